@@ -1,0 +1,1 @@
+"""blether: an IRC chatbot driven by a Markov chain."""

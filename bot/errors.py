@@ -1,0 +1,17 @@
+"""Errors that a person can fix. They are shown without a traceback, so the message says what to do."""
+
+
+class BletherError(Exception):
+    """Something that was asked for cannot be done as asked."""
+
+
+class ConfigError(BletherError):
+    """The settings are wrong; the message lists every fault."""
+
+
+class LogError(BletherError):
+    """A file cannot be read as a log or as prose."""
+
+
+class StoreError(BletherError):
+    """The database cannot be used now: it is full, locked, unreachable or not ours."""

@@ -1,0 +1,74 @@
+"""The values that every layer passes around. This module knows no other part of the bot."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple, Protocol
+
+_RFC1459_LOWER = str.maketrans("[]\\~", "{}|^")
+_FORMATTING = re.compile(
+    r"\x03(?:[0-9]{1,2}(?:,[0-9]{1,2})?)?"  # colour by number
+    r"|\x04(?:[0-9A-Fa-f]{6}(?:,[0-9A-Fa-f]{6})?)?"  # colour by hex
+    r"|\x1b\[[0-9;]*[A-Za-z]"  # terminal escape
+    r"|[\x00-\x08\x0a-\x1f\x7f-\x9f]"
+)
+
+
+class Speaker(NamedTuple):
+    """Who said a line, as far as that is known. Prose has the empty nick."""
+
+    nick: str
+    account: str | None = None
+    mask: str = ""  # nick!user@host
+    bot: bool = False
+    operator: bool = False  # of the channel where the line was said
+
+
+class Message(NamedTuple):
+    """One line of speech, heard live or read from a log."""
+
+    speaker: Speaker
+    text: str  # formatting codes removed, otherwise as typed
+    action: bool = False
+    time: int | None = None  # Unix seconds
+    clock: int | None = None  # minutes past midnight, where a log gives the time of day but no date
+    exported: bool = False  # the text is in its learned form already
+
+
+class Link(Protocol):
+    """What the chat layer may know of a network, and do there. Used on the event loop only."""
+
+    @property
+    def nick(self) -> str:
+        """The nick that the bot has now."""
+
+    @property
+    def has_accounts(self) -> bool:
+        """Whether the server says who is logged in to which account."""
+
+    def fold(self, name: str) -> str:
+        """A nick or channel name under the server's case mapping."""
+
+    def members(self, channel: str) -> Mapping[str, Speaker]:
+        """Who is in a channel, by folded nick."""
+
+    def room(self, target: str, action: bool) -> int:
+        """How many bytes of text reach others whole in one line."""
+
+    def send(self, target: str, text: str, *, action: bool = False, urgent: bool = False) -> None:
+        """Queue a line. An urgent one goes first, and is not dropped for being late."""
+
+    def drop_queued(self) -> None:
+        """Drop the queued lines that are not urgent: they may hold text that has just been forgotten."""
+
+    def rejoin(self, channel: str) -> None:
+        """Try a wanted channel again now, even after a kick or a ban."""
+
+
+def fold_name(name: str) -> str:
+    """A nick or channel name under the widest case mapping: names that any server equates are equal here."""
+    return name.lower().translate(_RFC1459_LOWER)
+
+
+def strip_formatting(text: str) -> str:
+    """Text without colours, styles or any control character but the tab."""
+    return text if text.isprintable() else _FORMATTING.sub("", text)
