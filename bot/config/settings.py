@@ -1,83 +1,135 @@
-"""What an operator can set, with the defaults. Nothing here reads a file."""
+"""What an operator can set, with the defaults and how they are inherited. Rules between settings are in `conflicts`."""
 
-from datetime import timedelta
-from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, SecretStr
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
+from bot.config import values
+from bot.config.paths import Database, File
+from bot.config.values import Several
 from bot.message import fold_name
+
+TLS_PORT = 6697
+PLAIN_PORT = 6667
 
 
 class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, hide_input_in_errors=True, defer_build=True)
+
+    def _fill(self, **derived: object) -> Self:
+        """Complete a section that is still being built. `model_fields_set` stays what the operator wrote."""
+        vars(self).update(derived)
+        return self
 
 
 class Behaviour(Section):
     """Set at the top of the file, on a network or on a channel; the nearest wins, and lists add up."""
 
-    prefix: str = "!"
-    language: str = "english"
-    context: int = 3
-    min_words: int = 4
-    max_words: int = 24
-    chattiness: float = 0
-    cooldown: float = 3
-    channel_cooldown: float | None = None
+    prefix: values.Prefix = "!"
+    language: values.Language = "english"
+    context: int = Field(default=3, ge=1, le=5)
+    min_words: values.WordCount = 4
+    max_words: values.WordCount = 24
+    chattiness: values.Chance = 0
+    cooldown: values.Seconds = 3
+    channel_cooldown: values.Seconds | None = None
     learn: bool = True
     links: bool = False
     imitation: Literal["consent", "open", "off"] = "consent"
-    retention: timedelta | None = None
-    ignore: tuple[str, ...] = ()
-    block: tuple[str, ...] = ()
-    bridges: tuple[str, ...] = ()
+    retention: values.Retention = None
+    ignore: Several[values.Person] = ()
+    block: Several[values.Word] = ()
+    bridges: Several[values.Person] = ()
+
+    @property
+    def effective_channel_cooldown(self) -> float:
+        """Seconds between answers in one channel: `channel_cooldown`, or else a third of `cooldown`."""
+        return self.cooldown / 3 if self.channel_cooldown is None else self.channel_cooldown
+
+    def _under(self, parent: "Behaviour") -> Self:
+        """A copy with what it inherits filled in. Doing this twice changes nothing."""
+        inherited: dict[str, object] = {}
+        for key in Behaviour.model_fields:
+            value = getattr(parent, key)
+            if isinstance(value, tuple):
+                inherited[key] = tuple(dict.fromkeys(value + getattr(self, key)))
+            elif key not in self.model_fields_set:
+                inherited[key] = value
+        return self.model_copy()._fill(**inherited)
 
 
 class Channel(Behaviour):
-    name: str
-    key: SecretStr | None = None
-    brain: str = ""
+    name: values.ChannelName
+    key: values.ChannelKey | None = None
+    brain: values.Name = ""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_name(cls, value: object) -> object:
+        return {"name": value} if isinstance(value, str) else value
 
 
 class Login(Section):
     method: Literal["plain", "external", "nickserv"] = "plain"
-    account: str | None = None
-    password: SecretStr | None = None
+    account: values.Word | None = None
+    password: values.Password | None = None
 
 
 class Network(Behaviour):
-    name: str
-    host: str
-    port: int = 6697
+    name: values.Name = ""
+    host: values.Host
+    port: values.Port = TLS_PORT
     tls: bool = True
-    ca_file: Path | None = None
-    certificate: Path | None = None
-    certificate_key: Path | None = None
-    password: SecretStr | None = None
+    ca_file: File | None = None
+    certificate: File | None = None
+    certificate_key: File | None = None
+    password: values.Password | None = None
     login: Login | None = None
     allow_cleartext_password: bool = False
-    encoding: str = "utf-8"
-    nick: str = "blether"
-    owner: str = ""
-    admins: tuple[str, ...] = ()
-    channels: tuple[Channel, ...] = ()
-    send_interval: float = 2
-    timeout: float = 120
+    encoding: values.Encoding = "utf-8"
+    nick: values.Nick = "blether"
+    owner: values.Owner = ""
+    admins: Several[values.Admin] = ()
+    channels: Several[Channel] = ()
+    send_interval: values.Seconds = 2
+    timeout: values.Seconds = Field(default=120, gt=0)
 
     def channel(self, name: str) -> Channel:
         """A channel's settings, with all that it inherits filled in. One that is not listed has the network's."""
-        listed = next((c for c in self.channels if fold_name(c.name) == fold_name(name)), Channel(name=name))
-        inherited = {key: getattr(self, key) for key in Behaviour.model_fields if key not in listed.model_fields_set}
-        return listed.model_copy(update={**inherited, "brain": listed.brain or f"{self.name}/{fold_name(name)}"})
+        folded = fold_name(name)
+        listed = next((channel for channel in self.channels if fold_name(channel.name) == folded), None)
+        # The name is not checked: a server may allow more than a config does.
+        return self._resolve(listed or Channel.model_construct(name=name))
+
+    def _resolve(self, channel: Channel) -> Channel:
+        return channel._under(self)._fill(brain=channel.brain or f"{self.name}/{fold_name(channel.name)}")
+
+    def _resolve_channels(self) -> Self:
+        return self._fill(channels=tuple(map(self._resolve, self.channels)))
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        if not self.tls and "port" not in self.model_fields_set:
+            self._fill(port=PLAIN_PORT)
+        return self._fill(name=self.name or self.host.lower())._resolve_channels()
 
 
 class Metrics(Section):
-    host: str = "127.0.0.1"
-    port: int = 9477
+    host: values.Host = "127.0.0.1"
+    port: values.Port = 9477
 
 
 class Config(Behaviour):
-    database: str = "brain.db"
-    networks: tuple[Network, ...]
+    database: Database = Field(default="brain.db", validate_default=True, repr=False)  # a URL may hold a password
+    networks: Several[Network]
     metrics: Metrics | None = None
     log_level: Literal["debug", "info", "warning", "error"] = "info"
+
+    @field_validator("log_level", mode="before")
+    @classmethod
+    def _in_any_case(cls, value: object) -> object:
+        return value.lower() if isinstance(value, str) else value
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        return self._fill(networks=tuple(network._under(self)._resolve_channels() for network in self.networks))

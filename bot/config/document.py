@@ -1,0 +1,125 @@
+"""YAML nodes to plain data that remembers its lines, refusing what YAML would silently misread."""
+
+import re
+
+from yaml import MappingNode, Node, ScalarNode, SequenceNode
+
+from bot.config.faults import Fault, Keys
+from bot.config.paths import Origin
+from bot.config.references import expand
+from bot.config.syntax import COMMENT, QUOTE_IT, hides_channel
+
+MAX_VALUES = 50_000
+MAX_DEPTH = 20
+
+_IRC_SECRETS = ("password", "key")
+_FREE_TEXT = (*_IRC_SECRETS, "database", "brain", "owner")
+
+
+class TooLargeError(Exception):
+    """Aliases multiply the data without bound, or refer to themselves."""
+
+
+class Document:
+    """`data` is made of dicts, lists, text and None. A value with a fault is None there."""
+
+    def __init__(self, root: Node, origin: Origin) -> None:
+        self.faults: list[Fault] = []
+        self._origin = origin
+        self._lines: dict[Keys, int] = {(): root.start_mark.line + 1}
+        self._values = 0
+        self.data = self._read(root, (), 0)
+
+    def line(self, keys: Keys) -> int:
+        """The line of a setting, or of the section that lacks it."""
+        while keys not in self._lines:
+            # A lone value stands for a list of one.
+            keys = next((keys[:i] + keys[i + 1 :] for i in self._lone_items(keys)), keys[:-1])
+        return self._lines[keys]
+
+    def _lone_items(self, keys: Keys) -> list[int]:
+        return [i for i, key in enumerate(keys) if key == 0 and keys[: i + 1] not in self._lines]
+
+    def _read(self, node: Node, keys: Keys, depth: int) -> object:
+        self._values += 1
+        if self._values > MAX_VALUES or depth > MAX_DEPTH:
+            raise TooLargeError
+        if isinstance(node, MappingNode):
+            return self._mapping(node, keys, depth + 1)
+        if isinstance(node, SequenceNode):
+            return self._sequence(node, keys, depth + 1)
+        assert isinstance(node, ScalarNode)
+        try:
+            text = _scalar(node, keys)
+            unused = self._origin.offline and keys and keys[-1] in _IRC_SECRETS
+            return text and ("unread" if unused else expand(text, self._origin))
+        except ValueError as error:
+            self.faults.append(Fault(keys, str(error)))
+            return None
+
+    def _sequence(self, node: SequenceNode, keys: Keys, depth: int) -> list[object]:
+        if node.flow_style and keys[-1:] == ("channels",) and hides_channel(_source(node)):
+            self.faults.append(Fault(keys, COMMENT))
+        self._lines.update({(*keys, index): item.start_mark.line + 1 for index, item in enumerate(node.value)})
+        return [self._read(item, (*keys, index), depth) for index, item in enumerate(node.value)]
+
+    def _mapping(self, node: MappingNode, keys: Keys, depth: int) -> dict[str, object]:
+        merged: dict[str, object] = {}
+        own: dict[str, object] = {}
+        # Merges are read first, so that the lines remembered are those of the values that win.
+        for name, value in sorted(node.value, key=lambda pair: pair[0].value != "<<"):
+            key, line = name.value, name.start_mark.line + 1
+            if key == "<<":
+                merged |= self._merge(value, keys, depth)
+            elif not _is_key(name, value):
+                message = "expected `key: value`; quote a value that holds a comma, and name a channel with `name:`"
+                self.faults.append(Fault(keys, message, line))
+            elif key in own:
+                self.faults.append(Fault((*keys, key), f"duplicate key, first on line {self.line((*keys, key))}", line))
+            else:
+                self._lines[*keys, key] = line
+                own[key] = self._read(value, (*keys, key), depth)
+        return merged | own
+
+    def _merge(self, node: Node, keys: Keys, depth: int) -> dict[str, object]:
+        merged: dict[str, object] = {}
+        for source in reversed(node.value) if isinstance(node, SequenceNode) else [node]:
+            if isinstance(data := self._read(source, keys, depth), dict):
+                merged |= data
+            else:
+                self.faults.append(Fault(keys, "<< takes the alias of a mapping", node.start_mark.line + 1))
+        return merged
+
+
+def _source(node: Node) -> str:
+    return (node.start_mark.buffer or "")[node.start_mark.pointer : node.end_mark.pointer]
+
+
+def _is_key(name: Node, value: Node) -> bool:
+    """Whether this is a key that may be shown: `{password: one,two}` makes a key of half a password."""
+    if not isinstance(name, ScalarNode) or not re.fullmatch(r"[\w -]{1,40}", name.value):
+        return False
+    return bool(_source(value)) or (name.end_mark.buffer or "").startswith(":", name.end_mark.pointer)
+
+
+def _scalar(node: ScalarNode, keys: Keys) -> str | None:
+    """A scalar as its writer meant it, or a ValueError where YAML has read something else."""
+    text: str = node.value
+    source, buffer = _source(node), node.end_mark.buffer or ""
+    key = keys[-1] if keys else ""
+    if source == "!":
+        return source
+    if source.startswith("!"):
+        raise ValueError(f"YAML reads a leading ! as a tag; {QUOTE_IT}")
+    if node.style:
+        return text
+    if source.startswith("&") and f"*{source[1:].partition(' ')[0]}" not in buffer:
+        raise ValueError(f"YAML reads a leading & as an anchor; {QUOTE_IT}")
+    if (not text or key in _FREE_TEXT) and re.compile(r" +#\S").match(buffer, node.end_mark.pointer):
+        raise ValueError(f"{COMMENT}, or put a space after the # of a real comment")
+    if text.startswith(tuple("“”„‘’")):
+        raise ValueError("YAML does not know curly quotes; use straight ones")
+    if "\n" in source:
+        raise ValueError("runs on into the next line; check the indentation, and the space after each colon")
+    is_name = isinstance(key, int) or key in ("nick", "name", "owner", "account", "brain", "prefix")
+    return None if not text or (text in ("null", "Null", "NULL", "~") and not is_name) else text

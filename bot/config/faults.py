@@ -1,0 +1,74 @@
+"""What is wrong with a config and where, in an operator's words."""
+
+import re
+from typing import NamedTuple
+
+from pydantic_core import ErrorDetails
+
+from bot.config.settings import Channel, Config, Login, Metrics, Network, Section
+from bot.config.values import suggestion
+
+Keys = tuple[str | int, ...]  # the way to a value, such as ("networks", 0, "port")
+
+_SECTIONS: dict[str, tuple[type[Section], str]] = {
+    "": (Config, "at the top of the file"),
+    "networks": (Network, "on a network"),
+    "channels": (Channel, "on a channel"),
+    "login": (Login, "under `login`"),
+    "metrics": (Metrics, "under `metrics`"),
+}
+_OTHER_NAMES = {
+    "server": "host",
+    "address": "host",
+    "servers": "networks",
+    "ssl": "tls",
+    "sasl": "login",
+    "nickserv": "login",
+    "nickname": "nick",
+    "username": "account",
+    "db": "database",
+    "order": "context",
+}
+_MESSAGES = {
+    "missing": "is required",
+    "bool": "must be true or false",
+    "int": "must be a whole number",
+    "float": "must be a plain number, such as 2 or 0.5",
+    "finite": "must be a finite number",
+    "string": "must be one piece of text; put it in quotes if it holds `: ` or starts with [ or {",
+    "path": "must be a file's path",
+    "time": "must be a duration, such as 90d",
+    "model": "must hold settings, each written `key: value` and indented below it",
+}
+
+
+class Fault(NamedTuple):
+    keys: Keys
+    message: str
+    line: int | None = None  # where the keys do not tell
+
+    def __str__(self) -> str:
+        key = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in self.keys).lstrip(".")
+        return f"{key}: {self.message}" if key else self.message
+
+
+def explain(error: ErrorDetails) -> Fault:
+    """One of pydantic's errors, reworded."""
+    keys, kind = error["loc"], error["type"]
+    if kind == "extra_forbidden":
+        return Fault(keys, _unknown(keys))
+    if error["input"] is None:
+        return Fault(keys, "has no value; give it one, or remove the line")
+    message = _MESSAGES.get(kind.partition("_")[0])
+    message = message or error["msg"].removeprefix("Value error, ").replace("Input should", "must")
+    if kind == "literal_error":
+        message += suggestion(str(error["input"]), re.findall(r"'(\w+)'", message))
+    return Fault(keys, message)
+
+
+def _unknown(keys: Keys) -> str:
+    *_, parent, key = "", *(key for key in keys if isinstance(key, str))
+    known = _SECTIONS[parent][0].model_fields
+    if homes := [place for section, place in _SECTIONS.values() if key in section.model_fields]:
+        return f"does not belong here, but {' or '.join(homes)}; check its indentation"
+    return "unknown setting" + (suggestion(_OTHER_NAMES.get(key, key), known) or f"; use {', '.join(known)}")

@@ -1,0 +1,120 @@
+"""A config file, or command-line options, to checked settings. All faults are reported in one error."""
+
+import json
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from bot.config.conflicts import conflicts
+from bot.config.document import MAX_DEPTH, MAX_VALUES, Document, TooLargeError
+from bot.config.faults import Fault, Keys, explain
+from bot.config.paths import Origin
+from bot.config.settings import PLAIN_PORT, Config
+from bot.config.syntax import parse
+from bot.config.values import is_loopback
+from bot.errors import ConfigError
+
+MAX_BYTES = 256 * 1024
+
+_OPTIONS = {"host": "server", "name": "server", "channels": "channel"}
+
+
+def load(path: Path, *, offline: bool = False) -> Config:
+    """The settings in a file.
+
+    `offline` is for commands that do not connect. IRC passwords and channel keys are then not read (a placeholder
+    stands for each), and certificates need not exist.
+    """
+    root, faults = parse(_read(path))
+    if root is None:
+        raise _error(path, faults or [Fault((), "is empty; remove it, and `blether init` writes one to start from")])
+    origin = Origin(path.absolute().parent, offline)
+    try:
+        document = Document(root, origin)
+    except TooLargeError:
+        limits = f"{MAX_VALUES:,} values or {MAX_DEPTH} levels"
+        raise ConfigError(f"{path}: has more than {limits} once its aliases are expanded") from None
+    config, invalid = _validate(document.data, origin)
+    # A value that could not be read is invalid too, and one reason is enough.
+    unread = {fault.keys for fault in document.faults if fault.line is None}
+    broken_lines = {fault.line for fault in faults}
+    for fault in document.faults + [fault for fault in invalid if fault.keys not in unread]:
+        if (line := fault.line or document.line(fault.keys)) not in broken_lines:
+            faults.append(fault._replace(line=line))
+    if faults or config is None:
+        raise _error(path, faults)
+    return config
+
+
+def from_options(
+    server: str, channels: Sequence[str], nick: str | None, port: int | None, tls: bool | None, owner: str | None
+) -> Config:
+    """The settings for one server, given as HOST, HOST:PORT or [IPV6]:PORT, with the database in this folder."""
+    host = server
+    if address := re.fullmatch(r"(\[.*\]|[^:]*):([0-9]{1,9})", server):
+        if port not in (None, int(address[2])):
+            raise ConfigError("--server and --port name different ports; give one")
+        host, port = address[1], int(address[2])
+    if tls is None:
+        tls = not (port == PLAIN_PORT and is_loopback(host.strip("[]")))
+    given = {"host": host, "port": port, "tls": tls, "nick": nick, "owner": owner, "channels": list(channels)}
+    network = {key: value for key, value in given.items() if value is not None}
+    config, faults = _validate({"networks": [network]}, Origin(Path.cwd()))
+    if faults or config is None:
+        raise ConfigError("\n".join(f"--{_OPTIONS.get(str(f.keys[2]), f.keys[2])}: {f.message}" for f in faults))
+    return config
+
+
+def _read(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+        if len(content) > MAX_BYTES:
+            raise ConfigError(f"{path}: is too large for a config; the limit is {MAX_BYTES // 1024} KB")
+        return content.decode(json.detect_encoding(content))  # YAML allows the encodings that JSON does
+    except FileNotFoundError:
+        raise ConfigError(f"{path}: no such file; `blether init` writes a starter config") from None
+    except OSError as error:
+        raise ConfigError(f"{path}: cannot be read: {error.strerror}") from None
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise ConfigError(f"{path}:{line}: is not UTF-8 text; save the file as UTF-8") from None
+
+
+def _validate(data: object, origin: Origin) -> tuple[Config | None, list[Fault]]:
+    """The settings and their faults. Invalid ones are taken out of `data`, so that conflicts among the rest show."""
+    faults: list[Fault] = []
+    while True:
+        try:
+            config = Config.model_validate(data, context=origin)
+        except ValidationError as error:
+            faults = faults or [explain(each) for each in error.errors()]
+            holders = [found for each in error.errors() if (found := _holder(data, each["loc"]))]
+            if not holders:
+                return None, faults
+            for section, key in holders:
+                section.pop(key, None)
+        else:
+            reported = {fault.keys for fault in faults}
+            return config, faults + [fault for fault in conflicts(config, origin.offline) if fault.keys not in reported]
+
+
+def _holder(data: Any, keys: Keys) -> tuple[dict[str, object], str] | None:
+    """The last mapping and key that exist on the way to a value."""
+    found = None
+    for key in keys:
+        if isinstance(key, int):
+            data = data[key] if isinstance(data, list) else data  # a lone value stands for a list of one
+        elif isinstance(data, dict) and key in data:
+            found, data = (data, key), data[key]
+        else:
+            break
+    return found
+
+
+def _error(path: Path, faults: list[Fault]) -> ConfigError:
+    ordered = sorted(faults, key=lambda fault: fault.line or 0)
+    return ConfigError("\n".join(f"{path}:{fault.line or 1}: {fault}" for fault in ordered))

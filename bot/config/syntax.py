@@ -1,0 +1,87 @@
+"""Text to YAML nodes, or the reason why not. No message quotes the text, which may hold a password."""
+
+import re
+
+import yaml
+
+from bot.config.faults import Fault
+
+QUOTE_IT = "put the value in quotes"
+COMMENT = 'YAML reads an unquoted # as the start of a comment; put the value in quotes, as in "#chat"'
+
+_MAX_REPAIRS = 10
+_ENTRY = re.compile(r"(?P<lead> *(?:- +)*(?:(?P<key>\w+): +)?)(?P<value>.*)")
+_QUOTED = re.compile(r"\"[^\"\n]*\"|'[^'\n]*'")
+
+
+def parse(text: str) -> tuple[yaml.Node | None, list[Fault]]:
+    """The file's nodes, with every scalar as typed.
+
+    A line whose value breaks the syntax is reported and emptied, so that the rest of the file is checked too.
+    """
+    lines = [line.rstrip() for line in re.split(r"\r\n?|\n", text)]
+    lines = ["" if line.lstrip().startswith("#") and "\t" in line else line for line in lines]
+    if faults := _indentation(lines):
+        return None, faults
+    while len(faults) < _MAX_REPAIRS:
+        try:
+            return yaml.compose("\n".join(lines), yaml.BaseLoader), faults
+        except yaml.reader.ReaderError as error:
+            number = "\n".join(lines).count("\n", 0, error.position) + 1
+            return None, [Fault((), "holds a control character; remove it", number)]
+        except (RecursionError, ValueError, OverflowError):
+            return None, [Fault((), "is nested too deeply, or has a \\ escape that names no character")]
+        except yaml.MarkedYAMLError as error:
+            index, message, in_value = _diagnose(error, lines)
+            entry = _ENTRY.match(lines[index])
+            assert entry  # every part of the pattern is optional
+            if not any(fault.line == index + 1 for fault in faults):
+                faults.append(Fault((entry["key"],) if entry["key"] else (), message, index + 1))
+            if not in_value or entry["value"] == "[]" or not entry["lead"].strip():
+                break
+            lines[index] = entry["lead"] + "[]"
+    return None, faults
+
+
+def hides_channel(text: str) -> bool:
+    """Whether a list in brackets has an unquoted `#name` where an item should be."""
+    return re.search(r"(?:^|[\[,:]) *+#[\w#]", _QUOTED.sub("''", text).partition("# ")[0], re.MULTILINE) is not None
+
+
+def _indentation(lines: list[str]) -> list[Fault]:
+    return [
+        Fault((), f"is indented with {'a tab' if blank == chr(9) else 'a special space'}; use plain spaces", number)
+        for number, line in enumerate(lines, 1)
+        if (blank := line.lstrip(" ")[:1]).isspace()
+    ]
+
+
+def _diagnose(error: yaml.MarkedYAMLError, lines: list[str]) -> tuple[int, str, bool]:
+    """The index of the line at fault, the cause, and whether that lies in the line's value."""
+    problem, context = error.problem or "", error.context or ""
+    found = min(error.problem_mark.line if error.problem_mark else 0, len(lines) - 1)
+    begun = min(error.context_mark.line, found) if error.context_mark else found
+    if "flow" in context or "flow" in problem:
+        for index in range(found, -1, -1):
+            if re.match(r"[^#]*[\[{]", lines[index]) and hides_channel(lines[index]):
+                return index, COMMENT, True
+    if "'\\t'" in problem:
+        return found, "holds a tab; use spaces", False
+    if "escape" in problem:
+        return found, "a \\ is special in double quotes; use single quotes", True
+    if "quoted" in context:
+        return begun, "a quote is not closed", True
+    if re.search(r"alias|anchor|tag|cannot start|block scalar|directive", f"{context} {problem}"):
+        return found, f"YAML gives a meaning to a leading *, &, !, @, %, |, > or backtick; {QUOTE_IT}", True
+    if "flow" in context:
+        return begun, f"a bracket is not closed, or holds a stray comma, ? or colon; close it, or {QUOTE_IT}", True
+    if "document" in context:
+        return found, "a second YAML document starts here; remove the ---", False
+    if "simple key" in context:
+        return begun, "expected `key: value`, with a space after the colon", False
+    return (
+        found,
+        "is not valid YAML; check the indentation, quotes and space after the colon here and on the line before, "
+        'and write a list as ["one", "two"]',
+        False,
+    )

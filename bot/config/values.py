@@ -1,0 +1,139 @@
+"""What each kind of setting may hold. No message repeats a value, since any value may have come from a secret."""
+
+import codecs
+import ipaddress
+import re
+from collections.abc import Iterable
+from datetime import timedelta
+from difflib import get_close_matches
+from typing import Annotated, TypeVar
+
+import Stemmer
+from pydantic import AfterValidator, BeforeValidator, Field, SecretStr
+
+from bot.config.durations import parse_duration
+
+_CONTROL = r"\x00-\x1f\x7f-\x9f"
+_PIECE = rf"[^\s{_CONTROL},!@]+"
+_ACCOUNT = rf"account:[^\s{_CONTROL},*?]+"
+_ASCII = bytes(range(128))
+
+
+def suggestion(word: str, choices: Iterable[str]) -> str:
+    """A clause that names the choice nearest to a misspelt word, or nothing where none is near."""
+    return "".join(f"; did you mean `{near}`?" for near in get_close_matches(word.lower(), list(choices), n=1))
+
+
+def _matching(pattern: str, message: str) -> AfterValidator:
+    def check(value: str | SecretStr) -> str | SecretStr:
+        if not re.fullmatch(pattern, value.get_secret_value() if isinstance(value, SecretStr) else value):
+            raise ValueError(message)
+        return value
+
+    return AfterValidator(check)
+
+
+def _as_list(value: object) -> object:
+    if value is None:
+        return ()
+    return (value,) if isinstance(value, str | dict) else value
+
+
+def _host(host: str) -> str:
+    try:
+        return str(ipaddress.ip_address(host.removeprefix("[").removesuffix("]")))
+    except ValueError:
+        if len(host) > 253 or not re.fullmatch(r"[\w-]{1,63}(\.[\w-]{1,63})*\.?", host):
+            raise ValueError("must be a host name or IP address alone, with no irc:// and no port") from None
+        return host
+
+
+def is_loopback(host: str) -> bool:
+    """Whether what is sent to a host stays on this machine. No name is looked up."""
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host.lower().removesuffix(".") == "localhost"
+
+
+def _admin(entry: str) -> str:
+    if re.fullmatch(_ACCOUNT, entry):
+        return entry
+    if not re.fullmatch(f"{_PIECE}!{_PIECE}@{_PIECE}", entry):
+        raise ValueError('anyone can take a nick, so write account:NAME or a mask such as "*!*@user/alice"')
+    if not any(character.isalnum() for character in entry.rpartition("@")[2]):
+        raise ValueError("a mask whose host is all wildcards lets anyone in; name the host, or write account:NAME")
+    return entry
+
+
+def _language(name: str) -> str:
+    name = name.lower()
+    if name != "none":
+        try:
+            Stemmer.Stemmer(name)
+        except (KeyError, UnicodeError):
+            known = [*Stemmer.algorithms(), "none"]
+            raise ValueError("unknown language" + (suggestion(name, known) or f"; use {', '.join(known)}")) from None
+    return name
+
+
+def _encoding(name: str) -> str:
+    try:
+        # Byte by byte too, to catch the codecs that give an ASCII character a meaning of its own.
+        fits = _ASCII.decode().encode(name) == _ASCII and all(bytes([b]).decode(name) == chr(b) for b in _ASCII)
+    except (LookupError, ValueError):
+        fits = False
+    if not fits or "escape" in codecs.lookup(name).name:
+        raise ValueError("must be a text encoding that extends ASCII, such as utf-8, latin-1 or cp1251")
+    return codecs.lookup(name).name
+
+
+def _retention(value: object) -> object:
+    if isinstance(value, str):
+        return None if value.lower() == "forever" else parse_duration(value)
+    return value
+
+
+_Item = TypeVar("_Item")
+Several = Annotated[tuple[_Item, ...], BeforeValidator(_as_list)]
+
+Seconds = Annotated[float, Field(ge=0, le=86400, allow_inf_nan=False)]
+Chance = Annotated[float, Field(ge=0, le=1, allow_inf_nan=False)]
+WordCount = Annotated[int, Field(ge=1, le=80)]
+Port = Annotated[int, Field(ge=1, le=65535)]
+Retention = Annotated[Annotated[timedelta, Field(gt=timedelta(0))] | None, BeforeValidator(_retention)]
+
+Host = Annotated[str, AfterValidator(_host)]
+Admin = Annotated[str, AfterValidator(_admin)]
+Language = Annotated[str, AfterValidator(_language)]
+Encoding = Annotated[str, AfterValidator(_encoding)]
+Name = Annotated[str, _matching(rf"[^{_CONTROL}]{{1,255}}", "must be one line of 1 to 255 characters")]
+Owner = Annotated[str, _matching(rf"[^{_CONTROL}]{{0,100}}", "must be one line of at most 100 characters")]
+Prefix = Annotated[str, _matching(rf"[^\s{_CONTROL}]{{1,16}}", 'must be 1 to 16 characters and no space, such as "!"')]
+Word = Annotated[str, _matching(rf"[^\s{_CONTROL}]{{1,100}}", "must be one word; list several as [one, two]")]
+Nick = Annotated[
+    str,
+    _matching(
+        r"(?![\d-])[\w\[\]\\`^{|}-]{1,64}",
+        "a nick is up to 64 letters, digits and []\\`_^{|}-, with no space, and no digit or - first",
+    ),
+]
+ChannelName = Annotated[
+    str,
+    _matching(
+        rf"[#&+!][^\s{_CONTROL},]{{0,199}}",
+        'a channel name starts with #, is in quotes and has no space or comma: "#chat", or ["#one", "#two"]',
+    ),
+]
+Person = Annotated[
+    str,
+    _matching(
+        rf"{_ACCOUNT}|[^\s{_CONTROL},!@:]+(!{_PIECE}@{_PIECE})?",
+        "must be one nick, nick!user@host mask or account:NAME; list several as [one, two]",
+    ),
+]
+Password = Annotated[SecretStr, _matching(r"[^\r\n\0]{1,400}", "must be one line of 1 to 400 characters")]
+ChannelKey = Annotated[
+    SecretStr,
+    _matching(rf"(?!:)[^\s{_CONTROL},]{{1,100}}", "must be 1 to 100 characters, with no space, comma or leading colon"),
+]
