@@ -1,0 +1,30 @@
+"""The command line. Commands import what they need when they run, so that `--help` is instant."""
+
+import sys
+
+import click
+
+from bot.cli import brain, inspect, logs, serve, upkeep
+from bot.cli.options import config_option
+from bot.errors import BletherError
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@config_option
+@click.version_option(package_name="blether")
+def blether(config: str | None) -> None:
+    """An IRC chatbot that learns a Markov chain from willing people, and can forget."""
+
+
+for module in (serve, logs, brain, inspect, upkeep):
+    for command in vars(module).values():
+        if isinstance(command, click.Command):
+            blether.add_command(command)
+
+
+def main() -> None:
+    try:
+        blether(prog_name="blether")
+    except BletherError as error:
+        click.echo(f"blether: {error}", err=True)
+        sys.exit(1)

@@ -1,0 +1,49 @@
+"""Many lines as one array of word numbers, for the work that is done in bulk."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bot.markov.tokens import EDGE, fold, spaced
+
+Numbers = NDArray[np.int64]
+
+_LINE_BREAK = "\x01"
+
+
+class Corpus(NamedTuple):
+    """`tokens` indexes `words`. Word 0 is the edge: it stands first, last, and once between lines."""
+
+    words: list[str]
+    tokens: Numbers
+
+    def counts(self) -> Numbers:
+        """How many bigrams each word opens; for the edge, that is the number of lines."""
+        return np.bincount(self.tokens[:-1], minlength=len(self.words))
+
+    def places(self) -> tuple[Numbers, Numbers]:
+        """For each bigram, its line's index and its position: 0 for the one that opens the line."""
+        opens = self.tokens[:-1] == 0
+        line = np.cumsum(opens) - 1
+        return line, np.arange(len(line)) - np.flatnonzero(opens)[line]
+
+
+class _Numbering(dict[str, int]):
+    """Piece to word number, so that each distinct piece is folded once."""
+
+    def __init__(self) -> None:
+        super().__init__({_LINE_BREAK: 0})
+        self.words = {EDGE: 0}
+
+    def __missing__(self, piece: str) -> int:
+        number = self[piece] = self.words.setdefault(fold(piece), len(self.words))
+        return number
+
+
+def encode(texts: Iterable[str]) -> Corpus:
+    pieces = f" {_LINE_BREAK} ".join(["", *map(spaced, texts), ""]).split()
+    numbering = _Numbering()
+    tokens = np.fromiter(map(numbering.__getitem__, pieces), np.int64, len(pieces))
+    return Corpus(list(numbering.words), tokens)

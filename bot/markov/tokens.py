@@ -1,0 +1,95 @@
+"""Text to pieces, pieces to words, and pieces back to text.
+
+A *piece* is what was typed between spaces, punctuation and all. Its *word* is what the chain matches on: no case, and
+no punctuation at the edges. The stored bigrams depend on both, so a change here needs a migration that rebuilds them.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+# The word before and after every line. No piece folds to it, so nobody can type it.
+EDGE = ""
+
+# Ends a piece that had no space after it. Learned text holds no control characters.
+_GLUE = "\0"
+
+_OPENING = "([{<\"'“‘„«‹¿¡（【「『《〈"
+_CLOSING = ")]}>\"'”’»›）】」』》〉.,;:!?…。、，；：！？．؟،।"
+_PUNCTUATION = _OPENING + _CLOSING + "*`"
+_EMOTICON = re.compile(r"[:;]['-]?[A-Za-z3]")
+
+# Scripts that are written without spaces are cut into characters, except that a run of katakana is one word.
+_KATAKANA = "\u30a1-\u30fa\u30fc\uff66-\uff9f"
+_UNSPACED = f"\u0e01-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3041-\u309f{_KATAKANA}\u3400-\u9fff\U00020000-\U000323af"
+_LEADING_VOWELS = "\u0e40-\u0e44\u0ec0-\u0ec4\u1039\u17d2"
+_MARKS = (
+    "\u0e30-\u0e3a\u0e45-\u0e4e\u0eb0-\u0ebc\u0ec8-\u0ecd\u102b-\u103e\u17b4-\u17d3\u3099\u309a\u200d\ufe00-\ufe0f"
+    "っゃゅょー"
+)
+_UNSPACED_CHARACTER = re.compile(f"[{_UNSPACED}]")
+_BREAK = re.compile(
+    rf"(?:(?<=[{_UNSPACED}。、，！？])|(?=[{_UNSPACED}]))"
+    rf"(?<=[^\s{re.escape(_OPENING)}{_LEADING_VOWELS}])(?=[^\s{re.escape(_CLOSING)}{_MARKS}])"
+    rf"(?!(?<=[{_KATAKANA}])[{_KATAKANA}])"
+)
+
+
+def is_unspaced(text: str) -> bool:
+    """Whether the text holds a script that is written without spaces."""
+    return not text.isascii() and _UNSPACED_CHARACTER.search(text) is not None
+
+
+def spaced(text: str) -> str:
+    """The text with white space between all its pieces."""
+    return _BREAK.sub(_GLUE + " ", text) if is_unspaced(text) else text
+
+
+def split(text: str) -> list[str]:
+    return spaced(text).split()
+
+
+def join(pieces: Iterable[str]) -> str:
+    return " ".join(pieces).replace(_GLUE + " ", "").removesuffix(_GLUE)
+
+
+def fold(piece: str) -> str:
+    """The word of a piece. One that is all punctuation, or a face, is its own word."""
+    if not piece.isascii():
+        piece = unicodedata.normalize("NFC", piece.removesuffix(_GLUE)).replace("’", "'")
+    word = piece.strip(_PUNCTUATION)
+    if not word or (len(word) == 1 and _EMOTICON.fullmatch(piece)):
+        word = piece
+    return word.casefold()
+
+
+def words(text: str) -> list[str]:
+    return [fold(piece) for piece in split(text)]
+
+
+def skeleton(text: str) -> str:
+    """Text without case, accents, look-alike widths or invisible characters: what a block is matched against."""
+    if text.isascii():
+        return text.lower()
+    decomposed = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", text).casefold())
+    return "".join(
+        c for c in decomposed if unicodedata.category(c) not in ("Mn", "Me", "Cf") and c not in "\u115f\u1160"
+    )
+
+
+def phrase_pattern(phrases: Iterable[str]) -> re.Pattern[str]:
+    """Finds any of the phrases in a skeleton, as whole words, whatever punctuation stands between them."""
+    return re.compile("|".join(filter(None, map(_phrase, phrases))) or "(?!)")
+
+
+def _phrase(phrase: str) -> str:
+    parts = words(skeleton(phrase))
+    if not parts:
+        return ""
+    # The look back follows the first word, so that the search can skip ahead to that word's first letter.
+    letter = rf"[^\W_{_UNSPACED}]"
+    first, *rest = (re.escape(part).replace("'", "['’]") for part in parts)
+    start = f"(?<!{letter}{first})" if re.match(letter, parts[0]) else ""
+    end = f"(?!{letter})" if re.match(letter, parts[-1][-1]) else ""
+    gap = r"[\W_]*" if is_unspaced(phrase) else r"[\W_]+"
+    return gap.join([first + start, *rest]) + end

@@ -1,0 +1,56 @@
+"""Keeping `words` and `bigrams` in step with `lines`."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from sqlalchemy import Connection, bindparam, delete, select, tuple_, update
+
+from bot.markov.corpus import Corpus, Numbers, encode
+from bot.store.bulk import among, append, given, next_id
+from bot.store.tables import bigrams, words
+
+_WORD_IDS = select(words.c.word, words.c.id).where(words.c.brain == bindparam("brain"), among(words.c.word, "words"))
+_changes = given("changes", "id", "change")
+_RECOUNT = update(words).where(words.c.id == _changes.c.id).values(count=words.c["count"] + _changes.c.change)
+_DROP_UNUSED = delete(words).where(among(words.c.id, "ids"), words.c["count"] <= 0)
+_DROP_ROWS = delete(bigrams).where(tuple_(*bigrams.c).in_(select(given("rows", *bigrams.c.keys()))))
+
+
+def word_ids(connection: Connection, brain: int, wanted: Sequence[str]) -> Numbers:
+    """The id of each word in a brain, or 0 where it has none."""
+    known: dict[str, int] = dict(connection.execute(_WORD_IDS, {"brain": brain, "words": wanted}).all())
+    return np.array([known.get(word, 0) for word in wanted], np.int64)
+
+
+def rows_of(corpus: Corpus, ids: Numbers, line_ids: Sequence[int]) -> Numbers:
+    """The `bigrams` rows of some lines, in key order, which is the fast order to write them in."""
+    tokens = ids[corpus.tokens]
+    line, position = corpus.places()
+    rows = np.column_stack([tokens[:-1], tokens[1:], np.array(line_ids, np.int64)[line], position])
+    return rows[np.argsort(tokens[:-1] << 32 | tokens[1:], kind="stable")]
+
+
+def add(connection: Connection, brain: int, line_ids: Sequence[int], texts: Sequence[str]) -> None:
+    corpus = encode(texts)
+    ids, counts = word_ids(connection, brain, corpus.words), corpus.counts()
+    _recount(connection, ids, counts)
+    if (new := np.flatnonzero(ids == 0)).size:
+        # Common words first: small numbers take fewer bytes in every row that holds them.
+        new = new[np.argsort(-counts[new], kind="stable")]
+        ids[new] = next_id(connection, words) + np.arange(len(new))
+        columns = zip(ids[new].tolist(), new.tolist(), counts[new].tolist(), strict=True)
+        append(connection, words, [(number, brain, corpus.words[index], count) for number, index, count in columns])
+    append(connection, bigrams, rows_of(corpus, ids, line_ids))
+
+
+def remove(connection: Connection, brain: int, line_ids: Sequence[int], texts: Sequence[str]) -> None:
+    corpus = encode(texts)
+    ids = word_ids(connection, brain, corpus.words)
+    connection.execute(_DROP_ROWS, {"rows": rows_of(corpus, ids, line_ids).tolist()})
+    _recount(connection, ids, -corpus.counts())
+    connection.execute(_DROP_UNUSED, {"ids": ids.tolist()})
+
+
+def _recount(connection: Connection, ids: Numbers, changes: Numbers) -> None:
+    known = np.argsort(ids)[np.count_nonzero(ids == 0) :]
+    connection.execute(_RECOUNT, {"changes": np.column_stack([ids[known], changes[known]]).tolist()})

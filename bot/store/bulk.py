@@ -1,0 +1,103 @@
+"""Many values in one statement. SQLite and PostgreSQL spell these differently; every query built on them is shared."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from sqlalchemy import (
+    JSON,
+    ColumnElement,
+    Connection,
+    Integer,
+    Row,
+    Select,
+    Subquery,
+    Table,
+    bindparam,
+    cast,
+    func,
+    literal_column,
+    select,
+)
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.compiler import SQLCompiler
+from sqlalchemy.sql.functions import FunctionElement
+
+from bot.markov.corpus import Numbers
+
+_ROWS_A_STATEMENT = 2000  # SQLite takes 32,766 parameters
+_ROWS_A_PAGE = 10_000
+
+
+class _Elements(FunctionElement[Any]):
+    """A JSON array as a table with the one column `value`."""
+
+    name = "elements"
+    inherit_cache = True
+
+
+class _Item(FunctionElement[int]):
+    """One number of a JSON array."""
+
+    type = Integer()
+    inherit_cache = True
+
+
+@compiles(_Elements)
+def _spell_elements(element: _Elements, compiler: SQLCompiler, **options: Any) -> str:
+    function = "json_each" if compiler.dialect.name == "sqlite" else "json_array_elements_text"
+    return f"{function}({compiler.process(element.clauses, **options)})"
+
+
+@compiles(_Item)
+def _spell_item(element: _Item, compiler: SQLCompiler, **options: Any) -> str:
+    array, index = (compiler.process(clause, **options) for clause in element.clauses)
+    item = f"json_extract({array}, '$[{index}]')" if compiler.dialect.name == "sqlite" else f"{array}::json ->> {index}"
+    return f"CAST({item} AS INTEGER)"
+
+
+def _values(name: str) -> ColumnElement[Any]:
+    return _Elements(bindparam(name, type_=JSON)).table_valued("value").c.value
+
+
+def among(column: ColumnElement[Any], name: str) -> ColumnElement[bool]:
+    """`column IN` the list that is passed as the parameter `name`, however long it is."""
+    return column.in_(select(cast(_values(name), column.type)))
+
+
+def given(name: str, *columns: str) -> Subquery:
+    """The parameter `name`, a list of rows of integers, as a table."""
+    row = _values(name)
+    return select(*(_Item(row, literal_column(str(i))).label(column) for i, column in enumerate(columns))).subquery()
+
+
+def append(connection: Connection, table: Table, rows: Sequence[Sequence[object]] | Numbers) -> None:
+    """Insert rows that have every column, in the table's order, past SQLAlchemy's work for each row."""
+    target = f"{table.name} ({', '.join(column.name for column in table.columns)})"
+    for start in range(0, len(rows), _ROWS_A_STATEMENT):
+        some = rows[start : start + _ROWS_A_STATEMENT]
+        if connection.dialect.name == "sqlite":
+            values = some.ravel().tolist() if isinstance(some, np.ndarray) else chain.from_iterable(some)
+            slots = ",".join([f"({','.join('?' * len(table.columns))})"] * len(some))
+            # OR FAIL spares SQLite a journal for each statement; a failure rolls back the whole transaction anyway.
+            connection.exec_driver_sql(f"INSERT OR FAIL INTO {target} VALUES {slots}", tuple(values))
+        else:
+            with connection.connection.cursor().copy(f"COPY {target} FROM STDIN") as copy:
+                for row in some.tolist() if isinstance(some, np.ndarray) else some:
+                    copy.write_row(row)
+
+
+def stream(
+    connection: Connection, query: Select[*tuple[Any, ...]], key: ColumnElement[int]
+) -> Iterator[Row[*tuple[Any, ...]]]:
+    """A query's rows in the order of `key`, which is its first column, a page at a time so that memory stays flat."""
+    page = query.order_by(key).limit(_ROWS_A_PAGE)
+    rows = connection.execute(page).all()
+    while rows:
+        yield from rows
+        rows = connection.execute(page.where(key > rows[-1][0])).all()
+
+
+def next_id(connection: Connection, table: Table) -> int:
+    return int(connection.scalar(select(func.max(table.c.id))) or 0) + 1

@@ -1,0 +1,145 @@
+"""Knowing a line that a brain already has: from an earlier import, heard live, or heard by a second bot."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+from zlib import crc32
+
+from sqlalchemy import Connection, Row, bindparam, or_, select, tuple_
+
+from bot.message import Message, fold_name
+from bot.store import speakers
+from bot.store.bulk import among, given
+from bot.store.sources import Source
+from bot.store.tables import erased, lines, sources
+
+_TIME_ZONES = 15 * 3600  # a log's times may be in any zone
+_CLOCK_ERROR = 90
+_ECHO = 30  # seconds between two bots hearing one line
+_DISTINCTIVE = 20  # characters from which a line is unlikely to be typed twice in a day
+
+# Whether `name,` was cut from a line depended on who was known to be there, so it is left out of the comparison.
+_ADDRESSES = re.compile(r"(?:\S+[:,] +|@\S+ +)*")
+
+_STORED = (
+    select(lines, sources.c.live, sources.c.channel)
+    .join(sources, sources.c.id == lines.c.source)
+    .where(
+        tuple_(lines.c.speaker, lines.c.digest).in_(select(given("keys", "speaker", "digest"))),
+        lines.c.brain == bindparam("brain"),
+        or_(lines.c.source != bindparam("source"), lines.c.id <= bindparam("horizon")),
+        or_(lines.c.time.is_(None), lines.c.time.between(bindparam("earliest"), bindparam("latest"))),
+    )
+)
+_ERASED = select(erased).where(erased.c.brain == bindparam("brain"), among(erased.c.digest, "digests"))
+_ANY_ERASED = select(erased.c.brain).limit(1)
+
+
+def _essence(text: str) -> str:
+    return text[_ADDRESSES.match(text).end() :]  # type: ignore[union-attr]  # it matches any text
+
+
+def digest(text: str) -> int:
+    """A checksum too short to give the text away: 23 bits, which SQLite keeps in three bytes."""
+    return crc32(_essence(text).encode()) & 0x7FFFFF
+
+
+def nick_digest(nick: str) -> int:
+    return digest(fold_name(nick))
+
+
+class Sieve:
+    """Sifts one file, batch by batch. A stored line stands for one line of the file, so true repeats are kept."""
+
+    def __init__(self) -> None:
+        self._horizon: int | None = None  # the last line stored before this file
+        self._claimed = bytearray()  # by line id
+        self._passed = 0
+
+    def known(
+        self,
+        connection: Connection,
+        source: Source,
+        ids: tuple[int, int, int],
+        messages: Sequence[Message],
+        digests: Sequence[int],
+    ) -> set[int]:
+        """The indexes of the messages that are stored already. `ids` are the brain's, source's and last line's."""
+        brain, source_id, last_line = ids
+        if self._horizon is None:
+            self._horizon = last_line
+        known: set[int] = set()
+        if last_line > self._passed:  # else the database holds this file and nothing more
+            self._claimed.extend(bytes(last_line + 1 - len(self._claimed)))
+            where = {"brain": brain, "source": source_id, "horizon": 0 if source.live else self._horizon}
+            known = self._stored(connection, source, where, messages, digests)
+            if not source.live and connection.scalar(_ANY_ERASED):
+                known |= _erased(connection, brain, messages, digests)
+        self._passed += len(messages) - len(known)
+        return known
+
+    def _stored(
+        self,
+        connection: Connection,
+        source: Source,
+        where: dict[str, int],
+        messages: Sequence[Message],
+        digests: Sequence[int],
+    ) -> set[int]:
+        nicks = {nick: fold_name(nick) for nick in {message.speaker.nick for message in messages}}
+        nick_of, ids_of = {}, defaultdict(list)
+        for speaker in speakers.with_nicks(connection, source.place.network, nicks):
+            nick_of[speaker.id] = fold_name(speaker.nick)
+            ids_of[nick_of[speaker.id]].append(speaker.id)
+
+        waiting: dict[tuple[str, int], list[int]] = defaultdict(list)
+        for index, message in enumerate(messages):
+            waiting[nicks[message.speaker.nick], digests[index]].append(index)
+        times = [message.time for message in messages if message.time is not None]
+        span = (
+            (min(times) - _TIME_ZONES, max(times) + _TIME_ZONES) if len(times) == len(messages) else (-(2**62), 2**62)
+        )
+        keys = [(speaker, checksum) for nick, checksum in waiting for speaker in ids_of[nick]]
+
+        known = set()
+        for row in connection.execute(_STORED, {"keys": keys, "earliest": span[0], "latest": span[1], **where}):
+            if not self._claimed[row.id]:
+                indexes = waiting[nick_of[row.speaker], row.digest]
+                found = next((i for i in indexes if _same_line(source, messages[i], row)), None)
+                if found is not None:
+                    indexes.remove(found)
+                    known.add(found)
+                    self._claimed[row.id] = True
+        return known
+
+
+def _erased(connection: Connection, brain: int, messages: Sequence[Message], digests: Sequence[int]) -> set[int]:
+    rows = defaultdict(list)
+    for row in connection.execute(_ERASED, {"brain": brain, "digests": digests}):
+        rows[row.digest].append(row)
+    return {
+        index
+        for index, message in enumerate(messages)
+        for row in rows.get(digests[index], ())
+        if row.nick_digest == nick_digest(message.speaker.nick) and _same_time(message, row, _TIME_ZONES)
+    }
+
+
+def _same_line(source: Source, message: Message, row: Row[Any]) -> bool:
+    if source.live:
+        on_time = row.live and row.channel == source.place.channel and _same_time(message, row, _ECHO)
+    else:
+        on_time = _same_time(message, row, _TIME_ZONES if row.live or len(row.text) >= _DISTINCTIVE else _CLOCK_ERROR)
+    return bool(
+        on_time
+        and message.action == row.action
+        and (message.text == row.text or _essence(message.text) == _essence(row.text))
+    )
+
+
+def _same_time(message: Message, row: Row[Any], slack: int) -> bool:
+    """Whether the times agree, as far as both are known."""
+    if message.time is not None and row.time is not None:
+        return bool(abs(message.time - row.time) <= slack)
+    return message.clock is None or row.clock is None or bool(abs(message.clock - row.clock) <= 1)

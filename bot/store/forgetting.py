@@ -1,0 +1,105 @@
+"""Choosing lines, erasing them, and clearing what they leave in the file."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from sqlalchemy import Connection, delete, func, select, update
+
+from bot.errors import StoreError
+from bot.markov.tokens import phrase_pattern, skeleton
+from bot.store import bigrams, speakers
+from bot.store import tables as t
+from bot.store.bulk import among, append, stream
+from bot.store.database import Database
+from bot.store.duplicates import nick_digest
+from bot.store.sources import find_brain
+
+_LINES_A_TRANSACTION = 5000  # so that other writers get their turns
+
+
+class Selection(NamedTuple):
+    """The lines that meet every condition given."""
+
+    brain: str | None = None
+    channel: tuple[str, str] | None = None  # network and folded name
+    speakers: Collection[int] | None = None
+    lines: Collection[int] | None = None
+    source: int | None = None
+    phrase: str | None = None
+    since: float | None = None  # a line with no date is never recent
+    before: float | None = None  # and is as old as its import
+
+
+def choose(connection: Connection, selection: Selection) -> list[int]:
+    query = select(t.lines.c.id).join(t.sources, t.sources.c.id == t.lines.c.source)
+    if selection.brain is not None:
+        query = query.where(t.lines.c.brain == find_brain(connection, selection.brain))
+    if selection.channel is not None:
+        query = query.filter_by(network=selection.channel[0], channel=selection.channel[1])
+    if selection.speakers is not None:
+        query = query.where(among(t.lines.c.speaker, "speakers")).params(speakers=list(selection.speakers))
+    if selection.lines is not None:
+        query = query.where(among(t.lines.c.id, "lines")).params(lines=list(selection.lines))
+    if selection.source is not None:
+        query = query.where(t.lines.c.source == selection.source)
+    if selection.since is not None:
+        query = query.where(t.lines.c.time >= int(selection.since))
+    if selection.before is not None:
+        query = query.where(func.coalesce(t.lines.c.time, t.sources.c.started) < int(selection.before))
+    if selection.phrase is None:
+        return sorted(connection.scalars(query))
+
+    # Every line is read, because a phrase may sit inside a longer piece: `password=hunter2`.
+    holds = phrase_pattern([selection.phrase]).search
+    return sorted(
+        number
+        for number, text in stream(connection, query.add_columns(t.lines.c.text), t.lines.c.id)
+        if holds(skeleton(text))
+    )
+
+
+def erase(database: Database, line_ids: Sequence[int], *, for_good: bool = False) -> int:
+    """Erase lines and all that came of them. With `for_good`, importing them again will not bring them back."""
+    count = 0
+    for start in range(0, len(line_ids), _LINES_A_TRANSACTION):
+        with database.writing() as connection:
+            count += _erase(connection, line_ids[start : start + _LINES_A_TRANSACTION], for_good)
+    return count
+
+
+def _erase(connection: Connection, line_ids: Sequence[int], for_good: bool) -> int:
+    chosen = among(t.lines.c.id, "ids")
+    query = select(t.lines, t.speakers.c.nick).join(t.speakers, t.speakers.c.id == t.lines.c.speaker).where(chosen)
+    rows = connection.execute(query, {"ids": line_ids}).all()
+    by_brain = defaultdict(list)
+    for row in rows:
+        by_brain[row.brain].append(row)
+    for brain, its in by_brain.items():
+        bigrams.remove(connection, brain, [row.id for row in its], [row.text for row in its])
+    connection.execute(delete(t.lines).where(chosen), {"ids": line_ids})
+    speakers.drop_silent(connection, {row.speaker for row in rows})
+    if for_good:
+        append(connection, t.erased, [(r.brain, nick_digest(r.nick), r.digest, r.time, r.clock) for r in rows])
+    connection.execute(update(t.state).values(revision=t.state.c.revision + 1, unscrubbed=True))
+    return len(rows)
+
+
+def scrub(database: Database) -> bool:
+    """Rewrite an SQLite file if erased text may lie in it, and say whether it was rewritten.
+
+    Deleting is not enough, even with `secure_delete`: copies stay where pages were split, and in the log.
+    """
+    with database.reading() as connection:
+        due, revision = connection.execute(select(t.state.c.unscrubbed, t.state.c.revision)).one()
+    if not due or not database.path:
+        return False
+    with database.connect() as connection:
+        connection.exec_driver_sql("VACUUM")
+        if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
+            raise StoreError(
+                f"{database.name}: erased text is still in the file, because another program is reading it"
+            )
+    with database.writing() as connection:
+        connection.execute(update(t.state).filter_by(revision=revision).values(unscrubbed=False))
+    return True

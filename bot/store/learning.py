@@ -1,0 +1,66 @@
+"""Appending lines to a brain."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from sqlalchemy import Connection, select, update
+
+from bot.message import Message, fold_name
+from bot.store import bigrams, marks, sources, speakers
+from bot.store.bulk import append
+from bot.store.duplicates import Sieve, digest
+from bot.store.tables import lines, state
+
+OPTED_OUT = "opted out"
+KNOWN = "already known"
+
+_LAST_LINE = select(state.c.last_line)
+
+
+class Part(NamedTuple):
+    """Messages from one file, or from one channel."""
+
+    sieve: Sieve
+    messages: Sequence[Message]
+
+
+class Outcome(NamedTuple):
+    learned: list[Message]
+    skipped: Counter[str]
+
+
+def learn(connection: Connection, source: sources.Source, parts: Iterable[Part]) -> Outcome:
+    """Store the messages that are new, and whose speakers are willing."""
+    network = source.place.network
+    brain, source_id = sources.register(connection, source)
+    before = connection.execute(_LAST_LINE).scalar_one()
+    # Checked here as well as by the learning rules, because someone may have opted out while these lines waited.
+    opt_outs = marks.OptOuts(marks.load(connection, network=network, kind=marks.Kind.OPT_OUT))
+    learned: list[Message] = []
+    skipped: Counter[str] = Counter()
+
+    for sieve, messages in parts:
+        willing = [m for m in messages if not opt_outs.covers(*m.speaker[:2])] if opt_outs.names else messages
+        skipped[OPTED_OUT] += len(messages) - len(willing)
+        if not willing:
+            continue
+        last = before + len(learned)
+        digests = [digest(message.text) for message in willing]
+        known = sieve.known(connection, source, (brain, source_id, last), willing, digests)
+        skipped[KNOWN] += len(known)
+        new = [pair for index, pair in enumerate(zip(willing, digests, strict=True)) if index not in known]
+
+        people = {s: (s.nick, fold_name(s.account or "")) for s in dict.fromkeys(m.speaker for m, _ in new)}
+        ids = speakers.enrol(connection, network, dict.fromkeys(people.values()))
+        rows = [
+            (number, brain, ids[people[m.speaker]], source_id, m.time, m.clock, int(m.action), checksum, m.text)
+            for number, (m, checksum) in enumerate(new, last + 1)
+        ]
+        append(connection, lines, rows)
+        learned += (message for message, _ in new)
+
+    if learned:
+        bigrams.add(connection, brain, range(before + 1, before + 1 + len(learned)), [m.text for m in learned])
+        connection.execute(update(state), {"last_line": before + len(learned)})
+    return Outcome(learned, +skipped)

@@ -1,0 +1,62 @@
+"""What people and operators have asked for in chat, kept across restarts."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import NamedTuple
+
+from sqlalchemy import Connection, delete, insert, select, update
+
+from bot.message import fold_name
+from bot.store.tables import marks, state
+
+
+class Kind(StrEnum):
+    OPT_OUT = "opt-out"  # subject: a nick; value: the account that owns the mark, if any
+    IMITABLE = "imitable"  # the same
+    IGNORE = "ignore"  # subject: a nick, mask or account
+    BLOCK = "block"  # subject: a word or phrase
+    QUIET = "quiet"  # value: until when
+    LEARNING = "learning"  # value: on or off
+    PRESENCE = "presence"  # subject: in or out; value: the channel's key
+
+
+class Mark(NamedTuple):
+    network: str
+    channel: str  # folded, or empty for the whole network
+    kind: str
+    subject: str = ""
+    value: str = ""
+
+
+class OptOuts:
+    """Who on one network must not be learned from."""
+
+    def __init__(self, of_network: Iterable[Mark]) -> None:
+        opted_out = [mark for mark in of_network if mark.kind == Kind.OPT_OUT]
+        self.names = {fold_name(mark.subject) for mark in opted_out}
+        self._accounts = {mark.value for mark in opted_out if mark.value}
+        self._plain_nicks = {fold_name(mark.subject) for mark in opted_out if not mark.value}
+
+    def covers(self, nick: str, account: str | None) -> bool:
+        if not account:
+            return fold_name(nick) in self.names
+        # A nick that some other account once used is no reason to leave this one out.
+        return fold_name(account) in self._accounts or fold_name(nick) in self._plain_nicks
+
+
+def load(connection: Connection, **where: str) -> list[Mark]:
+    return [Mark(*row) for row in connection.execute(select(marks).filter_by(**where)).all()]
+
+
+def change(connection: Connection, add: Iterable[Mark] = (), remove: Iterable[Mark] = ()) -> None:
+    add = set(add)
+    for mark in add.union(remove):
+        connection.execute(delete(marks).filter_by(**mark._asdict()))
+    for mark in add:
+        connection.execute(insert(marks).values(mark._asdict()))
+    connection.execute(update(state).values(revision=state.c.revision + 1))
+
+
+def revision(connection: Connection) -> int:
+    """A number that rises whenever any process changes a mark or erases a line."""
+    return int(connection.execute(select(state.c.revision)).scalar_one())

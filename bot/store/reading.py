@@ -1,0 +1,29 @@
+"""A brain's lines, in the order that they were learned."""
+
+from collections.abc import Collection, Iterator
+
+from sqlalchemy import Connection, select
+
+from bot.message import Message, Speaker
+from bot.store.bulk import among, stream
+from bot.store.sources import find_brain
+from bot.store.tables import lines, sources, speakers
+
+
+def messages(
+    connection: Connection, brain: str, only: Collection[int] | None = None
+) -> Iterator[tuple[Message, dict[str, str]]]:
+    """Each line with where it came from; `only` narrows them to some speakers."""
+    query = (
+        select(lines.c.id, speakers.c.nick, speakers.c.account, *lines.c["text", "action", "time", "clock", "source"])
+        .join(speakers, speakers.c.id == lines.c.speaker)
+        .where(lines.c.brain == find_brain(connection, brain))
+    )
+    if only is not None:
+        query = query.where(among(lines.c.speaker, "only")).params(only=list(only))
+    origins = {
+        row.id: {"network": row.network, "channel": row.channel, "source": "live" if row.live else f"import {row.id}"}
+        for row in connection.execute(select(sources))
+    }
+    for _, nick, account, text, action, time, clock, source in stream(connection, query, lines.c.id):
+        yield Message(Speaker(nick, account or None), text, action, time, clock), origins[source]

@@ -1,0 +1,69 @@
+"""Where lines came from: brains, and the imports and runs that fed them."""
+
+from typing import NamedTuple
+
+from sqlalchemy import Connection, bindparam, func, insert, select
+
+from bot.store.bulk import next_id
+from bot.store.tables import brains, lines, sources
+
+
+class Place(NamedTuple):
+    """A channel, by its folded name, and the brain that it feeds."""
+
+    brain: str
+    network: str
+    channel: str
+
+
+class Source(NamedTuple):
+    place: Place
+    live: bool
+    name: str  # the files of an import
+    started: int
+    run: str  # random: tells this import or run from any other
+
+
+class Import(NamedTuple):
+    number: int
+    started: int
+    network: str
+    channel: str
+    name: str
+    lines: int
+
+
+_BRAIN = select(brains.c.id).where(brains.c.name == bindparam("name"))
+_SOURCE = select(sources.c.id).filter_by(**{key: bindparam(key) for key in ("run", "network", "channel", "brain")})
+
+
+def find_brain(connection: Connection, name: str) -> int:
+    """A brain's id, or 0, which no row has, if it has never learned."""
+    return connection.scalar(_BRAIN, {"name": name}) or 0
+
+
+def register(connection: Connection, source: Source) -> tuple[int, int]:
+    """The ids of a source's brain and of the source; each is made if it is new."""
+    brain = find_brain(connection, source.place.brain)
+    if not brain:
+        brain = next_id(connection, brains)
+        connection.execute(insert(brains).values(id=brain, name=source.place.brain))
+    key = {"run": source.run, "network": source.place.network, "channel": source.place.channel, "brain": brain}
+    number = connection.scalar(_SOURCE, key)
+    if not number:
+        number = next_id(connection, sources)
+        connection.execute(
+            insert(sources).values(id=number, live=source.live, name=source.name, started=source.started, **key)
+        )
+    return brain, number
+
+
+def list_imports(connection: Connection, brain: str) -> list[Import]:
+    query = (
+        select(sources.c.id, sources.c.started, sources.c.network, sources.c.channel, sources.c.name, func.count())
+        .join_from(lines, sources, lines.c.source == sources.c.id)
+        .where(~sources.c.live, lines.c.brain == find_brain(connection, brain))
+        .group_by(sources.c.id)
+        .order_by(sources.c.id)
+    )
+    return [Import(*row) for row in connection.execute(query)]

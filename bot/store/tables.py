@@ -1,0 +1,129 @@
+"""The tables. `lines` is the truth: `words` and `bigrams` can be rebuilt from it.
+
+Ids are given out by the one writer at a time, not by the database, so rows can be copied between databases as they are.
+"""
+
+from typing import Any
+
+from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, MetaData, SmallInteger, Table, Text
+from sqlalchemy.types import TypeEngine
+
+metadata = MetaData()
+
+# Byte order on both databases, so that a range of words is the words with one prefix.
+Word = Text().with_variant(Text(collation="C"), "postgresql")
+
+
+def _id() -> Column[int]:
+    return Column("id", Integer, primary_key=True, autoincrement=False)
+
+
+def _required(name: str, kind: TypeEngine[Any] | type[TypeEngine[Any]]) -> Column[Any]:
+    return Column(name, kind, nullable=False)
+
+
+# One row. Every writer updates it first, which makes writers take turns.
+state = Table(
+    "state",
+    metadata,
+    _id(),
+    _required("last_line", Integer),  # line ids are never used twice
+    _required("revision", Integer),  # rises when a running bot must read marks again and drop what it holds
+    _required("unscrubbed", Boolean),  # erased text may still lie in the file
+)
+
+brains = Table("brains", metadata, _id(), _required("name", Text), Index("brains_by_name", "name", unique=True))
+
+# One import, or one run of the bot in one channel.
+sources = Table(
+    "sources",
+    metadata,
+    _id(),
+    _required("brain", Integer),
+    _required("network", Text),
+    _required("channel", Text),
+    _required("live", Boolean),
+    _required("name", Text),
+    _required("started", BigInteger),
+    _required("run", Text),
+    Index("sources_by_run", "run", "network", "channel"),
+)
+
+speakers = Table(
+    "speakers",
+    metadata,
+    _id(),
+    _required("network", Text),
+    _required("nick", Text),
+    _required("folded", Word),
+    _required("account", Text),  # folded, and empty where there is none
+    Index("speakers_by_nick", "folded"),
+)
+
+lines = Table(
+    "lines",
+    metadata,
+    _id(),
+    _required("brain", Integer),
+    _required("speaker", Integer),
+    _required("source", Integer),
+    Column("time", BigInteger),
+    Column("clock", SmallInteger),
+    _required("action", Boolean),
+    _required("digest", Integer),  # finds the line again when a log is imported twice
+    _required("text", Text),
+    Index("lines_by_speaker", "speaker", "digest"),
+)
+
+# `count` is the number of bigrams that the word opens. Each brain has the edge as a word, counted once a line.
+words = Table(
+    "words",
+    metadata,
+    _id(),
+    _required("brain", Integer),
+    _required("word", Word),
+    _required("count", Integer),
+    Index("words_by_word", "brain", "word", unique=True),
+)
+
+# One row for each occurrence. `second` is piece number `position` of its line, counted from 0, or the closing edge.
+bigrams = Table(
+    "bigrams",
+    metadata,
+    Column("first", Integer, primary_key=True),
+    Column("second", Integer, primary_key=True),
+    Column("line", Integer, primary_key=True),
+    Column("position", SmallInteger, primary_key=True),
+    sqlite_with_rowid=False,
+)
+
+# What people and operators have asked for: opt-outs, blocks and the like.
+marks = Table(
+    "marks",
+    metadata,
+    Column("network", Text, primary_key=True),
+    Column("channel", Text, primary_key=True),
+    Column("kind", Text, primary_key=True),
+    Column("subject", Text, primary_key=True),
+    Column("value", Text, primary_key=True),
+)
+
+# Checksums of what the bot has said, to know it when it comes back.
+said = Table(
+    "said",
+    metadata,
+    _id(),
+    _required("checksum", BigInteger),
+)
+
+# Short checksums of erased lines, so that importing their log again does not bring them back.
+erased = Table(
+    "erased",
+    metadata,
+    _required("brain", Integer),
+    _required("nick_digest", Integer),
+    _required("digest", Integer),
+    Column("time", BigInteger),
+    Column("clock", SmallInteger),
+    Index("erased_by_digest", "digest"),
+)

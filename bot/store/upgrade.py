@@ -1,0 +1,37 @@
+"""Knowing a database's format, and bringing it up to date."""
+
+from importlib.resources import files
+
+from sqlalchemy import Connection, column, inspect, select, table
+
+from bot.errors import StoreError
+
+_MIGRATIONS = files("bot.migrations")
+
+# A name of our own tells our databases from those of other programs that use Alembic.
+VERSION_TABLE = "blether_version"
+
+# Read from the files' names, because importing Alembic would add 0.2 s to every start.
+FORMATS = sorted(file.name[:4] for file in (_MIGRATIONS / "versions").iterdir() if file.name[:4].isdigit())
+
+
+def is_current(connection: Connection, name: str) -> bool:
+    """False for an empty or older database; an error for one that must be left alone."""
+    tables = inspect(connection).get_table_names()
+    if not tables:
+        return False
+    if VERSION_TABLE not in tables:
+        raise StoreError(f"{name} is not a blether database, and was left untouched; set `database` to another")
+    found = connection.scalar(select(column("version_num")).select_from(table(VERSION_TABLE)))
+    if found not in FORMATS:
+        raise StoreError(f"{name} is from a newer release (format {found}), and was left untouched; upgrade blether")
+    return bool(found == FORMATS[-1])
+
+
+def migrate(connection: Connection) -> None:
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection, "version_table": VERSION_TABLE})
+    config.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
+    command.upgrade(config, "head")
