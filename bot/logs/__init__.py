@@ -1,0 +1,1 @@
+"""Log files and prose to Messages."""

@@ -1,0 +1,107 @@
+"""Timestamps as clients write them: where one ends, and what it says."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+_MONTHS = (
+    "january", "february", "march", "april", "may", "june",
+    "july", "august", "september", "october", "november", "december",
+)  # fmt: skip
+MONTH = "(?:" + "|".join(f"{name[:3]}(?:{name[3:]})?" for name in _MONTHS) + "|sept)"
+
+_WORD = r"[^\W\d_]{2,12}+\.?,?"  # a weekday or a month, in any language
+_NUMERIC = r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}"
+_DATE = (
+    rf"(?:{_WORD} {{1,2}})?(?:{_NUMERIC},?|\d\d?[-/.]\d\d?\.?|\d{{8}}"
+    rf"|(?:{_WORD}[ -]{{1,2}}\d\d?(?:st|nd|rd|th)?|\d\d?\.?[ /-]?{_WORD}),?(?:[ /-]?\d{{4}},?)?)"
+    r"|(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]{0,6}"
+)
+_CLOCK = (
+    r"\d\d?(?::\d\d?(?:[:.]\d\d?(?:[.,]\d{1,9})?)?|\.\d\d(?:\.\d\d|(?=[\])]| +[<*-]))|h\d\d)"
+    r"(?:\s?[AaPp]\.?[Mm]\b\.?|[ap]\b)?(?: ?(?:Z|UTC|GMT|[A-Z]{1,3}[SDE]T)\b(?![:>]))?(?: ?[+-]\d\d:?\d\d)?"
+)
+# The commonest forms come first, and are settled without trying the rest.
+STAMP = (
+    r"(?>\[\d\d:\d\d\](?= [< ])"
+    rf"|[\[(<]?(?:(?:(?:{_DATE})(?:\] ?\[| - | at |[ T_@|:-] ?))?{_CLOCK}"
+    rf"(?:(?:\] ?\[| )(?:\d{{4}}|{_NUMERIC})(?=[\]\s]))?"
+    rf"|\d{{9,14}}(?:\.\d+)?|\d{{8}}T\d{{6}}Z?|(?<=\[)(?:\d{{4}}|\d{{6}}|{_NUMERIC})(?=\])|{_NUMERIC}(?=\t| +[<*-]))"
+    r"[\])>]?(?![^\s<*|│:]))"
+)
+
+_EPOCH = re.compile(r"\W?(\d{9,10})(?:\d{3}|\.\d+)?\W?")
+_COMPACT = re.compile(r"\W?(\d{8})?T?(\d\d)(\d\d)(\d\d)?(Z)?\W?")
+_TIME_OF_DAY = re.compile(
+    r"(?<![\d/])(\d\d?)(?:[:h]|(?<![\d.]\.\d\d)(?<!\.\d)\.(?=\d\d(?:\.\d\d)?(?:\s?[ap]m)?\W?$))(\d\d?)(?![\d/])"
+    r"(?:[:.](\d\d?)(?:[.,]\d+)?)?(?:\s?([ap])(?:\.?m)?\b\.?)?(?: ?(z|utc|gmt)\b)?(?: ?([+-])(\d\d):?(\d\d))?"
+)
+_YEAR_FIRST = re.compile(r"(?<!\d)((?:19|20)\d\d)([-/._]?)(\d\d|(?<=\D)\d)\2(\d\d|(?<=\D)\d)(?!\d)")
+_WORDED = re.compile(
+    rf"(?:(?<!\d)(\d\d?)(?:st|nd|rd|th|\.)?[ /-]?({MONTH})(?![a-z])|\b({MONTH})\.?[ -]+(\d\d?)(?!\d))"
+    r"(?:\D{1,12}((?:19|20)\d\d)|((?:19|20)\d\d))?"
+)
+_UNORDERED = re.compile(r"(?<!\d)(\d\d?)([-/.])(\d\d?)(?:\2(\d{4}|\d\d))?(?!\d)")
+
+
+class Date(NamedTuple):
+    """A date as written. It has several readings, by date order, if the writing leaves the order open."""
+
+    written: str
+    readings: dict[str, tuple[int | None, int, int]]  # year, month and day; under "" if the order is plain
+
+
+class Stamp(NamedTuple):
+    date: Date | None = None
+    seconds: int | None = None  # past midnight
+    offset: int | None = None  # seconds east of UTC; None for local time
+    epoch: int | None = None
+
+
+@lru_cache(maxsize=4096)
+def parse_stamp(written: str) -> Stamp:
+    """As much of a date and a time as the text holds."""
+    if epoch := _EPOCH.fullmatch(written):
+        return Stamp(epoch=int(epoch[1]))
+    if compact := _COMPACT.fullmatch(written):
+        written = "{} {}:{}:{}{}".format(*compact.groups(""))
+    written = written.lower()
+    clock = _TIME_OF_DAY.search(written)
+    if not clock:
+        return Stamp(parse_date(written))
+    hour, minute, second, half, utc, sign, zone_hours, zone_minutes = clock.groups("")
+    hours = int(hour) % 12 + 12 * (half == "p") if half else int(hour)
+    seconds = hours * 3600 + int(minute) * 60 + int(second or 0)
+    offset = int(f"{sign}1") * (int(zone_hours) * 3600 + int(zone_minutes) * 60) if sign else 0 if utc else None
+    date = parse_date(f"{written[: clock.start()]} {written[clock.end() :]}")
+    return Stamp(date, seconds if hours < 24 and int(minute) < 60 else None, offset)
+
+
+@lru_cache(maxsize=256)
+def parse_date(text: str) -> Date | None:
+    """The first date in lower-case text."""
+    if match := _YEAR_FIRST.search(text):
+        return Date(match[0], {"": (int(match[1]), int(match[3]), int(match[4]))})
+    if match := _WORDED.search(text):
+        month = [name[:3] for name in _MONTHS].index((match[2] or match[3])[:3]) + 1
+        year = match[5] or match[6]
+        return Date(match[0], {"": (int(year) if year else None, month, int(match[1] or match[4]))})
+    if match := _UNORDERED.search(text):
+        return Date(match[0], _readings(int(match[1]), int(match[3]), match[4], dotted=match[2] == "."))
+    return None
+
+
+def _readings(first: int, second: int, last: str | None, dotted: bool) -> dict[str, tuple[int | None, int, int]]:
+    year = _full_year(int(last)) if last else None
+    readings = {"dmy": (year, second, first), "mdy": (year, first, second)}
+    if not last:
+        readings["ymd"] = readings["mdy"]
+    elif len(last) == 2:
+        readings["ymd"] = (_full_year(first), second, int(last))
+    elif dotted and second <= 12:
+        return {"": readings["dmy"]}  # 01.02.2024 is how day-first countries write
+    return {order: (y, month, day) for order, (y, month, day) in readings.items() if 0 < month <= 12 and 0 < day <= 31}
+
+
+def _full_year(year: int) -> int:
+    return year if year > 99 else year + (1900 if year >= 88 else 2000)  # IRC began in 1988

@@ -1,0 +1,23 @@
+"""What an operator can say about a log, and the reasons given for its skipped lines. Cheap to import."""
+
+from typing import NamedTuple
+
+CLIENTS = (
+    "irc", "irssi", "weechat", "znc", "soju", "hexchat", "mirc", "limnoria", "eggdrop", "ii", "thelounge", "textual",
+    "ubuntu", "konversation", "irccloud", "quassel", "chatterino", "twitch", "pidgin",
+)  # fmt: skip
+FORMATS = (*CLIENTS, "prose", "lines", "export")
+DATE_ORDERS = ("dmy", "mdy", "ymd")
+
+EVENT = "event"
+NOTICE = "notice"
+EMPTY = "empty"
+NOT_UNDERSTOOD = "not understood"
+UNDECODABLE = "undecodable"
+
+
+class Options(NamedTuple):
+    format: str | None = None  # one of FORMATS
+    pattern: str | None = None  # a regex with the groups nick and text, and optionally time and action
+    encoding: str = "utf-8"
+    date_order: str | None = None  # one of DATE_ORDERS

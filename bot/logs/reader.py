@@ -1,0 +1,129 @@
+"""A file to Messages: its first lines settle the format, and the rest streams through."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import chain
+from typing import NamedTuple
+
+from bot.errors import LogError
+from bot.logs import chatlog, export, prose, shapes
+from bot.logs.options import DATE_ORDERS, FORMATS, NOT_UNDERSTOOD, UNDECODABLE, Options
+from bot.logs.source import LogFile
+from bot.logs.timeline import Timeline
+from bot.message import Message, Speaker, strip_formatting
+
+__all__ = ["DATE_ORDERS", "FORMATS", "UNDECODABLE", "Options", "Reading", "read"]
+
+_SAMPLE = 500  # lines
+_NOBODY = Speaker("")
+
+
+class Reading(NamedTuple):
+    format: str
+    messages: Iterator[Message]
+
+
+def read(log: LogFile, options: Options, skipped: Counter[str]) -> Reading:
+    """Start on a file. Lines that are not speech are counted in `skipped` as the messages are drawn.
+
+    LogError comes from here if the start of the file shows a fault, and otherwise from the messages.
+    """
+    _check(options)
+    with _naming(log):
+        blocks = log.blocks(options.encoding, skipped)
+        head = _head(blocks)
+        format, messages = _read(head, chain(head, chain.from_iterable(blocks)), log, options, skipped)
+    return Reading(format, _named(messages, log))
+
+
+def _check(options: Options) -> None:
+    if options.format not in (None, *FORMATS):
+        raise LogError(f"--format must be one of {', '.join(FORMATS)}")
+    if options.date_order not in (None, *DATE_ORDERS):
+        raise LogError(f"--date-order must be one of {', '.join(DATE_ORDERS)}")
+    if options.format and options.pattern:
+        raise LogError("give either --format or --pattern, not both")
+
+
+@contextmanager
+def _naming(log: LogFile) -> Iterator[None]:
+    try:
+        yield
+    except LogError as error:
+        raise LogError(f"{log.name}: {error}") from None
+
+
+def _named(messages: Iterator[Message], log: LogFile) -> Iterator[Message]:
+    with _naming(log):
+        yield from messages
+
+
+def _head(blocks: Iterator[list[str]]) -> list[str]:
+    """The first lines: enough to judge by, and few enough to hold however long they are."""
+    head: list[str] = []
+    for block in blocks:
+        if head or any(strip_formatting(line).strip() for line in block):
+            head += block
+        if len(head) > _SAMPLE or sum(map(len, head)) > 500 * _SAMPLE:
+            break
+    return head
+
+
+def _read(head: list[str], lines: Iterator[str], log: LogFile, options: Options, skipped: Counter[str]) -> Reading:
+    pattern = chatlog.compile_pattern(options.pattern) if options.pattern else None
+    sample = [line for raw in head if (line := strip_formatting(raw).rstrip())][:_SAMPLE]
+    if not sample:
+        return Reading("empty", iter(()))
+    timeline = Timeline(log.path, options.date_order)
+    if pattern:
+        matches = list(filter(None, map(pattern.match, sample)))
+        if not matches:
+            raise LogError(f"--pattern matches none of the first lines, such as:\n{_example(sample)}")
+        timeline.survey(match.groupdict("").get("time", "") for match in matches)
+        return Reading("pattern", chatlog.matching(lines, pattern, timeline, skipped))
+    format = options.format or _recognise(head, sample)
+    if format == "export":
+        return Reading(format, export.messages(lines, skipped))
+    if format in ("prose", "lines"):
+        return Reading(format, _text(head, lines if options.format else _without_log_lines(lines, skipped), format))
+    timeline.survey(shapes.split_stamp(line)[0] or "" for line in head)
+    return Reading(format, chatlog.messages(lines, shapes.speech(format), timeline, skipped))
+
+
+def _recognise(head: list[str], sample: list[str]) -> str:
+    if 2 * sum(1 for line in sample if line.lstrip().startswith("{") and export.load(line)) >= len(sample):
+        return "export"
+    if format := shapes.recognise(sample):
+        return format
+    if record := shapes.log_like(sample):
+        raise LogError(
+            f"this looks like a log, but its shape is not understood:\n{_example([record])}\n"
+            "Describe it with --pattern, or give --format prose or --format lines if it is plain text"
+        )
+    return "prose" if prose.is_prose(list(_plain(head))) else "lines"
+
+
+def _example(lines: list[str]) -> str:
+    return f"  {lines[len(lines) // 2][:200]}"
+
+
+def _plain(lines: Iterable[str]) -> Iterator[str]:
+    return (strip_formatting(line).strip() for line in lines)
+
+
+def _text(head: list[str], lines: Iterator[str], format: str) -> Iterator[Message]:
+    plain = _plain(lines)
+    texts = prose.sentences(plain, prose.wrap_width(list(_plain(head)))) if format == "prose" else filter(None, plain)
+    return (Message(_NOBODY, text) for text in texts)
+
+
+def _without_log_lines(lines: Iterator[str], skipped: Counter[str]) -> Iterator[str]:
+    """A log pasted into text would be learned under nobody's name, where its speakers could not have it forgotten."""
+    match_speech = shapes.speech("irc").match
+    for line in lines:
+        match = "<" in line and match_speech(strip_formatting(line))
+        if match and match[1]:
+            skipped[NOT_UNDERSTOOD] += 1
+            line = ""
+        yield line

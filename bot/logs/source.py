@@ -1,0 +1,99 @@
+"""One file or pipe as lines of text, unpacked and decoded a block at a time."""
+
+import bz2
+import gzip
+import io
+import lzma
+import re
+import sys
+import zlib
+from collections import Counter
+from collections.abc import Generator
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any
+
+from bot.errors import LogError
+from bot.logs.options import UNDECODABLE
+
+MAX_LINE = 1_000_000  # characters
+_BLOCK = 1 << 16
+_ODD_CONTROLS = re.compile(r"[\x00\x05\x06\x0e\x10\x12-\x15\x17-\x1a\x1c]+")  # those that IRC has no use for
+
+
+@dataclass
+class LogFile:
+    name: str
+    path: Path | None = None  # None for standard input
+    size: int | None = None  # bytes on disk; None for a pipe
+    position: int = 0  # bytes on disk read so far
+
+    def blocks(self, encoding: str, skipped: Counter[str]) -> Generator[list[str], None, None]:
+        """The lines, a few hundred at a time. One that does not decode is counted and left blank."""
+        unfinished = ""
+        for text in self._texts(encoding):
+            lines = (unfinished + text).split("\n")
+            if len(lines[0]) > MAX_LINE:
+                raise LogError(f"a line is longer than {MAX_LINE:,} characters, so this is neither a log nor prose")
+            suspect = not (is_text(text) and is_text(unfinished))
+            unfinished = lines.pop()
+            yield _decodable(lines, skipped) if suspect else lines
+        yield _decodable([unfinished], skipped)
+
+    def _texts(self, encoding: str) -> Generator[str, None, None]:
+        try:
+            with ExitStack() as stack:
+                raw = stack.enter_context(self.path.open("rb")) if self.path else sys.stdin.buffer
+                stream = io.TextIOWrapper(_unpacked(raw), encoding, errors="surrogateescape")
+                stack.callback(stream.detach)  # standard input is not ours to close
+                text = stream.read(_BLOCK)
+                _refuse_binary(text)
+                while text:
+                    self.position = raw.tell() if self.size else 0
+                    yield text.replace("\ufeff", "")  # files joined with cat have a BOM each
+                    text = stream.read(_BLOCK)
+        except LookupError:
+            raise LogError(f"--encoding {encoding} is not a known text encoding") from None
+        except UnicodeError:
+            raise LogError(f"the text is not {encoding}; give the right --encoding") from None
+        except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+            cause = getattr(error, "strerror", None) or f"the archive is cut short or corrupt ({error})"
+            raise LogError(f"cannot be read: {cause}") from None
+
+
+def is_text(text: str) -> bool:
+    """Whether every character is a real one, and none stands for a byte that did not decode."""
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return False
+    return True
+
+
+def _decodable(lines: list[str], skipped: Counter[str]) -> list[str]:
+    for index, line in enumerate(lines):
+        if not is_text(line):
+            skipped[UNDECODABLE] += 1
+            lines[index] = ""
+    return lines
+
+
+def _unpacked(raw: IO[bytes]) -> Any:
+    """The stream to read. Its first bytes tell how it is packed, since a pipe has no name to tell by."""
+    stream = raw if isinstance(raw, io.BufferedReader) else io.BufferedReader(raw)  # type: ignore[type-var]
+    start = stream.peek(6)
+    if start.startswith(b"\x1f\x8b"):
+        return gzip.open(stream)
+    if start.startswith(b"\xfd7zXZ\x00"):
+        return lzma.open(stream)
+    return bz2.open(stream) if re.match(rb"BZh[1-9]", start) else stream
+
+
+def _refuse_binary(start: str) -> None:
+    # A crash can leave one run of NULs in a good log, so a NUL further on is no proof.
+    if "\0" in start.partition("\n")[0] or len(_ODD_CONTROLS.findall(start)) > 2 + len(start) // 100:
+        raise LogError(
+            "this is a binary file, not text. Unpack any archive other than gz, bz2 and xz first; "
+            "for text saved as UTF-16, give --encoding utf-16"
+        )

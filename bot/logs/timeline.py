@@ -1,0 +1,117 @@
+"""When each line of a log was said, from its own stamp and from the dates that came before it."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import date, datetime, timedelta
+from pathlib import Path
+
+from bot.errors import LogError
+from bot.logs.dates import Date, parse_date, parse_stamp
+from bot.logs.options import DATE_ORDERS
+
+_HOUR = 3600
+_SLIP = 2 * _HOUR  # a clock steps back this far for summer time or a bouncer's replay; further means a new day
+_EPOCH = datetime(1970, 1, 1)
+_DATED_FOLDER = re.compile(r"(?:^|/)(\d{4})[/-](\d\d)[/-](\d\d)(?:/[^/]*$|(?!\d)[^/]*$)")
+_YEAR_FOLDER = re.compile(r"(?:^|/)(\d{4})/[^/]*?(?<!\d)(\d\d)[-.](\d\d)(?!\d)[^/]*$")
+
+When = tuple[int | None, int | None]  # a Message's time and clock
+
+
+class Timeline:
+    """Give it every stamp and header of one file, in order."""
+
+    def __init__(self, path: Path | None, date_order: str | None) -> None:
+        self._orders = {date_order} if date_order else set(DATE_ORDERS)
+        self._named = _date_in(path) if path else None
+        self._day: date | None = None
+        self._seconds: int | None = None
+        self._when: When = (None, None)
+
+    def survey(self, stamps: Iterable[str]) -> None:
+        """Look ahead for a date such as 25/01/2024, which settles the order of those before it."""
+        for written in stamps:
+            if found := parse_stamp(written).date:
+                self._narrow(found)
+
+    def header(self, text: str) -> None:
+        """A line such as `Day changed Sat Jan 02 2027`."""
+        stamp = parse_stamp(text)
+        if stamp.date and (day := self._resolve(stamp.date)):
+            self._day, self._seconds = day, stamp.seconds
+            self._when = self._at(None)
+
+    def place(self, written: str | None) -> When:
+        """The time of a line with this stamp. A line without one has the time of the last."""
+        found, seconds, offset, epoch = parse_stamp(written or "")
+        if epoch is not None:
+            self._when = (epoch, None)
+            return self._when
+        if day := found and self._resolve(found):
+            self._day, self._seconds = day, seconds
+        else:
+            self._day = self._day or self._named_day()
+            if seconds is not None:
+                self._advance(seconds)
+            elif self._when != (None, None):
+                return self._when
+        self._when = self._at(offset)
+        return self._when
+
+    def _advance(self, seconds: int) -> None:
+        if self._day and self._seconds is not None and seconds < self._seconds - _SLIP:
+            past_noon = (self._seconds // _HOUR, seconds // _HOUR) == (12, 1)  # twelve hours, with no am or pm
+            self._day += timedelta(days=not past_noon)
+        self._seconds = seconds
+
+    def _at(self, offset: int | None) -> When:
+        if not self._day:
+            return None, None if self._seconds is None else self._seconds // 60
+        moment = datetime(self._day.year, self._day.month, self._day.day) + timedelta(0, self._seconds or 0)
+        return int(moment.timestamp() if offset is None else (moment - _EPOCH).total_seconds() - offset), None
+
+    def _named_day(self) -> date | None:
+        named, self._named = self._named, None
+        return named and self._resolve(named)
+
+    def _narrow(self, found: Date) -> None:
+        self._orders = self._orders & found.readings.keys() or self._orders
+
+    def _resolve(self, found: Date) -> date | None:
+        if "" in found.readings:
+            return self._dated(*found.readings[""])
+        self._narrow(found)
+        days = {order: self._dated(*found.readings[order]) for order in self._orders & found.readings.keys()}
+        if len(set(days.values())) > 1:  # a header or the file's name may have given the same day in plain
+            known = self._day or self._named_day()
+            self._orders = {order for order, day in days.items() if day and day == known} or self._orders
+        possible = {day for order, day in days.items() if day and order in self._orders}
+        if len(possible) > 1:
+            raise LogError(
+                f"the date {found.written} could be {' or '.join(map(str, sorted(possible)))}; "
+                f"give --date-order {' or '.join(sorted(days))}"
+            )
+        return possible.pop() if possible else None
+
+    def _dated(self, year: int | None, month: int, day: int) -> date | None:
+        if year is None:
+            self._day = self._day or self._named_day()
+            if not self._day:
+                return None
+            # The next such date, unless it is yesterday's being replayed.
+            yesterday = self._day - timedelta(days=1)
+            year = yesterday.year + ((month, day) < (yesterday.month, yesterday.day) and month != yesterday.month)
+        with suppress(ValueError):
+            return date(year, month, day) if 1970 < year < 3000 else None
+        return None
+
+
+def _date_in(path: Path) -> Date | None:
+    """The whole date in a file's name, or in folders such as 2024/01/02."""
+    found = parse_date(path.name.lower())
+    if found and found.readings and all(year for year, _, _ in found.readings.values()):
+        return found
+    whole = path.absolute().as_posix()
+    match = _DATED_FOLDER.search(whole) or _YEAR_FOLDER.search(whole)
+    return parse_date("-".join(match.groups())) if match else None
