@@ -1,0 +1,39 @@
+"""Results on standard output, as a table or as JSON. People's text is never read as markup, and never cut short."""
+
+import json
+from collections.abc import Iterable, Sequence
+
+import click
+
+from bot.message import strip_formatting
+
+
+def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Columns that hold numbers are set to the right, and None is a dash."""
+    from rich.cells import cell_len
+
+    columns = []
+    for values in zip(headers, *rows, strict=True):
+        numeric = any(isinstance(value, int | float) for value in values)
+        cells = [_cell(value) for value in values]
+        width = max(map(cell_len, cells))
+        gaps = (" " * (width - cell_len(cell)) for cell in cells)
+        columns.append([gap + cell if numeric else cell + gap for cell, gap in zip(cells, gaps, strict=True)])
+    click.echo("\n".join("  ".join(cells).rstrip() for cells in zip(*columns, strict=True)))
+
+
+def print_json(value: object) -> None:
+    click.echo(json.dumps(value, ensure_ascii=False, allow_nan=False, indent=2))
+
+
+def _cell(value: object) -> str:
+    match value:
+        case None:
+            return "-"
+        case bool():
+            return "yes" if value else "no"
+        case int():
+            return f"{value:,}"
+        case float():
+            return f"{value:,.1f}" if abs(value) >= 100 else f"{value:#.4g}" if value else "0"
+    return strip_formatting(str(value)).replace("\t", " ")
