@@ -1,0 +1,35 @@
+"""Where sentences end, whether a text looks finished, and what is left of it without punctuation."""
+
+import re
+
+from bot.markov.tokens import spaced
+
+# A full stop counts only after a word of some length, which passes over most abbreviations and ordinals.
+_SENTENCE_END = re.compile(r"(?:(?<=[^\W\d]{3}\.)|(?<=[!?؟।]))\s+(?=\w)|(?<=[。！？])\s*(?=\w)")
+_FACE = re.compile(r"[:;=]['^-]?[()\[\]]+(?!\w)|(?<!\S)[()][:;](?!\S)")
+_BRACKETS = dict(zip("([{（【「『《〈", ")]}）】」』》〉", strict=True))
+_BRACKET = re.compile(f"[{re.escape(''.join([*_BRACKETS, *_BRACKETS.values()]))}]")
+# Which of a kind opens a quotation differs between languages, so each kind need only come in twos.
+_QUOTES = [re.compile(kind) for kind in ('"', "[“”„]", "[«»]", "`", r"(?<!\w)['‘’]|['‘’](?!\w)")]
+_LOOSE_END = re.compile(r"\w[,:;，、：；-]$|\s[,&-]$")
+
+
+def sentences(text: str) -> list[str]:
+    return _SENTENCE_END.split(text)
+
+
+def is_finished(text: str) -> bool:
+    """Whether brackets and quotes are balanced, and the last mark does not promise more."""
+    text = _FACE.sub("", text)
+    expected: list[str] = []
+    for bracket in _BRACKET.findall(text):
+        if bracket in _BRACKETS:
+            expected.append(_BRACKETS[bracket])
+        elif not expected or expected.pop() != bracket:
+            return False
+    return not (expected or _LOOSE_END.search(text) or any(len(kind.findall(text)) % 2 for kind in _QUOTES))
+
+
+def bare(text: str) -> str:
+    """The words with a space on each side of each, so that `in` finds one text in another however it was typed."""
+    return " ".join(["", *(re.findall(r"\w+", spaced(text).casefold()) or text.split()), ""])

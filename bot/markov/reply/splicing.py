@@ -1,0 +1,102 @@
+"""New sentences from old: the start of one, up to some words that it shares with another, and the rest of that one.
+
+This is a walk along the chain that changes line at a *seam*. Thousands of seams are measured at once from running
+totals, and only the best few are ever written out.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from bot.markov.corpus import Numbers
+from bot.markov.reply.pool import Places, Pool, Values
+
+_PARTNERS = 4  # seams tried on each side of the best match for a place
+_LONGEST = 160  # pieces in a sentence that is spliced
+_OVERLAP = 8  # pieces that are compared at a seam
+
+
+class Measures(NamedTuple):
+    """Totals for many texts: see Pool."""
+
+    keywords: Numbers
+    size: Values
+    echoes: Values
+    strangeness: Values
+    unwanted: Values
+
+
+class Sheet:
+    """Texts as the rows of a table, with edges around them. A *cell* is an index into the flattened table."""
+
+    def __init__(self, pool: Pool, texts: Sequence[Places]) -> None:
+        self.texts = [text if len(text) <= _LONGEST else () for text in texts]
+        lengths = np.array([len(text) for text in self.texts])
+        self.width = int(lengths.max()) + 2
+        table = np.zeros((len(texts), self.width), np.int64)
+        table[:, 1:][np.arange(self.width - 1) < lengths[:, None]] = [place for text in self.texts for place in text]
+        self.words, self.sizes = pool.words[table].ravel(), pool.sizes[table].ravel()
+        self.cells = np.flatnonzero(self.words)
+
+        bits, amounts = pool.keywords[table], pool.amounts[:, table]
+        self._bits_to = np.bitwise_or.accumulate(bits, axis=1).ravel()
+        self._bits_from = np.bitwise_or.accumulate(bits[:, ::-1], axis=1)[:, ::-1].ravel()
+        self._totals = amounts.cumsum(axis=2).reshape(len(amounts), -1)
+
+    def through(self, cells: Numbers) -> tuple[Numbers, Values]:
+        """Keywords and totals from the start of each cell's row up to and with the cell."""
+        return self._bits_to[cells], self._totals.take(cells, axis=1)
+
+    def after(self, cells: Numbers) -> tuple[Numbers, Values]:
+        ends = (cells // self.width + 1) * self.width - 1
+        return self._bits_from[cells + 1], self._totals.take(ends, axis=1) - self._totals.take(cells, axis=1)
+
+    def contexts(self, cells: Numbers) -> Numbers:
+        """Numbers that sort cells by their word, then by the words before it."""
+        return self.words[cells] << 40 | self.words[cells - 1] << 20 | self.words[cells - 2]
+
+    def cut(self, cell: int) -> tuple[int, Places, Places]:
+        """A cell's row, what stands before the cell, and the rest."""
+        row, column = divmod(cell, self.width)
+        return row, self.texts[row][: column - 1], self.texts[row][column - 1 :]
+
+
+class Splices(NamedTuple):
+    left: Numbers  # the cell where the first text is left
+    right: Numbers  # the cell, with the same word, where the second is joined
+    overlap: Values  # how many words the two share there
+    lesser: Values  # how many words the smaller side adds to that
+    measures: Measures
+
+
+def splice(left: Sheet, right: Sheet, luck: np.random.Generator) -> Splices:
+    here, there = _seams(left, right, luck)
+    overlap = _overlap(left, here, right, there)
+    (head_bits, head), (tail_bits, tail) = left.through(here), right.after(there)
+    lesser = np.minimum(head[0] - overlap, tail[0])
+    return Splices(here, there, overlap, lesser, Measures(head_bits | tail_bits, *(head + tail)))
+
+
+def _seams(left: Sheet, right: Sheet, luck: np.random.Generator) -> tuple[Numbers, Numbers]:
+    """Pairs of cells with one word, after which the two texts part. Those with most words in common are found first."""
+    shuffled = luck.permutation(right.cells)
+    ordered = shuffled[np.argsort(right.contexts(shuffled), kind="stable")]
+    contexts, wanted = right.contexts(ordered), left.contexts(left.cells)
+    first, last = np.searchsorted(contexts, wanted), np.searchsorted(contexts, wanted, side="right")
+    near = (luck.integers(first, last + 1)[:, None] + np.arange(-_PARTNERS, _PARTNERS)).ravel()
+    exists = (near >= 0) & (near < len(ordered))
+    here, there = left.cells.repeat(2 * _PARTNERS)[exists], ordered[near[exists]]
+    fits = (left.words[here] == right.words[there]) & (left.words[here + 1] != right.words[there + 1])
+    # With nothing before or after the seam, the result would be a piece of one of the two.
+    fits &= (left.words[here - 1] != 0) & (right.words[there + 1] != 0)
+    return here[fits], there[fits]
+
+
+def _overlap(left: Sheet, here: Numbers, right: Sheet, there: Numbers) -> Values:
+    overlap, going = np.zeros(len(here)), np.arange(len(here))
+    for back in range(_OVERLAP):
+        word = left.words[here[going] - back]
+        going = going[(word == right.words[there[going] - back]) & (word != 0)]
+        overlap[going] += left.sizes[here[going] - back]
+    return overlap

@@ -1,0 +1,221 @@
+"""A brain as replies read it. Each question is one statement that reads a capped number of rows."""
+
+from collections.abc import Collection, Sequence
+from functools import cache, cached_property
+from random import Random
+from typing import Any
+
+import numpy as np
+from sqlalchemy import (
+    Connection,
+    ScalarSelect,
+    Select,
+    Text,
+    bindparam,
+    cast,
+    exists,
+    func,
+    select,
+    tuple_,
+    union_all,
+)
+
+from bot.markov.corpus import Numbers
+from bot.markov.reply.values import Line, Pair, Term
+from bot.markov.tokens import EDGE
+from bot.store.bulk import among, given
+from bot.store.tables import bigrams, brains, lines, speakers, state, words
+
+_COMPLETIONS = 150  # words read for a prefix
+_NAME_MENTIONS = 100  # a word that is commoner than this is taken for a word, whoever uses it as a nick
+_OWN_LINES = 5000  # of the people who are imitated
+_WIDENINGS = (1, 4, 16)  # how far down a list usable lines are looked for
+_PROBES = 8  # pairs by which a line is recognised
+_SUSPECTS = 20_000  # lines under the rarest of them
+_TEXTS = 100
+
+_most = bindparam("most", type_=lines.c.id.type)
+_in_brain = words.c.brain == bindparam("brain")
+
+
+def _listed(query: Select[Any] | Any) -> ScalarSelect[str]:
+    """A column as one string, which is many times faster to fetch than rows."""
+    return select(func.aggregate_strings(cast(query.subquery().c[0], Text), " ")).scalar_subquery()
+
+
+def _around(query: Select[Any], key: Collection[Any], start: Collection[Any]) -> ScalarSelect[str]:
+    """The first rows from some point in an index, going round to its beginning."""
+    halves = (query.where(half) for half in (tuple_(*key) >= tuple_(*start), tuple_(*key) < tuple_(*start)))
+    return _listed(union_all(*(select(half.order_by(*key).limit(_most).subquery()) for half in halves)).limit(_most))
+
+
+def _counted(query: Select[Any], most: Any) -> ScalarSelect[int]:
+    return select(func.count()).select_from(query.limit(most).subquery()).scalar_subquery()
+
+
+def _numbers(listed: str | None) -> Numbers:
+    return np.fromstring(listed or "", np.int64, sep=" ")
+
+
+_OUTLINE = (
+    select(words.c.brain, words.c.id, words.c["count"], select(state.c.last_line).scalar_subquery())
+    .add_columns(select(func.max(words.alias().c.id)).scalar_subquery())
+    .join(brains, brains.c.id == words.c.brain)
+    .where(brains.c.name == bindparam("name"), words.c.word == EDGE)
+)
+_WORDS = select(words.c.word, words.c.id, words.c["count"]).where(_in_brain, among(words.c.word, "words"))
+
+
+def _completing(number: int) -> ScalarSelect[str]:
+    prefix = bindparam(f"prefix{number}", type_=Text)
+    query = select(words.c.word).where(_in_brain, words.c.word.between(prefix, prefix + "\U0010ffff"))
+    return _listed(query.order_by(words.c.word).limit(_COMPLETIONS))
+
+
+@cache
+def _complete(prefixes: int) -> Select[*tuple[Any, ...]]:
+    return select(*map(_completing, range(prefixes)))
+
+
+_spoken = select(lines.c.id).where(lines.c.speaker == speakers.c.id).correlate(speakers)
+_NICKS = select(speakers.c.folded, _counted(_spoken, _NAME_MENTIONS)).where(among(speakers.c.folded, "words"))
+
+_term = given("terms", "number", "first", "second", "line")
+_of_word = select(bigrams.c.line).where(bigrams.c.first == _term.c.first).correlate(_term)
+_of_pair = _of_word.where(bigrams.c.second == _term.c.second)
+_POSTINGS = {
+    1: select(_term.c.number, _around(_of_word, [bigrams.c.second, bigrams.c.line], [_term.c.second, _term.c.line])),
+    2: select(_term.c.number, _around(_of_pair, [bigrams.c.line], [_term.c.line])),
+}
+_PAIR_COUNTS = select(_term.c.number, _counted(_of_pair, _most))
+
+_line = select(lines.c.id, lines.c.text, lines.c.action, lines.c.speaker).where(lines.c.brain == bindparam("brain"))
+_LINES = _line.where(among(lines.c.id, "ids"))
+_OWN = select(
+    _around(
+        select(lines.c.id).where(among(lines.c.speaker, "only"), lines.c.brain == bindparam("brain")),
+        [lines.c.speaker, lines.c.digest],
+        [bindparam("speaker"), bindparam("digest")],
+    )
+)
+_shown = select(speakers.c.id).where(~among(speakers.c.id, "hidden"))
+_SHOWN = select(
+    _listed(select(lines.c.id).where(lines.c.speaker.in_(_shown), lines.c.brain == bindparam("brain")).limit(_most))
+)
+
+
+def _holding(number: int) -> Select[Any]:
+    rows = bigrams.alias()
+    return select(rows.c.line).filter_by(first=bindparam(f"first{number}"), second=bindparam(f"second{number}"))
+
+
+_suspect = _holding(0).limit(_SUSPECTS).subquery()
+_TEXTS_WITH = (
+    select(select(lines.c.text).where(lines.c.id == _suspect.c.line).scalar_subquery())
+    .select_from(_suspect)
+    .where(*(exists(_holding(number).filter_by(line=_suspect.c.line)) for number in range(1, _PROBES)))
+    .limit(_TEXTS)
+)
+
+
+class StoredChain:
+    """A `Chain` for one reply. Lines by `hidden` speakers are not used; with `only`, just those speakers' lines are."""
+
+    def __init__(
+        self, connection: Connection, brain: str, hidden: Collection[int] = (), only: Collection[int] | None = None
+    ) -> None:
+        self._connection, self._hidden = connection, frozenset(hidden)
+        self._only = None if only is None else sorted(set(only) - self._hidden)
+        outline: Sequence[int] = connection.execute(_OUTLINE, {"name": brain}).first() or (0,) * 5
+        self._brain, edge, size, self._last_line, self._last_word = outline
+        self.size: int = 0 if self._only == [] else size
+        self._ids: dict[str, int] = {EDGE: edge}
+        self._counts: dict[str, int] = {}
+        self._own: Numbers | None = None
+
+    def offers(self, lines: int) -> bool:
+        if self._only is not None:
+            return len(self._own_lines(0, lines)) >= lines
+        return self.size >= lines and (not self._hidden or len(self._shown) >= lines)
+
+    def counts(self, words: Collection[str]) -> dict[str, int]:
+        if new := sorted(word for word in words if word not in self._ids):
+            self._ids.update(dict.fromkeys(new, 0))
+            for word, number, count in self._rows(_WORDS, words=new):
+                self._ids[word], self._counts[word] = number, count
+        return {word: self._counts[word] for word in words if word in self._counts}
+
+    def completions(self, prefixes: Sequence[str]) -> list[str]:
+        named = {f"prefix{number}": prefix for number, prefix in enumerate(prefixes)}
+        return " ".join(filter(None, self._rows(_complete(len(named)), **named)[0])).split() if named else []
+
+    def names(self, words: Collection[str]) -> set[str]:
+        rare = {word: count for word, count in self.counts(words).items() if count <= _NAME_MENTIONS}
+        # People say more than is said about them, while a word that somebody took as a nick is used far more.
+        return {nick for nick, spoken in self._rows(_NICKS, words=list(rare)) if spoken >= rare[nick] / 2}
+
+    def pair_counts(self, pairs: Sequence[Pair], most: int) -> list[int]:
+        terms = [(number, *ids, 0) for number, ids in enumerate(self._identify(pairs))]
+        return [count for _, count in sorted(self._rows(_PAIR_COUNTS, terms=terms, most=most))]
+
+    def postings(self, terms: Sequence[Term], most: int, rng: Random) -> list[Numbers]:
+        found: dict[int, Numbers] = {}
+        identified = self._identify(terms)
+        for length, query in _POSTINGS.items():
+            starts = [
+                (number, ids[0], ids[1] if length == 2 else self._any_word(rng), rng.randint(0, self._last_line))
+                for number, ids in enumerate(identified)
+                if len(ids) == length
+            ]
+            if starts:
+                found.update((n, np.unique(_numbers(ids))) for n, ids in self._rows(query, terms=starts, most=most))
+        postings = [found[number] for number in range(len(terms))]
+        if self._only is None:
+            return postings
+        if self._own is None:
+            self._own = self._own_lines(rng.getrandbits(23), _OWN_LINES)
+        own = self._own
+        return [own if term == (EDGE,) else ids[np.isin(ids, own)] for term, ids in zip(terms, postings, strict=True)]
+
+    def lines(self, ids: Sequence[int], most: int) -> list[Line]:
+        found: list[Line] = []
+        start = 0
+        for times in _WIDENINGS:
+            if len(found) < most * 0.8 and (some := ids[start : most * times]):
+                found += self._usable(some)
+                start = most * times
+        if self._hidden and self._only is None and len(found) < min(most, len(ids)) / 10:
+            found += self._usable(self._shown[:most])
+        return found[:most]
+
+    def texts_with(self, pairs: Sequence[Pair]) -> list[str]:
+        ids = self._identify(pairs)
+        probes = {
+            f"{side}{n}": ids[n % len(ids)][i] for n in range(_PROBES) for i, side in enumerate(("first", "second"))
+        }
+        return [text for (text,) in self._rows(_TEXTS_WITH, **probes)]
+
+    @cached_property
+    def _shown(self) -> list[int]:
+        return sorted(_numbers(self._rows(_SHOWN, hidden=list(self._hidden), most=1000)[0][0]).tolist())
+
+    def _own_lines(self, digest: int, most: int) -> Numbers:
+        assert self._only
+        speaker = self._only[digest % len(self._only)]
+        return np.sort(_numbers(self._rows(_OWN, only=self._only, speaker=speaker, digest=digest, most=most)[0][0]))
+
+    def _usable(self, ids: Sequence[int]) -> list[Line]:
+        rows = {row[0]: Line(*row[:3]) for row in self._rows(_LINES, ids=ids) if row[3] not in self._hidden}
+        return [rows[number] for number in ids if number in rows]
+
+    def _any_word(self, rng: Random) -> int:
+        """A word id, drawn roughly as words occur: the common ones were numbered first, along with the edge."""
+        edge = self._ids[EDGE]
+        return edge + int((self._last_word - edge + 2) ** rng.random()) - 1
+
+    def _identify(self, terms: Sequence[Term]) -> list[list[int]]:
+        self.counts({word for term in terms for word in term})
+        return [[self._ids[word] for word in term] for term in terms]
+
+    def _rows(self, query: Select[*tuple[Any, ...]], **parameters: object) -> Sequence[Any]:
+        return self._connection.execute(query, {"brain": self._brain, **parameters}).all()
