@@ -92,14 +92,14 @@ class Document:
 
 
 def _source(node: Node) -> str:
-    return (node.start_mark.buffer or "")[node.start_mark.pointer : node.end_mark.pointer]
+    return (node.start_mark.buffer or "")[node.start_mark.index : node.end_mark.index]
 
 
 def _is_key(name: Node, value: Node) -> bool:
     """Whether this is a key that may be shown: `{password: one,two}` makes a key of half a password."""
     if not isinstance(name, ScalarNode) or not re.fullmatch(r"[\w -]{1,40}", name.value):
         return False
-    return bool(_source(value)) or (name.end_mark.buffer or "").startswith(":", name.end_mark.pointer)
+    return bool(_source(value)) or (name.end_mark.buffer or "").startswith(":", name.end_mark.index)
 
 
 def _scalar(node: ScalarNode, keys: Keys) -> str | None:
@@ -115,7 +115,7 @@ def _scalar(node: ScalarNode, keys: Keys) -> str | None:
         return text
     if source.startswith("&") and f"*{source[1:].partition(' ')[0]}" not in buffer:
         raise ValueError(f"YAML reads a leading & as an anchor; {QUOTE_IT}")
-    if (not text or key in _FREE_TEXT) and re.compile(r" +#\S").match(buffer, node.end_mark.pointer):
+    if (not text or key in _FREE_TEXT) and re.compile(r" +#\S").match(buffer, node.end_mark.index):
         raise ValueError(f"{COMMENT}, or put a space after the # of a real comment")
     if text.startswith(tuple("“”„‘’")):
         raise ValueError("YAML does not know curly quotes; use straight ones")

@@ -1,0 +1,1 @@
+"""Real servers and users on loopback, for tests."""
