@@ -1,0 +1,47 @@
+"""Asking WHO about channels and strangers, one question at a time: servers charge dearly for it."""
+
+from collections import OrderedDict
+
+from bot.network.features import Features
+from bot.network.line import Line
+from bot.network.roster import WHOX_FIELDS, Roster
+
+_MAX_WAITING = 1000
+_PATIENCE = 30
+
+
+class Census:
+    def __init__(self, features: Features, roster: Roster) -> None:
+        self._features = features
+        self._roster = roster
+        self._waiting: OrderedDict[str, None] = OrderedDict()
+        self._busy_until = float("-inf")
+
+    def add(self, name: str, *, first: bool = False) -> None:
+        if len(self._waiting) >= _MAX_WAITING:
+            self._waiting.popitem()
+        self._waiting[name] = None
+        if first:
+            self._waiting.move_to_end(name, last=False)
+
+    def handle(self, line: Line) -> None:
+        match line.command, line.params:
+            case "endofwho", _:
+                self._busy_until = float("-inf")
+            case "unknowncommand", params if "WHO" in params:
+                self._busy_until = float("inf")
+
+    def question(self, now: float) -> str | None:
+        """The next WHO line that is still worth sending, once the last has been answered."""
+        while self._waiting and now >= self._busy_until:
+            name, _ = self._waiting.popitem(last=False)
+            if self._features.fold(name) in self._roster.channels:
+                return self._ask(name, now)
+            if (user := self._roster.user(name)) and not user.described:
+                user.described = True  # even if the server will not say, or each of their lines would ask again
+                return self._ask(name, now)
+        return None
+
+    def _ask(self, name: str, now: float) -> str:
+        self._busy_until = now + _PATIENCE
+        return f"WHO {name} {WHOX_FIELDS}" if self._features.whox else f"WHO {name}"

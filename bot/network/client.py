@@ -1,0 +1,190 @@
+"""One network, for as long as the bot runs: it connects, stays, and comes back."""
+
+import asyncio
+import time
+import traceback
+from collections import Counter
+from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
+from operator import attrgetter
+from random import Random
+
+from bot.config.settings import Network
+from bot.message import Message, Speaker
+from bot.network.backoff import Backoff
+from bot.network.connection import Connection
+from bot.network.joins import Joins
+from bot.network.session import Context, Session
+from bot.network.trouble import Journal, Lost, Refused, log
+
+_STEADY_SECONDS = 60  # a connection that lasted this long resets the back-off
+_REFUSED_SECONDS = 60
+_PARTING_SECONDS = 3
+_QUIET_SECONDS = 0.25
+
+_connection_settings = attrgetter(
+    "host", "port", "tls", "ca_file", "certificate", "certificate_key", "password", "login", "encoding"
+)
+
+
+class Client:
+    """A `Link`. All calls belong on the event loop, and the callbacks are made there."""
+
+    def __init__(
+        self,
+        settings: Network,
+        on_message: Callable[[str | None, Message], None],
+        on_invite: Callable[[str, Speaker], None],
+        rng: Random,
+        clock: Callable[[], float] = time.time,
+    ) -> None:
+        self._settings = settings
+        self._journal = Journal(settings)
+        self._context = Context(on_message, on_invite, self._journal, Joins(self._journal), rng, clock)
+        self._session = self._new_session()
+        self._connection: Connection | None = None
+        self._staying: asyncio.Task[None] | None = None
+        self._faults: set[str] = set()
+        self._had_accounts = False  # between connections, a nick must not come to count as proof
+
+    @property
+    def connected(self) -> bool:
+        """Registered, and logged in if that was asked for."""
+        return self._session.ready
+
+    @property
+    def joined(self) -> Collection[str]:
+        return [channel.name for channel in self._session.roster.channels.values()]
+
+    @property
+    def queued(self) -> int:
+        return len(self._session.outbox)
+
+    @property
+    def dropped(self) -> Counter[str]:
+        """How many messages were not delivered, as "history" or as "undecodable"."""
+        return self._context.dropped
+
+    @property
+    def nick(self) -> str:
+        return self._session.nick.current
+
+    @property
+    def has_accounts(self) -> bool:
+        return self._session.roster.has_accounts if self.connected else self._had_accounts
+
+    def fold(self, name: str) -> str:
+        return self._session.features.fold(name)
+
+    def members(self, channel: str) -> Mapping[str, Speaker]:
+        return self._session.roster.channels.get(self.fold(channel), {})
+
+    def room(self, target: str, action: bool) -> int:
+        return self._session.room(target, action)
+
+    def send(self, target: str, text: str, *, action: bool = False, urgent: bool = False) -> None:
+        self._session.send(target, text, time.monotonic(), action=action, urgent=urgent)
+        self._wake()
+
+    def drop_queued(self) -> None:
+        self._session.outbox.drop_ordinary()
+
+    def rejoin(self, channel: str) -> None:
+        self._context.joins.rejoin(channel)
+        self._wake()
+
+    def set_channels(self, channels: Mapping[str, str | None]) -> None:
+        """Be in these channels, given with their keys, and in no others."""
+        self._context.joins.want(channels)
+        self._session.part_unwanted()
+        self._wake()
+
+    def reconfigure(self, settings: Network) -> None:
+        before, self._settings = self._settings, settings
+        self._journal.hide_passwords(settings)
+        if self._staying and _connection_settings(before) != _connection_settings(settings):
+            self._journal.info("reconnecting with the new settings")
+            self._staying.cancel()
+        else:
+            self._session.reconfigure(settings)
+            self._wake()
+
+    async def run(self) -> None:
+        """Stay on the network until cancelled."""
+        task = asyncio.current_task()
+        while task and not task.cancelling():
+            self._staying = asyncio.create_task(self._stay())
+            with suppress(asyncio.CancelledError):  # from outside, which ends the loop, or by reconfigure
+                await self._staying
+        raise asyncio.CancelledError
+
+    async def _stay(self) -> None:
+        backoff = Backoff(1, 300)
+        while True:
+            began = time.monotonic()
+            try:
+                await self._visit()
+            except Lost as trouble:
+                if time.monotonic() - began >= _STEADY_SECONDS + self._settings.timeout:
+                    backoff.reset()
+                wait = max(backoff.next_wait(), _REFUSED_SECONDS if isinstance(trouble, Refused) else 0)
+                wait *= self._context.rng.uniform(0.5, 1)
+                self._journal.warning(f"{trouble}. Trying again in {wait:.1f} s")
+                await asyncio.sleep(wait)
+
+    async def _visit(self) -> None:
+        """One connection, from start to end."""
+        self._session = self._new_session()
+        connection = self._connection = Connection(self._settings, self._session.login.start)
+        try:
+            await connection.open()
+            while True:
+                self._receive(await connection.read(self._session.tick(time.monotonic())))
+        except asyncio.CancelledError:
+            await self._take_leave(connection)
+            raise
+        finally:
+            connection.close()
+            self._had_accounts = self.has_accounts
+            self._connection, self._session = None, self._new_session()
+
+    async def _take_leave(self, connection: Connection) -> None:
+        """Say QUIT, and read on until the server hangs up or falls quiet, so that no line under way is lost."""
+        connection.send_raw("QUIT :Goodbye")
+        self._connection = None
+        deadline = time.monotonic() + _PARTING_SECONDS
+        quiet_at = time.monotonic() + _QUIET_SECONDS
+        with suppress(Lost):
+            while (patience := quiet_at - time.monotonic()) > 0:
+                if lines := await connection.read(patience):
+                    self._receive(lines)
+                    quiet_at = min(time.monotonic() + _QUIET_SECONDS, deadline)
+            self._receive(connection.take())
+
+    def _receive(self, lines: list[bytes]) -> None:
+        now = time.monotonic()
+        for line in lines:
+            try:
+                self._session.receive(line, now)
+            except Lost:
+                raise
+            except Exception as error:
+                self._report(error)
+
+    def _report(self, error: Exception) -> None:
+        """Log a fault once for each place, and without its message, which may quote what was said."""
+        fault = "".join(traceback.format_tb(error.__traceback__)) + type(error).__name__
+        if fault not in self._faults:
+            self._faults.add(fault)
+            log.error("%s: a line was skipped because of a bug; please report it\n%s", self._settings.name, fault)
+
+    def _new_session(self) -> Session:
+        return Session(self._settings, self._context, self._write, time.monotonic())
+
+    def _write(self, line: str) -> None:
+        if self._connection:
+            self._connection.send_raw(line)
+
+    def _wake(self) -> None:
+        if self._connection:
+            self._connection.wake()

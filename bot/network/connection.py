@@ -1,0 +1,118 @@
+"""The socket: the library's connection, made to hand over raw lines in small batches and to log none of them."""
+
+import asyncio
+import ssl
+import sys
+from collections import deque
+from collections.abc import Callable
+
+from irc.client_aio import AioConnection, AioReactor
+from irc.connection import AioFactory
+
+from bot.config.settings import Network
+from bot.network.line import encode
+from bot.network.roster import real_name
+from bot.network.trouble import Lost, Refused
+
+_BATCH = 100  # lines handled before other tasks get a turn
+_MAX_LINE = 16_384  # tags may take 8,191 bytes
+_MAX_UNSENT = 4 << 20
+
+
+class Connection(AioConnection):  # type: ignore[misc]
+    def __init__(self, settings: Network, on_connect: Callable[[], None]) -> None:
+        super().__init__(AioReactor(on_connect=lambda *_: on_connect(), loop=asyncio.get_running_loop()))
+        self._settings = settings
+        self._lines: deque[bytes] = deque()
+        self._news = asyncio.Event()
+        self._unfinished = b""
+        self._closed = False
+        self.transport: asyncio.Transport | None = None
+
+    async def open(self) -> None:
+        """Connect, call `on_connect`, and then send PASS, NICK and USER."""
+        settings = self._settings
+        password = settings.password and f":{settings.password.get_secret_value()}"  # it may hold a space
+        context = await asyncio.to_thread(_tls_context, settings) if settings.tls else None
+        factory = AioFactory(ssl=context, happy_eyeballs_delay=0.25)
+        place = f"{settings.host} port {settings.port}"
+        try:
+            async with asyncio.timeout(settings.timeout):
+                await self.connect(
+                    settings.host, settings.port, settings.nick, password, "blether", real_name(settings.owner), factory
+                )
+        except ssl.SSLCertVerificationError as error:
+            advice = "check host, or set ca_file if the network has its own authority"
+            raise Lost(f"cannot trust the certificate of {place} ({error.verify_message}); {advice}") from None
+        except (ssl.SSLError, ConnectionResetError) as error:
+            raise Lost(f"no TLS with {place} ({error!r}); check that port and tls go together") from None
+        except (OSError, UnicodeError) as error:
+            raise Lost(f"cannot reach {place} ({str(error) or 'timed out'}); check host and port") from None
+
+    async def read(self, patience: float) -> list[bytes]:
+        """Some lines, or none after `patience` seconds or a call of `wake`. Raises Lost after the last line."""
+        if self._lines or self._closed:
+            await asyncio.sleep(0)
+        else:
+            await self._wait(patience)
+        if self._closed and not self._lines:
+            raise Lost("the connection was closed")
+        return self.take(_BATCH)
+
+    def take(self, most: int = sys.maxsize) -> list[bytes]:
+        """Lines that have arrived already."""
+        return [self._lines.popleft() for _ in range(min(most, len(self._lines)))]
+
+    def wake(self) -> None:
+        self._news.set()
+
+    def close(self) -> None:
+        if self.transport:
+            self.transport.abort()
+
+    async def _wait(self, patience: float) -> None:
+        if self.transport:
+            self.transport.resume_reading()
+        timer = asyncio.get_running_loop().call_later(patience, self.wake)
+        try:
+            await self._news.wait()
+        finally:
+            timer.cancel()
+            self._news.clear()
+
+    # The rest is called by the library.
+
+    def process_data(self, new_data: bytes) -> None:
+        *lines, unfinished = (self._unfinished + new_data).split(b"\n")
+        self._unfinished = unfinished[: _MAX_LINE + 1]  # enough to know, at its end, that the line was too long
+        self._lines.extend(line.rstrip(b"\r") for line in lines if len(line) <= _MAX_LINE)
+        if len(self._lines) > _BATCH and self.transport:
+            self.transport.pause_reading()
+        self.wake()
+
+    def send_raw(self, string: str) -> None:
+        if not self.transport or self._closed or self.transport.is_closing():
+            return
+        self.transport.write(encode(string, self._settings.encoding))
+        if self.transport.get_write_buffer_size() > _MAX_UNSENT:
+            self.close()
+
+    def disconnect(self, message: str = "") -> None:
+        self._closed = True
+        self.wake()
+
+
+def _tls_context(settings: Network) -> ssl.SSLContext:
+    """Made anew for each connection, so that a renewed certificate is picked up."""
+    try:
+        context = ssl.create_default_context(cafile=settings.ca_file)
+    except OSError as error:
+        raise Refused(f"cannot use ca_file {settings.ca_file} ({error}); it must be a PEM file") from None
+    if settings.certificate:
+        try:
+            # Without a password, OpenSSL would prompt for that of an encrypted key.
+            context.load_cert_chain(settings.certificate, settings.certificate_key, password="")
+        except OSError as error:
+            advice = "it must be a PEM file, with an unencrypted key in it or in certificate_key"
+            raise Refused(f"cannot use certificate {settings.certificate} ({error}); {advice}") from None
+    return context

@@ -1,0 +1,73 @@
+"""What a server says of its own rules (ISUPPORT), with those of RFC 1459 until it does."""
+
+import re
+import string
+
+from bot.network.line import Line
+
+_UPPER, _LOWER = string.ascii_uppercase, string.ascii_lowercase
+_CASE_MAPPINGS = {
+    "rfc1459": str.maketrans(_UPPER + "[]\\~", _LOWER + "{}|^"),
+    "strict-rfc1459": str.maketrans(_UPPER + "[]\\", _LOWER + "{}|"),
+    "rfc1459-strict": str.maketrans(_UPPER + "[]\\", _LOWER + "{}|"),
+    "ascii": str.maketrans(_UPPER, _LOWER),
+}
+_DEFAULTS = {
+    "CASEMAPPING": "rfc1459",
+    "CHANMODES": "beI,k,l,",
+    "CHANTYPES": "#&",
+    "PREFIX": "(ov)@+",
+    "STATUSMSG": "",
+    "BOT": "",
+    "NICKLEN": "",
+    "TARGMAX": "",
+    "WHOX": None,
+}
+
+
+class Features:
+    def __init__(self) -> None:
+        self._adopt(dict(_DEFAULTS))
+
+    def handle(self, line: Line) -> None:
+        if line.command != "featurelist":
+            return
+        tokens = self._tokens
+        for token in line.params[1:]:
+            name, _, value = token.removeprefix("-").partition("=")
+            if name in _DEFAULTS:
+                tokens[name] = _DEFAULTS[name] if token.startswith("-") else value
+        self._adopt(tokens)
+
+    def _adopt(self, tokens: dict[str, str | None]) -> None:
+        self._tokens = tokens
+        value = {name: text or "" for name, text in tokens.items()}
+        self._case_mapping = _CASE_MAPPINGS.get(value["CASEMAPPING"])
+        self._channel_types = tuple(value["CHANTYPES"])
+        self._status_marks = tuple(value["STATUSMSG"])
+        modes, _, marks = value["PREFIX"].removeprefix("(").partition(")")
+        self.status_modes = dict(zip(marks, modes, strict=False))  # "@" to "o", highest first
+        self.operator_modes = frozenset(modes[: modes.find("o") + 1])
+        lists, keys, limits, *_ = [*value["CHANMODES"].split(","), "", ""]
+        self._with_argument = {"+": modes + lists + keys + limits, "-": modes + lists + keys}
+        self.bot_mode = value["BOT"][:1]
+        self.whox = tokens["WHOX"] is not None
+        self.nick_length = _limit(r"^", value["NICKLEN"])
+        self.join_targets = _limit(r"\bJOIN:", value["TARGMAX"])
+
+    def fold(self, name: str) -> str:
+        # The mappings that are not in the table (rfc7613, rfc8265) fold all of Unicode.
+        return name.translate(self._case_mapping) if self._case_mapping else name.lower()
+
+    def is_channel(self, target: str) -> bool:
+        """Whether a target is a whole channel: neither a nick, nor only those of some status, as in "@#chat"."""
+        for_some = target.startswith(self._status_marks) and target.startswith(self._channel_types, 1)
+        return target.startswith(self._channel_types) and not for_some
+
+    def takes_argument(self, sign: str, mode: str) -> bool:
+        return mode in self._with_argument[sign]
+
+
+def _limit(before: str, value: str) -> int | None:
+    found = re.search(before + "([1-9][0-9]{0,5})", value)
+    return int(found[1]) if found else None

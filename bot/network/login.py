@@ -1,0 +1,140 @@
+"""Agreeing on capabilities and logging in. A log-in that was asked for succeeds or ends the connection."""
+
+import re
+from base64 import b64encode
+from collections.abc import Callable
+
+from bot.config.settings import Network
+from bot.message import strip_formatting
+from bot.network.line import Line
+from bot.network.trouble import Journal, Refused
+
+_WANTED = frozenset(
+    {
+        "account-notify",
+        "account-tag",
+        "batch",
+        "chghost",
+        "extended-join",
+        "message-tags",
+        "multi-prefix",
+        "server-time",
+    }
+)
+_SASL_CHUNK = 400
+_ACCEPTED = re.compile(r"you are (now|already|successfully) (identified|logged in|recognized)|password accepted", re.I)
+_REJECTED = re.compile(
+    r"(invalid|incorrect) password|password incorrect|identify failed|(is not|isn't) (a )?registered", re.I
+)
+
+
+class Login:
+    def __init__(self, settings: Network, write: Callable[[str], None], journal: Journal) -> None:
+        login = settings.login
+        self.capabilities: set[str] = set()
+        self.done = login is None
+        self._method = login.method if login else None
+        self._sasl = self._method in ("plain", "external")
+        self._account = (login and login.account) or settings.nick
+        self._password = login.password.get_secret_value() if login and login.password else ""
+        self._write = write
+        self._journal = journal
+        self._offered: set[str] = set()
+        self._negotiating = True
+
+    def start(self) -> None:
+        self._write("CAP LS 302")
+
+    def handle(self, line: Line) -> None:
+        match line.command, line.params:
+            case "cap", [_, verb, *more, names]:
+                self._negotiate(verb.upper(), {name.partition("=")[0] for name in names.split()}, last=not more)
+            case _ if self.done:
+                pass
+            case _ if self._sasl:
+                self._follow_sasl(line)
+            case _:
+                self._follow_nickserv(line)
+
+    def _negotiate(self, verb: str, names: set[str], last: bool) -> None:
+        if verb in ("LS", "NEW"):
+            self._offered |= names & {*_WANTED, "sasl"}
+            if last:
+                self._request()
+        elif verb == "DEL":
+            self.capabilities -= names
+        elif verb in ("ACK", "NAK"):
+            if verb == "ACK":
+                self.capabilities |= names & _WANTED
+            if self.done or not self._sasl:
+                self._end_negotiation()
+            elif "sasl" in names and verb == "ACK":
+                self._write(f"AUTHENTICATE {self._method}".upper())
+            elif "sasl" in names:
+                raise _no_sasl()
+
+    def _request(self) -> None:
+        offered, self._offered = self._offered, set()
+        if extras := offered - {"sasl"}:
+            self._write(f"CAP REQ :{' '.join(sorted(extras))}")
+        if self._sasl and not self.done:
+            if "sasl" not in offered:
+                raise _no_sasl()
+            self._write("CAP REQ :sasl")  # alone, as a request is granted whole or not at all
+        elif not extras:
+            self._end_negotiation()
+
+    def _end_negotiation(self) -> None:
+        if self._negotiating:
+            self._negotiating = False
+            self._write("CAP END")
+
+    def _follow_sasl(self, line: Line) -> None:
+        match line.command, line.params:
+            case "authenticate", ["+"]:
+                self._send_credentials()
+            case "saslsuccess", _:
+                self._succeed()
+                self._end_negotiation()
+            case "saslfail" | "sasltoolong" | "saslaborted" | "nicklocked", [*_, reason]:
+                raise self._failure(reason)
+            case "welcome", _:
+                raise _no_sasl()
+
+    def _send_credentials(self) -> None:
+        plain = f"\0{self._account}\0{self._password}" if self._method == "plain" else ""
+        payload = b64encode(plain.encode()).decode()
+        # A short chunk ends the payload, so one that fills its last chunk gets an empty one more.
+        chunks = [payload[start : start + _SASL_CHUNK] for start in range(0, len(payload) + 1, _SASL_CHUNK)]
+        self._journal.hide(chunks)
+        for chunk in chunks:
+            self._write(f"AUTHENTICATE {chunk or '+'}")
+
+    def _follow_nickserv(self, line: Line) -> None:
+        match line.command, line.params:
+            case "welcome", [nick, *_]:
+                # Services differ on where the account goes, but all take a password alone.
+                account = "" if nick == self._account else f"{self._account} "
+                self._write(f"PRIVMSG NickServ :IDENTIFY {account}{self._password}")
+            case "loggedin", _:
+                self._succeed()
+            case "notice", [_, text] if line.nick.lower() == "nickserv":
+                text = strip_formatting(text)
+                if _ACCEPTED.search(text):
+                    self._succeed()
+                elif _REJECTED.search(text):
+                    raise self._failure(text)
+            case "nosuchnick" | "440", [_, nick, *_] if nick.lower() == "nickserv":
+                raise Refused("NickServ is not there, so the bot cannot log in; services may be down")
+
+    def _succeed(self) -> None:
+        self.done = True
+        self._journal.info("logged in")
+
+    def _failure(self, reason: str) -> Refused:
+        check = "that the certificate is added to it" if self._method == "external" else "login.password"
+        return Refused(f"the log-in as {self._account} failed ({reason}); check login.account and {check}")
+
+
+def _no_sasl() -> Refused:
+    return Refused("the server offers no SASL; unless its services are just down, set login.method to nickserv")

@@ -1,0 +1,63 @@
+"""The bot's own nick: take another when the wanted one is in use, and win it back."""
+
+from collections.abc import Callable
+from random import Random
+
+from bot.network.backoff import Backoff
+from bot.network.features import Features
+from bot.network.line import Line
+from bot.network.trouble import Journal, Refused
+
+_MAX_REFUSALS = 8
+_NICK_REFUSED = ("nicknameinuse", "erroneusnickname", "nickcollision", "unavailresource")
+
+
+class Nick:
+    def __init__(
+        self, wanted: str, features: Features, write: Callable[[str], None], journal: Journal, rng: Random
+    ) -> None:
+        self.current = self._wanted = wanted
+        self.registered = False
+        self._features = features
+        self._write = write
+        self._journal = journal
+        self._rng = rng
+        self._refusals = 0
+        self._retry = Backoff(2, 300)
+
+    def is_me(self, nick: str) -> bool:
+        return self._features.fold(nick) == self._features.fold(self.current)
+
+    def want(self, nick: str) -> None:
+        if nick != self._wanted:
+            self._wanted = nick
+            self._retry.reset()
+
+    def handle(self, line: Line) -> None:
+        match line.command, line.params:
+            case "welcome", [nick, *_]:
+                self.current, self.registered = nick, True
+            case "nick", [nick, *_] if self.is_me(line.nick):
+                self.current = nick
+                self._journal.info(f"now known as {nick}")
+            case "nick" | "quit", _ if self._features.fold(line.nick) == self._features.fold(self._wanted):
+                self._retry.reset()
+            case command, [*_, reason] if command in _NICK_REFUSED and not self.registered:
+                self._take_another(reason)
+            case "erroneusnickname", [*_, reason]:
+                self._journal.warning(f"the server does not allow the nick {self._wanted} ({reason}); set another")
+
+    def claim(self, now: float) -> str | None:
+        """The line that asks for the wanted nick, when it is time to."""
+        wanted = self._wanted[: self._features.nick_length]
+        return f"NICK {wanted}" if self.current != wanted and self._retry.attempt(now) else None
+
+    def _take_another(self, reason: str) -> None:
+        self._refusals += 1
+        if self._refusals > _MAX_REFUSALS:
+            raise Refused(f"the server takes no nick like {self._wanted} ({reason}); set another")
+        # Nine characters are allowed everywhere.
+        other = f"{self._wanted}_" if self._refusals == 1 else f"{self._wanted[:6]}{self._rng.randrange(1000):03}"
+        self._journal.warning(f"cannot have the nick {self.current} ({reason}); trying {other} for now")
+        self.current = other
+        self._write(f"NICK {other}")

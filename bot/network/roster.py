@@ -1,0 +1,198 @@
+"""Who is in each of the bot's channels. A user is known only while in sight, so nobody inherits an account."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import dataclass, field
+
+from bot.message import Speaker
+from bot.network.features import Features
+from bot.network.line import Line
+
+WHOX_FIELDS = "%uhnfar"  # user, host, nick, flags, account, real name
+
+_BOT_NAME = "blether (a bot"
+_BOT_TAGS = frozenset({"bot", "draft/bot", "inspircd.org/bot"})
+_MAX_CHANNELS = 1000
+_MAX_USERS = 200_000
+
+
+def real_name(owner: str) -> str:
+    """The bot's real name, by which others of its kind know it even where there is no bot mode."""
+    return f"{_BOT_NAME} run by {owner})" if owner else f"{_BOT_NAME})"
+
+
+@dataclass(slots=True)
+class User:
+    nick: str
+    address: str = ""  # user@host
+    account: str | None = None
+    bot: bool = False
+    described: bool = False  # all that WHO would tell is known
+    modes: dict[str, str] = field(default_factory=dict)  # status modes, by folded channel
+
+    def describe(self, address: str, account: str | None, name: str) -> None:
+        self.address, self.account, self.bot = address, account, name.startswith(_BOT_NAME)
+
+
+class Channel(Mapping[str, Speaker]):
+    """A live view of a channel's members, by folded nick."""
+
+    def __init__(self, name: str, as_speaker: Callable[[User], Speaker]) -> None:
+        self.name = name
+        self.users: dict[str, User] = {}
+        self._as_speaker = as_speaker
+
+    def __getitem__(self, nick: str) -> Speaker:
+        return self._as_speaker(self.users[nick])
+
+    def __contains__(self, nick: object) -> bool:
+        return nick in self.users
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.users)
+
+    def __len__(self) -> int:
+        return len(self.users)
+
+
+class Roster:
+    def __init__(self, features: Features, capabilities: Collection[str], is_me: Callable[[str], bool]) -> None:
+        self.channels: dict[str, Channel] = {}
+        self._users: dict[str, User] = {}
+        self._features = features
+        self._fold = features.fold
+        self._capabilities = capabilities
+        self._is_me = is_me
+
+    @property
+    def has_accounts(self) -> bool:
+        told_at_first_sight = "extended-join" in self._capabilities or self._features.whox
+        return "account-tag" in self._capabilities or ("account-notify" in self._capabilities and told_at_first_sight)
+
+    def user(self, nick: str) -> User | None:
+        return self._users.get(self._fold(nick))
+
+    def is_stranger(self, nick: str) -> bool:
+        """Whether WHO would tell more of someone in sight."""
+        user = self.user(nick)
+        return user is not None and not user.described
+
+    def speaker(self, line: Line, channel: str = "") -> Speaker:
+        """Who sent a line, to a folded channel or in private."""
+        nick, _, address = line.source.partition("!")
+        user = self.user(nick) or User(nick)
+        if user.address != address:  # perhaps not the person whose account is on record
+            user.address, user.account, user.described = address, None, False
+        account = line.tags.get("account") if "account-tag" in self._capabilities else self._account(user)
+        bot = user.bot or not _BOT_TAGS.isdisjoint(line.tags)
+        return Speaker(nick, account, line.source, bot, self._is_operator(user, channel))
+
+    def handle(self, line: Line) -> None:
+        match line.command, line.params:
+            case "join", [channel, *details]:
+                self._join(line, channel, details)
+            case "part", [channel, *_]:
+                self._leave(line.nick, self._fold(channel))
+            case "kick", [channel, nick, *_]:
+                self._leave(nick, self._fold(channel))
+            case "quit", _ if user := self.user(line.nick):
+                self._forget(user)
+            case "nick", [nick, *_] if user := self.user(line.nick):
+                self._rename(user, nick)
+            case "account", [account, *_] if user := self.user(line.nick):
+                user.address = line.source.partition("!")[2]
+                user.account = None if account == "*" else account
+            case "chghost", [name, host] if user := self.user(line.nick):
+                user.address = f"{name}@{host}"
+            case "mode", [channel, modes, *arguments]:
+                self._change_modes(self._fold(channel), modes, iter(arguments))
+            case "namreply", [*_, channel, names]:
+                self._list_names(self._fold(channel), names)
+            case "whoreply", [_, _, name, host, _, nick, flags, hops_and_name] if user := self.user(nick):
+                self._describe(user, f"{name}@{host}", flags, user.account, hops_and_name.partition(" ")[2])
+            case "whospcrpl", [_, name, host, nick, flags, account, full_name] if user := self.user(nick):
+                self._describe(user, f"{name}@{host}", flags, None if account == "0" else account, full_name)
+
+    def _account(self, user: User) -> str | None:
+        """The account on record, which holds only where the server would tell of a log-out."""
+        return user.account if "account-notify" in self._capabilities else None
+
+    def _is_operator(self, user: User, channel: str) -> bool:
+        return not self._features.operator_modes.isdisjoint(user.modes.get(channel, ""))
+
+    def _member(self, user: User, channel: str) -> Speaker:
+        mask = user.address and f"{user.nick}!{user.address}"
+        return Speaker(user.nick, self._account(user), mask, user.bot, self._is_operator(user, channel))
+
+    def _join(self, line: Line, name: str, details: list[str]) -> None:
+        nick, _, address = line.source.partition("!")
+        channel = self._fold(name)
+        if self._is_me(nick) and len(self.channels) < _MAX_CHANNELS:
+            self._leave(nick, channel)
+            self.channels[channel] = Channel(name, lambda user: self._member(user, channel))
+        if not (user := self._add(nick, channel, "")):
+            return
+        if len(details) == 2:  # extended-join
+            user.describe(address, None if details[0] == "*" else details[0], details[1])
+            user.described = "message-tags" in self._capabilities or not self._features.bot_mode
+        user.bot = self.speaker(line).bot
+
+    def _describe(self, user: User, address: str, flags: str, account: str | None, name: str) -> None:
+        user.describe(address, account, name)
+        user.bot |= self._features.bot_mode in set(flags[1:])
+        user.described = True
+
+    def _list_names(self, channel: str, names: str) -> None:
+        statuses = self._features.status_modes
+        for entry in names.split(" "):
+            mask = entry.lstrip("".join(statuses))
+            modes = "".join(statuses[mark] for mark in entry.removesuffix(mask))
+            self._add(mask.partition("!")[0], channel, modes)
+
+    def _add(self, nick: str, channel: str, modes: str) -> User | None:
+        if not nick or channel not in self.channels or len(self._users) >= _MAX_USERS:
+            return None
+        key = self._fold(nick)
+        user = self.channels[channel].users[key] = self._users.setdefault(key, User(nick))
+        user.modes[channel] = modes
+        return user
+
+    def _leave(self, nick: str, channel: str) -> None:
+        if channel not in self.channels:
+            return
+        if self._is_me(nick):
+            for key in list(self.channels[channel]):
+                self._remove(key, channel)
+            del self.channels[channel]
+        else:
+            self._remove(self._fold(nick), channel)
+
+    def _remove(self, key: str, channel: str) -> None:
+        if user := self.channels[channel].users.pop(key, None):
+            del user.modes[channel]
+            if not user.modes:
+                del self._users[key]
+
+    def _forget(self, user: User) -> None:
+        for channel in list(user.modes):
+            self._remove(self._fold(user.nick), channel)
+
+    def _rename(self, user: User, nick: str) -> None:
+        modes = dict(user.modes)
+        self._forget(user)
+        if former := self.user(nick):
+            self._forget(former)
+        user.nick, user.modes = nick, modes
+        key = self._fold(nick)
+        self._users[key] = user
+        for channel in modes:
+            self.channels[channel].users[key] = user
+
+    def _change_modes(self, channel: str, modes: str, arguments: Iterator[str]) -> None:
+        sign = "+"
+        for mode in modes:
+            if mode in "+-":
+                sign = mode
+            elif self._features.takes_argument(sign, mode):
+                user = self.user(next(arguments, ""))
+                if user and channel in user.modes and mode in self._features.status_modes.values():
+                    user.modes[channel] = user.modes[channel].replace(mode, "") + (mode if sign == "+" else "")

@@ -1,0 +1,47 @@
+"""Why a connection ends, and how that and other news is told without leaking a secret."""
+
+import logging
+from collections.abc import Iterable
+
+from bot.config.settings import Network
+from bot.errors import BletherError
+
+_MAX_LENGTH = 500
+
+log = logging.getLogger("bot.network")
+
+
+class Lost(BletherError):
+    """The connection is over, and another may well do better."""
+
+
+class Refused(Lost):
+    """The server will not have the bot as it is set up, so trying again soon would only annoy."""
+
+
+class Journal:
+    """The log of one network. Its entries quote servers, which may echo a secret or send terminal escapes."""
+
+    def __init__(self, settings: Network) -> None:
+        self._name = settings.name
+        self._secrets: set[str] = set()
+        self.hide_passwords(settings)
+
+    def hide(self, secrets: Iterable[str | None]) -> None:
+        self._secrets.update(filter(None, secrets))
+
+    def hide_passwords(self, settings: Network) -> None:
+        passwords = (settings.password, settings.login and settings.login.password)
+        self.hide(password.get_secret_value() for password in passwords if password)
+
+    def info(self, text: str) -> None:
+        self.write(logging.INFO, text)
+
+    def warning(self, text: str) -> None:
+        self.write(logging.WARNING, text)
+
+    def write(self, level: int, text: str) -> None:
+        for secret in sorted(self._secrets, key=len, reverse=True):
+            text = text.replace(secret, "***")
+        harmless = "".join(char if char.isprintable() else "?" for char in text[:_MAX_LENGTH])
+        log.log(level, "%s: %s", self._name, harmless)
