@@ -9,7 +9,7 @@ from bot.errors import LogError
 from bot.logs.dates import Stamp, parse_stamp
 from bot.logs.events import HEADER, MODES, classify, is_event
 from bot.logs.options import EMPTY, EVENT, NOT_UNDERSTOOD
-from bot.logs.shapes import split_stamp
+from bot.logs.shapes import NO_BREAK_SPACE, split_stamp
 from bot.logs.timeline import Timeline
 from bot.message import Message, Speaker, strip_formatting
 
@@ -35,7 +35,11 @@ def messages(
     time = clock = None
     for raw in lines:
         line = (raw if raw.isprintable() else strip_formatting(raw)).rstrip()
-        if match := match_speech(line):
+        match = match_speech(line)
+        if not match and NO_BREAK_SPACE in line:
+            line = line.replace(NO_BREAK_SPACE, " ")
+            match = match_speech(line)
+        if match:
             stamp, who, text = match.groups()
             if stamp != last_stamp:
                 last_stamp, (time, clock) = stamp, timeline.place(stamp)

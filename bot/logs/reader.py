@@ -94,6 +94,7 @@ def _read(head: list[str], lines: Iterator[str], log: LogFile, options: Options,
 def _recognise(head: list[str], sample: list[str]) -> str:
     if 2 * sum(1 for line in sample if line.lstrip().startswith("{") and export.load(line)) >= len(sample):
         return "export"
+    sample = [line.replace(shapes.NO_BREAK_SPACE, " ") for line in sample]
     if format := shapes.recognise(sample):
         return format
     if record := shapes.log_like(sample):

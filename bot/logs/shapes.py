@@ -9,6 +9,7 @@ from bot.logs.dates import STAMP
 from bot.logs.events import HEADER, LABEL, MODES, NICK, classify
 from bot.logs.options import NOT_UNDERSTOOD
 
+NO_BREAK_SPACE = "\xa0"  # stands for spaces in a log that was copied from a web page
 _START = rf"[ \t]*+({STAMP})?+(?:[ \t]*+(?:[|│:-][ \t]|│))?+[ \t]*+"
 _LEVEL = r"(?:Action|Topic|TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|ERROR|CRITICAL|FATAL):"
 # The mark of the nick's mode, Twitch's channel, and a Twitch display name in another script come before the nick.

@@ -1,0 +1,51 @@
+import textwrap
+
+import pytest
+
+SENTENCES = [
+    "The lamp was lit at dusk, as it had been every night since Dr. Nell came to the rock with her books.",
+    '"Is that the boat?" asked the boy.',
+    "Nobody answered him, for the wind had risen to 9.5 knots and the gulls were loud.",
+    "They waited!",
+]
+
+
+@pytest.mark.parametrize("width", [24, 40, 72, 1000])
+def test_prose_is_joined_and_split(load, width):
+    paragraph = textwrap.fill(" ".join(SENTENCES), width)
+    result = load(f"{paragraph}\n\n{paragraph}\n")
+    assert (result.format, result.said) == ("prose", [("", sentence, False) for sentence in SENTENCES * 2])
+
+
+def test_a_heading_stands_alone(load):
+    assert load("Chapter One\n" + textwrap.fill(" ".join(SENTENCES), 60)).texts == ["Chapter One", *SENTENCES]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["the cat sat on the mat", "the dog sat on the log", "is the hen in the pen?"],
+        ["Nell: try a reboot", "ok. did that", "I think so", "kip: thanks", "see you at 10:30", "why?"],
+        ["The fog is thick", "The boat is late", "Nobody minds it."],
+        ["* buy wicks", "* wind the clock"],
+        ["Nell: hello"],
+        ["word " * 5000 + "end."],
+        ["word " * 5000 + "end"],
+    ],
+)
+def test_messages_stay_one_a_line(load, lines):
+    assert load("\n".join(lines)).said == [("", line, False) for line in lines]
+
+
+def test_sentences_without_spaces(load):
+    assert load("灯台です。きれいですね！").texts == ["灯台です。", "きれいですね！"]
+
+
+def test_the_format_can_be_forced(load):
+    assert load("One. Two.\n12:00 is noon", format="lines").texts == ["One. Two.", "12:00 is noon"]
+    assert load("the fog\ncame in. it left", format="prose").texts == ["the fog came in.", "it left"]
+
+
+def test_a_log_further_down_is_not_taken_for_text(load):
+    result = load("plain words\n" * 600 + "[12:00] <Nell> hello\n")
+    assert (set(result.texts), result.skipped) == ({"plain words"}, {"not understood": 1})
