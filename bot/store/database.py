@@ -12,6 +12,8 @@ from bot.errors import StoreError
 from bot.store import upgrade
 from bot.store.tables import state
 
+__all__ = ["Connection", "Database", "create_private"]
+
 _TAKE_TURN = update(state).values(last_line=state.c.last_line)
 
 
