@@ -9,11 +9,11 @@ from bot.errors import LogError
 from bot.logs.dates import Stamp, parse_stamp
 from bot.logs.events import HEADER, MODES, classify, is_event
 from bot.logs.options import EMPTY, EVENT, NOT_UNDERSTOOD
-from bot.logs.shapes import NO_BREAK_SPACE, split_stamp
+from bot.logs.shapes import NO_BREAK_SPACE, Shape, split_stamp
 from bot.logs.timeline import Timeline
 from bot.message import Message, Speaker, strip_formatting
 
-_WHO = re.compile(rf"[{MODES} ]*+([^\s!:@,]{{1,64}})(?:(![^\s@]+@\S+)|[:/][#&]\S*|@\S+)?\s*")
+_WHO = re.compile(rf"[{MODES}$ ]*+([^\s!:@,*][^!:@,]{{0,63}}?)(?:(![^\s@]+@\S+)|(?:[:@]|/[#&])\S+)?\s*")
 _CTCP = re.compile(r"\x01([A-Z]+) ?")
 
 
@@ -21,21 +21,21 @@ _CTCP = re.compile(r"\x01([A-Z]+) ?")
 def _speaker(written: str) -> Speaker | None:
     """Who `@nick`, `nick!user@host` or `nick:#channel` is."""
     match = _WHO.fullmatch(written.replace("] ", "]"))  # the Ubuntu archive puts a space after every ]
-    if not match or match[1].startswith("*"):
+    if not match:
         return None
-    return Speaker(match[1], mask=match[1] + match[2] if match[2] else "")
+    nick = "_".join(match[1].split())  # other kinds of chat have names with spaces
+    return Speaker(nick, mask=nick + match[2] if match[2] else "")
 
 
-def messages(
-    lines: Iterable[str], speech: re.Pattern[str], timeline: Timeline, skipped: Counter[str]
-) -> Iterator[Message]:
-    """What was said in a log whose speech has the shape `speech`. This loop sets the speed of reading."""
-    match_speech, new = speech.match, tuple.__new__  # the latter is twice as fast as calling Message
+def messages(lines: Iterable[str], shape: Shape, timeline: Timeline, skipped: Counter[str]) -> Iterator[Message]:
+    """What was said in a log of this shape. This loop sets the speed of reading."""
+    match_speech, match_other = shape.speech.match, shape.other_speech.match
+    new = tuple.__new__  # twice as fast as calling Message
     last_stamp: str | None = ""
     time = clock = None
     for raw in lines:
         line = (raw if raw.isprintable() else strip_formatting(raw)).rstrip()
-        match = match_speech(line)
+        match = match_speech(line) or match_other(line)
         if not match and NO_BREAK_SPACE in line:
             line = line.replace(NO_BREAK_SPACE, " ")
             match = match_speech(line)
@@ -50,6 +50,7 @@ def messages(
             found = _unusual_speech(raw, Message(speaker, text, False, time, clock)) if speaker else NOT_UNDERSTOOD
         elif line:
             last_stamp, found = "", _other(line, timeline)
+            found = found if shape.has_actions or isinstance(found, str) else EVENT
         else:
             continue
         if isinstance(found, str):
@@ -115,7 +116,7 @@ def _from_groups(groups: dict[str, str], timeline: Timeline) -> Message | str:
     if stamp and parse_stamp(stamp) == Stamp():
         raise LogError(f"the time group of --pattern caught {stamp[:80]!r}, which is neither a date nor a time")
     when = timeline.place(stamp)
-    speaker = _speaker("_".join(groups["nick"].split()))  # other kinds of chat have names with spaces
+    speaker = _speaker(groups["nick"])
     if not speaker:
         return NOT_UNDERSTOOD
     if action and is_event(f"{speaker.nick} {text}"):

@@ -4,30 +4,45 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-_MONTHS = (
-    "january", "february", "march", "april", "may", "june",
-    "july", "august", "september", "october", "november", "december",
-)  # fmt: skip
-MONTH = "(?:" + "|".join(f"{name[:3]}(?:{name[3:]})?" for name in _MONTHS) + "|sept)"
+# The English name first; then German, French, Spanish, Italian, Dutch and Portuguese, where they differ.
+_NAMES = (
+    "january januar janvier janv enero gennaio januari janeiro",
+    "february februar février févr febrero febbraio februari fevereiro",
+    "march märz mars marzo maart mrt março",
+    "april avril abril aprile",
+    "may mai mayo maggio mei maio",
+    "june juni juin junio giugno junho",
+    "july juli juillet juil julio luglio julho",
+    "august août agosto augustus",
+    "september sept septembre septiembre settembre setembro",
+    "october oktober octobre octubre ottobre outubro",
+    "november novembre noviembre novembro",
+    "december dezember décembre diciembre dicembre dezembro",
+)
+_MONTHS = {form: month for month, names in enumerate(_NAMES, 1) for name in names.split() for form in (name, name[:3])}
+ENGLISH_MONTH = "(?:" + "|".join(f"{names.split()[0]}|{names[:3]}" for names in _NAMES) + ")"
+_MONTH = f"(?:{'|'.join(_MONTHS)})(?![^\\W\\d_])"
 
 _WORD = r"[^\W\d_]{2,12}+\.?,?"  # a weekday or a month, in any language
 _NUMERIC = r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}"
 _DATE = (
     rf"(?:{_WORD} {{1,2}})?(?:{_NUMERIC},?|\d\d?[-/.]\d\d?\.?|\d{{8}}"
-    rf"|(?:{_WORD}[ -]{{1,2}}\d\d?(?:st|nd|rd|th)?|\d\d?\.?[ /-]?{_WORD}),?(?:[ /-]?\d{{4}},?)?)"
+    rf"|(?:{_WORD}[ -]{{1,2}}\d\d?(?:st|nd|rd|th)?|\d\d?\.?(?: de)?[ /-]?{_WORD}),?"
+    r"(?:(?: de)?[ /-]?\d{4},?|-\d\d(?= ))?)"
     r"|(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]{0,6}"
 )
 _CLOCK = (
     r"\d\d?(?::\d\d?(?:[:.]\d\d?(?:[.,]\d{1,9})?)?|\.\d\d(?:\.\d\d|(?=[\])]| +[<*-]))|h\d\d)"
     r"(?:\s?[AaPp]\.?[Mm]\b\.?|[ap]\b)?(?: ?(?:Z|UTC|GMT|[A-Z]{1,3}[SDE]T)\b(?![:>]))?(?: ?[+-]\d\d:?\d\d)?"
+    r"(?:(?: [^\W\d_]++){1,5}(?=\])| [+-]\d\d(?=\]))?"  # a time zone as Qt writes it
 )
 # The commonest forms come first, and are settled without trying the rest.
 STAMP = (
     r"(?>\[\d\d:\d\d\](?= [< ])"
-    rf"|[\[(<]?(?:(?:(?:{_DATE})(?:\] ?\[| - | at |[ T_@|:-] ?))?{_CLOCK}"
+    rf"|[\[(<{{]?(?:(?:(?:{_DATE})(?:\] ?\[| - | at |[ T_@|:-] ?))?{_CLOCK}"
     rf"(?:(?:\] ?\[| )(?:\d{{4}}|{_NUMERIC})(?=[\]\s]))?"
     rf"|\d{{9,14}}(?:\.\d+)?|\d{{8}}T\d{{6}}Z?|(?<=\[)(?:\d{{4}}|\d{{6}}|{_NUMERIC})(?=\])|{_NUMERIC}(?=\t| +[<*-]))"
-    r"[\])>]?(?![^\s<*|│:]))"
+    r"[\])>}]?(?![^\s<*|│:]))"
 )
 
 _EPOCH = re.compile(r"\W?(\d{9,10})(?:\d{3}|\.\d+)?\W?")
@@ -36,10 +51,13 @@ _TIME_OF_DAY = re.compile(
     r"(?<![\d/])(\d\d?)(?:[:h]|(?<![\d.]\.\d\d)(?<!\.\d)\.(?=\d\d(?:\.\d\d)?(?:\s?[ap]m)?\W?$))(\d\d?)(?![\d/])"
     r"(?:[:.](\d\d?)(?:[.,]\d+)?)?(?:\s?([ap])(?:\.?m)?\b\.?)?(?: ?(z|utc|gmt)\b)?(?: ?([+-])(\d\d):?(\d\d))?"
 )
-_YEAR_FIRST = re.compile(r"(?<!\d)((?:19|20)\d\d)([-/._]?)(\d\d|(?<=\D)\d)\2(\d\d|(?<=\D)\d)(?!\d)")
+_YEAR_FIRST = re.compile(
+    r"(?<!\d)((?:19|20)\d\d)([-/._]?)(\d\d|(?<=\D)\d)\2(\d\d|(?<=\D)\d)(?!\d|\.(?:19|20)\d\d(?!\d))"
+)
 _WORDED = re.compile(
-    rf"(?:(?<!\d)(\d\d?)(?:st|nd|rd|th|\.)?[ /-]?({MONTH})(?![a-z])|\b({MONTH})\.?[ -]+(\d\d?)(?!\d))"
-    r"(?:\D{1,12}((?:19|20)\d\d)|((?:19|20)\d\d))?"
+    rf"(?:(?<!\d)(\d\d?)(?:st|nd|rd|th|\.| de)?[ /-]?({_MONTH})"
+    rf"|\b({_MONTH})\.?[ -]+(\d\d?)(?!\d| {_MONTH}))"  # mar is also a Tuesday
+    r"(?:\D{0,12}((?:19|20)\d\d)|-(\d\d)(?!\d))?"
 )
 _UNORDERED = re.compile(r"(?<!\d)(\d\d?)([-/.])(\d\d?)(?:\2(\d{4}|\d\d))?(?!\d)")
 
@@ -49,6 +67,7 @@ class Date(NamedTuple):
 
     written: str
     readings: dict[str, tuple[int | None, int, int]]  # year, month and day; under "" if the order is plain
+    usual: str | None = None  # the order to take where nothing else tells
 
 
 class Stamp(NamedTuple):
@@ -83,25 +102,26 @@ def parse_date(text: str) -> Date | None:
     if match := _YEAR_FIRST.search(text):
         return Date(match[0], {"": (int(match[1]), int(match[3]), int(match[4]))})
     if match := _WORDED.search(text):
-        month = [name[:3] for name in _MONTHS].index((match[2] or match[3])[:3]) + 1
-        year = match[5] or match[6]
-        return Date(match[0], {"": (int(year) if year else None, month, int(match[1] or match[4]))})
+        month, day = _MONTHS[match[2] or match[3]], int(match[1] or match[4])
+        return Date(match[0], {"": (_full_year(match[5] or match[6]), month, day)})
     if match := _UNORDERED.search(text):
-        return Date(match[0], _readings(int(match[1]), int(match[3]), match[4], dotted=match[2] == "."))
+        day_first = match[2] == "." and len(match[4] or "") == 4  # 01.02.2024 is how day-first countries write
+        return Date(match[0], _readings(match[1], match[3], match[4]), "dmy" if day_first else None)
     return None
 
 
-def _readings(first: int, second: int, last: str | None, dotted: bool) -> dict[str, tuple[int | None, int, int]]:
-    year = _full_year(int(last)) if last else None
-    readings = {"dmy": (year, second, first), "mdy": (year, first, second)}
+def _readings(first: str, second: str, last: str | None) -> dict[str, tuple[int | None, int, int]]:
+    year = _full_year(last)
+    readings = {"dmy": (year, int(second), int(first)), "mdy": (year, int(first), int(second))}
     if not last:
         readings["ymd"] = readings["mdy"]
     elif len(last) == 2:
-        readings["ymd"] = (_full_year(first), second, int(last))
-    elif dotted and second <= 12:
-        return {"": readings["dmy"]}  # 01.02.2024 is how day-first countries write
+        readings["ymd"] = (_full_year(first), int(second), int(last))
     return {order: (y, month, day) for order, (y, month, day) in readings.items() if 0 < month <= 12 and 0 < day <= 31}
 
 
-def _full_year(year: int) -> int:
+def _full_year(written: str | None) -> int | None:
+    if not written:
+        return None
+    year = int(written)
     return year if year > 99 else year + (1900 if year >= 88 else 2000)  # IRC began in 1988

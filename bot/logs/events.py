@@ -16,18 +16,25 @@ _ARCHIVE_NICK = r"(?:[^\s\]]{0,32}\] ){1,4}[^\s\]]{0,32}"
 HEADER = re.compile(
     r"\W{0,8}(?:Log (?:opened|closed|started|ended|file)|Day changed|Date changed|Session (?:Start|Close|Time)"
     r"|(?:BEGIN|ENDING) LOGGING|(?:Start|Stop) logging|Logging (?:started|ended)|Conversation with \S+ at"
-    r"|(?:Start|End) of \S+ buffer|(?<=\*\*\* )on |(?<=--- )(?=\w{3} \w{3} +\d\d? \d{4}$))(.{0,80})",
+    r"|(?:Start|End) of \S+ buffer|(?<=\*\*\* )on |(?<=--- )(?=\w{3} \w{3} +\d\d? \d{4}$))"
+    r"(?=.{0,80}\d)(.{0,80})",
     re.IGNORECASE,
 )
-LABEL = r"(?:Join|Part|Quit|Nick|Mode|Topic|Kick|Created|Notice|Error|Info|Invite|Away|Names|Users|CTCP|DCC|URL)\t"
+# Words that a client puts where a nick would stand. The last few are people's nicks too, but not in Konversation.
+LABEL = r"(?i:Joins?|Parts?|Quits?|Modes?|Topic|Kick|Notice|Action|CTCP|DCC)"
+TAB_LABEL = rf"(?:{LABEL}|Nick|Created|Error|Info|Invite|Away|Names|Users|URL)\t"
 
 _CHANNEL = r"(?:[#&]\S*|(?:the|this) (?:channel|room|chat|server)(?: [#&]\S*)?|channel [#&]\S*|IRC|irc)"
 _REASON = r"(?: *[(\[].*|: .*|\.)?$"
+_USER_AT_HOST = r"[(\[<][^\s@]{0,99}(?: [^\s@]{0,32})?@\S{0,255}(?: \S{0,255})?[)\]>](?: |$)"
 _AFTER_A_NICK = (
-    r"[(\[<][^\s@]{0,99}(?: [^\s@]{0,32})?@\S*(?: \S*)?[)\]>](?: |$)",  # user@host, whatever language follows
-    rf"(?:\[\S+\] )?(?:has |have )?(?:joined|left|parted|quit|Quit|entered)(?: {_CHANNEL})?{_REASON}",
+    # What the server wrote is the same whatever language the client speaks.
+    _USER_AT_HOST,
+    r"[^(]{0,60}\((?:Quit: |Ping timeout|Read error|Remote host closed|Client Quit|\*\.net \*\.split).*\)\.?$",
+    r":[A-Z][a-z]+ ",
+    rf"(?:\[\S+\] )?(?:has |have )?(?:joined|left|parted|quit|Quit|entered|disconnected)(?: {_CHANNEL})?{_REASON}",
     r"(?:(?:is|are) now known as|(?:has )?changed (?:their )?nick(?:name)? to|→|->) \S+(?:(?<=\]) \S+)?$",
-    r"(?:has )?(?:sets?|change[sd]) (?:the )?(?:channel |user )?(?:modes?[:/]? ?(?:to )?[-+#]|[-+][a-zA-Z]+(?: |$))",
+    r"(?:has )?(?:sets?|change[sd]) (?:the )?(?:channel |user )?(?:modes?[:/]? ?(?:to )?\[?[-+#]|[-+][a-zA-Z]+(?: |$))",
     r"(?:has )?(?:sets?|change[sd]|cleared|removed) (?:the )?(?:channel )?topic(?: (?:to|of|for|on|from)\b|:|\.?$)",
     r"(?:was|has been) (?:kicked|banned) (?:(?:from|off) (?:[#&]|the channel)|by \S+(?: [(\[].*|:.*| from #.*)?$)",
     r"(?:has )?kicked (?:\S+ )?from (?:[#&]|the channel)|has kicked \S+ \(.*\)$",
@@ -35,25 +42,39 @@ _AFTER_A_NICK = (
     r"(?:sets|removes) (?:(?:ban|quiet|exempt|invite(?: exempt)?) on \S+$|channel (?:keyword|limit)|user limit)",
     r"(?:de)?(?:opped|voiced) \S+$|(?:un)?banned \S*[!@]\S*$|(?:has )?invite[sd] \S+ (?:in)?to (?:join )?[#&]",
     r"(?:has )?changed (?:their )?host(?:name)?(?::| to | from )|is (?:now )?(?:logged in|authenticated) as \S+$",
+    r"is (?:already in use|erroneous)\. Retrying|(?:added to|deleted from|users in) (?:notify|ignore) list",
+    r"has (?:offered|requested to resume) '|is now your (?:hidden|displayed) host",
 )
 _FROM_THE_CLIENT = (
-    r"Now talking (?:in|on) |Topic (?:is|for|set|changed)\b|Set by \S+ on |Users on #|Loaded log from",
+    r"Now talking (?:in|on) |Topic (?:is|for|set|changed|\(#)\b|Set by \S+ on |Users on #|Loaded log from",
     r"(?:Joins|Parts|Quits|Topic|Nick change|Session Ident|Log message|netjoined):|Net(?:split|join)\b",
+    r"The topic for #|No topic is set|Starting logfile |mode \([-+]|ServerMode/|Capabilities \w+:|Authenticating via ",
     r"Disconnected\b|(?:Rec|C)onnect(?:ing|ed|ion| retry)\b|Looking up |Attempting to rejoin |Rejoined |Retrieving #",
     r"Channel (?:[#&]|modes?\b|created|synchronized)|Mode [#&]|mode/|\.\.\[topic/|[#&]\S+ (?:mode|:)|[#&]\S+: mode",
-    r"You (?:are now|have (?:joined|left|been)|were kicked)|(?:Cannot|Unable to) (?:join|send|connect|resolve)",
-    r"Received a CTCP|DCC ",
+    r"You(?:r|'re|'ve)? |(?:Cannot|Unable to) (?:join|send|connect|resolve)|Received (?:a |')|DCC |Offering '",
+    r"(?:No p|P)ing reply |Stopped previous |Unknown host|Nickname is |Found your IP|MOTD |End of |Welcome to ",
+    r"\[\S+\] (?:is away \(|idle \d|End of WHOIS|Real Host|is using |is connecting |[@+]?#|\S+\.\S+ :)",  # a WHOIS
 )
-_EVENT = re.compile(rf"{'|'.join(_FROM_THE_CLIENT)}|(?:\S++|{_ARCHIVE_NICK}) ++(?:{'|'.join(_AFTER_A_NICK)})")
+_ABOUT_A_NICK = rf"(?:\S++|{_ARCHIVE_NICK}) ++(?:{'|'.join(_AFTER_A_NICK)})"
+_EVENT = re.compile(rf"{'|'.join(_FROM_THE_CLIENT)}|{_ABOUT_A_NICK}")
+_MARK = r"(?:-!-|\*\*\*+|<?--+>?|<->|=!=|[<=]=>?|[→←⇐⇒↔ⓘℹ])"
+# So plainly an event that it cannot be a bullet point or a sentence.
+PLAIN_EVENT = re.compile(
+    rf"\s*+(?:(?:{_MARK}|\*|===)\s++(?:(?:Joins|Parts|Quits):|Now talking \w\w #|{_ABOUT_A_NICK})|-!- "
+    rf"|\S++ (?:{_USER_AT_HOST})?has (?:joined|left) #\S+$)"
+)
+# A client that stars its events, and words them in a language other than English.
+TRANSLATED_EVENT = re.compile(rf"\*\s+\S+ {_USER_AT_HOST}\s*+(?!$|(?i:has |is |join|left|part|quit|invite|[-:\[(]))")
 _EVENT_MARK = re.compile(
-    rf"(?:-!-|\*\*\*+|<?--+>?|<->|=!=|[<=]=>?|[→←⇐⇒↔ⓘ])(?:\s|$)|{LABEL}"
+    rf"{_MARK}(?:\s|$)|{TAB_LABEL}|{LABEL}: |[^\w\s]{{1,4}} *\t|<?\*(?:\*\*|buffextras|status)[>\t]"
+    r"|<(\S+)> \1 has (?:joined|left) [#&]"  # the W3C's logs
     r"|(?:dis|re)?connected$|joined channel$|\S+ (?:is live!|is now offline|has been (?:timed out|permanently banned)"
     r"|(?:re)?subscribed (?:at|with|for) |(?:is gifting|gifted) .*[Ss]ub)"  # Twitch
 )
-_NOTICE = re.compile(r"-[^\s-]\S{0,99}-(?:\s|$)|(?:--\s+)?(?:Pv)?Notice[(\t]|\[\S{1,64}\] |\(notice\) ")
+_NOTICE = re.compile(r"-[^\s-]\S{0,99}-(?:\s|$)|(?:--\s+)?(?:Pv)?Notice[(\t]|\[\S{1,64}\] |(?:\S+: )?\(notice\) ")
 _ACTION = re.compile(
-    rf"(?:(?P<sure>Action:|-\*-|[•—])\s+|\*\s+|=== |\*\*\*(?=\w))(?P<rest>[{MODES}]?(?:"
-    rf"(?<==== )(?P<spaced>{_ARCHIVE_NICK})|(?P<nick>{NICK})(?:!\S+@\S+)?:?)(?:\s(?P<text>.*))?$|.*)"
+    rf"(?:(?P<sure>Action:|-\*-|[•—⚡])\s+|\*\s+(?:[|│] )?|=== |\*\*\*(?=\w))(?P<rest>[{MODES}]?(?:"
+    rf"(?<==== )(?P<spaced>{_ARCHIVE_NICK})|(?P<nick>{NICK})(?:!\S+@\S+|:[#&]\S+|(?P<colon>:))?)(?:\s(?P<text>.*))?$|.*)"
 )
 
 
@@ -61,7 +82,7 @@ def classify(body: str) -> str | tuple[str, str]:
     """An action's nick and text, or the reason for skipping the line. `body` is what follows the timestamp."""
     if action := _ACTION.match(body):
         nick = action["spaced"] or action["nick"]
-        if not nick or (not action["sure"] and is_event(action["rest"])):
+        if not nick or (not action["sure"] and (action["colon"] or is_event(action["rest"]))):
             return EVENT
         return nick, action["text"] or ""
     if not body.startswith("-!-") and _NOTICE.match(body):

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bot.errors import LogError
-from bot.logs.dates import MONTH
+from bot.logs.dates import ENGLISH_MONTH
 from bot.logs.source import LogFile
 from bot.message import fold_name, strip_formatting
 
@@ -21,8 +21,8 @@ _LISTED = 12
 _SUFFIXES = re.compile(r"(?:\.(?:log|txt|weechatlog)(?:\.\d{1,3})?)?(?:\.(?:gz|bz2|xz))?$")
 _DATE = re.compile(
     rf"""(?<![^-_. /]) (?: (?:19|20)\d\d (?:[-_.]?\d\d){{0,2}} (?:[-_.t]\d{{6}}\S*)? | \d\d[-_.]\d\d (?:[-_.]\d{{2,4}})?
-                         | \d\d{MONTH}\d{{4}} | \d{{6}} | (?:day|week|part)[-_]?\d+ ) (?![^-_. /])
-      | (?<![^/]) (?:\d+|{MONTH}) (?![^/])""",
+                         | \d\d{ENGLISH_MONTH}\d{{4}} | \d{{6}} | (?:day|week|part)[-_]?\d+ ) (?![^-_. /])
+      | (?<![^/]) (?:\d+|{ENGLISH_MONTH}) (?![^/])""",
     re.VERBOSE,
 )
 _CHANNEL = re.compile(r"#|%23|(?<![^/.])&")

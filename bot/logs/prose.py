@@ -17,10 +17,10 @@ _LIST_ITEM = re.compile(r"(?:[-*•]|#{1,6}|\d{1,3}[.)]) ")
 def is_prose(sample: Sequence[str]) -> bool:
     """Whether stripped lines hold sentences, rather than one message each."""
     lines = [line for line in sample if line]
-    return sum(map(_is_ended, lines)) >= 0.8 * len(lines) or wrap_width(sample) is not None
+    return sum(map(_is_ended, lines)) >= 0.8 * len(lines) or _wrap_width(sample) is not None
 
 
-def wrap_width(sample: Sequence[str]) -> int | None:
+def _wrap_width(sample: Sequence[str]) -> int | None:
     """The width at which sentences run on to the next line; None if they do not."""
     broken = [(line, after) for line, after in pairwise(sample) if line and after and not _is_ended(line)]
     lines = [line for line in sample if line]
@@ -38,8 +38,9 @@ def wrap_width(sample: Sequence[str]) -> int | None:
     return width if filled and breaks_inside and _is_ended(text) else None
 
 
-def sentences(lines: Iterable[str], width: int | None) -> Iterator[str]:
-    """The sentences in stripped lines that were wrapped at `width`, or that are a paragraph each."""
+def sentences(lines: Iterable[str], sample: Sequence[str]) -> Iterator[str]:
+    """The sentences in stripped lines. The sample shows whether they are wrapped, or a paragraph each."""
+    width = _wrap_width(sample) if is_prose(sample) else max(map(len, sample))
     for paragraph in _paragraphs(lines, width) if width else filter(None, lines):
         yield from _split(paragraph)
 

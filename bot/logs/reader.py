@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
 from bot.errors import LogError
@@ -16,6 +16,7 @@ from bot.message import Message, Speaker, strip_formatting
 __all__ = ["DATE_ORDERS", "FORMATS", "UNDECODABLE", "Options", "Reading", "read"]
 
 _SAMPLE = 500  # lines
+_TEXT = ("prose", "lines")
 _NOBODY = Speaker("")
 
 
@@ -72,41 +73,48 @@ def _head(blocks: Iterator[list[str]]) -> list[str]:
 
 def _read(head: list[str], lines: Iterator[str], log: LogFile, options: Options, skipped: Counter[str]) -> Reading:
     pattern = chatlog.compile_pattern(options.pattern) if options.pattern else None
-    sample = [line for raw in head if (line := strip_formatting(raw).rstrip())][:_SAMPLE]
+    cleaned = (strip_formatting(raw).rstrip().replace(shapes.NO_BREAK_SPACE, " ") for raw in head)
+    sample = list(islice(filter(None, cleaned), _SAMPLE))
     if not sample:
         return Reading("empty", iter(()))
-    timeline = Timeline(log.path, options.date_order)
     if pattern:
         matches = list(filter(None, map(pattern.match, sample)))
         if not matches:
-            raise LogError(f"--pattern matches none of the first lines, such as:\n{_example(sample)}")
-        timeline.survey(match.groupdict("").get("time", "") for match in matches)
+            raise LogError(f"--pattern matches none of the first lines, such as:\n{_quoted(sample[len(sample) // 2])}")
+        timeline = Timeline(log.path, options.date_order, (match.groupdict("").get("time", "") for match in matches))
         return Reading("pattern", chatlog.matching(lines, pattern, timeline, skipped))
     format = options.format or _recognise(head, sample)
+    if options.format and (line := _misfit(sample, format)):
+        raise LogError(f"--format {format} does not fit lines such as:\n{_quoted(line)}\nDescribe them with --pattern")
     if format == "export":
         return Reading(format, export.messages(lines, skipped))
-    if format in ("prose", "lines"):
+    if format in _TEXT:
         return Reading(format, _text(head, lines if options.format else _without_log_lines(lines, skipped), format))
-    timeline.survey(shapes.split_stamp(line)[0] or "" for line in head)
-    return Reading(format, chatlog.messages(lines, shapes.speech(format), timeline, skipped))
+    timeline = Timeline(log.path, options.date_order, (shapes.split_stamp(line)[0] or "" for line in _plain(head)))
+    return Reading(format, chatlog.messages(lines, shapes.shape_of(format, sample), timeline, skipped))
+
+
+def _misfit(sample: list[str], format: str) -> str | None:
+    if format == "export":
+        return None if any(map(export.load, sample)) else sample[0]
+    return None if format in _TEXT else shapes.misfit(sample, format)
 
 
 def _recognise(head: list[str], sample: list[str]) -> str:
     if 2 * sum(1 for line in sample if line.lstrip().startswith("{") and export.load(line)) >= len(sample):
         return "export"
-    sample = [line.replace(shapes.NO_BREAK_SPACE, " ") for line in sample]
     if format := shapes.recognise(sample):
         return format
     if record := shapes.log_like(sample):
         raise LogError(
-            f"this looks like a log, but its shape is not understood:\n{_example([record])}\n"
+            f"this looks like a log, but its shape is not understood:\n{_quoted(record)}\n"
             "Describe it with --pattern, or give --format prose or --format lines if it is plain text"
         )
     return "prose" if prose.is_prose(list(_plain(head))) else "lines"
 
 
-def _example(lines: list[str]) -> str:
-    return f"  {lines[len(lines) // 2][:200]}"
+def _quoted(line: str) -> str:
+    return f"  {line[:200]}"
 
 
 def _plain(lines: Iterable[str]) -> Iterator[str]:
@@ -115,16 +123,14 @@ def _plain(lines: Iterable[str]) -> Iterator[str]:
 
 def _text(head: list[str], lines: Iterator[str], format: str) -> Iterator[Message]:
     plain = _plain(lines)
-    texts = prose.sentences(plain, prose.wrap_width(list(_plain(head)))) if format == "prose" else filter(None, plain)
+    texts = prose.sentences(plain, list(_plain(head))) if format == "prose" else filter(None, plain)
     return (Message(_NOBODY, text) for text in texts)
 
 
 def _without_log_lines(lines: Iterator[str], skipped: Counter[str]) -> Iterator[str]:
     """A log pasted into text would be learned under nobody's name, where its speakers could not have it forgotten."""
-    match_speech = shapes.speech("irc").match
     for line in lines:
-        match = "<" in line and match_speech(strip_formatting(line))
-        if match and match[1]:
+        if shapes.is_from_a_log(strip_formatting(line).rstrip()):
             skipped[NOT_UNDERSTOOD] += 1
             line = ""
         yield line

@@ -1,23 +1,26 @@
 """The shapes that a line of speech takes in a log, and which of them a file has."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from functools import cache
+from typing import NamedTuple
 
 from bot.logs.dates import STAMP
-from bot.logs.events import HEADER, LABEL, MODES, NICK, classify
+from bot.logs.events import HEADER, LABEL, MODES, NICK, PLAIN_EVENT, TAB_LABEL, TRANSLATED_EVENT, classify
 from bot.logs.options import NOT_UNDERSTOOD
 
 NO_BREAK_SPACE = "\xa0"  # stands for spaces in a log that was copied from a web page
 _START = rf"[ \t]*+({STAMP})?+(?:[ \t]*+(?:[|│:-][ \t]|│))?+[ \t]*+"
-_LEVEL = r"(?:Action|Topic|TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|ERROR|CRITICAL|FATAL):"
+_LEVEL = r"(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|CRITICAL|FATAL)"
+_COLUMN = rf"(?!ℹ)([{MODES}]?{NICK}) *+"  # that letter is a popular mark for WeeChat's own lines
 # The mark of the nick's mode, Twitch's channel, and a Twitch display name in another script come before the nick.
 _SPEECH = {
-    "irc": r"(?:[#&]\S+ )?+<(?![-=/])([^<>]{1,160}+)>:?(?:[ \t]|$)",
-    "weechat": rf"(?!(?<=\] ){LABEL})([{MODES}]?{NICK}) *+(?:\t|(?<= )[|│] )",
-    "twitch": rf"(?!{_LEVEL})(?:#\w+ )?+(?:[^\s\x00-\x7f]\S{{0,32}} )?([{MODES}]?{NICK})(?: \(\S{{1,32}}\))?: ",
+    "irc": r"(?:[#&]\S+ )?+<(?![-=/*])([^<>\"]{1,160}+)>:?(?:[ \t]|$)(?!\2 has (?:joined|left) [#&]\S+$)",
+    "weechat": rf"(?!(?<=\] ){TAB_LABEL}){_COLUMN}(?:\t|(?<= )[|│] )",
+    "twitch": rf"(?!(?:{LABEL}|{_LEVEL}):)(?:#\w+ )?+(?:[^\W\x00-\x7f]\S{{0,32}} )?([{MODES}]?{NICK})"
+    r"(?: \(\w{1,32}\))?: (?!\(notice\) )",
 }
+_TABBED = re.compile(rf"({STAMP})\t{_COLUMN}\t(.*)")
 _SHAPE_OF = {"weechat": "weechat", "twitch": "twitch", "chatterino": "twitch", "pidgin": "twitch"}
 _SIGNATURES = {
     "irssi": r"^--- (?:Log opened|Day changed)|-!- \S+ \[",
@@ -25,10 +28,11 @@ _SIGNATURES = {
     "mirc": r"^Session Start:",
     "konversation": r"^\*\*\* Logfile started",
     "chatterino": r"^# Start logging at",
+    "pidgin": r"^Conversation with ",
     "textual": r"-- Begin Session --",
     "znc": r"\] \*\*\* (?:Joins|Parts|Quits):",
     "ubuntu": r"^=== ",
-    "ii": r"^\d{10} <",
+    "ii": r"^\d{10} [<-]",
     "limnoria": r"^[-\d]{10}T[:\d]{8}  [<*]",
     "thelounge": r"^\[[-\d]{10}T[:.\d]{12}Z\] ",
     "eggdrop": r"\] (?:Action|Nick change): ",
@@ -39,16 +43,35 @@ _LINE = re.compile(rf"{_START}(.*)")
 _LOG_LIKE = re.compile(
     r"\s*(?:[\[(<{«][^\s\])>}»]{1,64}[\])>}»]|[^\s>|;]{1,32} ?(?:>+ |[|;\t»])|[{\[]\s*(?:[\"{]|$)|\"[^\"]*\"[,:;]\S"
     r"|(?:@\S+ )?:\S+ [A-Z\d]+ |\S{1,32},\S{1,32},)"  # a label, a table, JSON or raw IRC
-    r"|.{0,200}?(?:[\[(]\d\d?:\d\d|\d:\d\d:\d\d|\d[-/.]\d\d?[-/.]\d{2,4}\W{1,3}\d\d?:\d\d|\b\d{10}\b)"
-    r"|\S{1,32}\W{1,4}(?:Today at )?\d\d?:\d\d"
+)
+_TIMED = re.compile(
+    r".{0,200}?(?:[\[(]\d\d?:\d\d|\d:\d\d:\d\d|\d[-/.]\d\d?[-/.]\d{2,4}\W{1,3}\d\d?:\d\d|\b\d{10}\b)"
+    r"|\S{1,32}\W{1,4}(?:(?:Today|Yesterday) at )?\d\d?:\d\d"
 )
 _MARKUP = re.compile(r"\s*<(?:!doctype|\?xml|html)", re.IGNORECASE)
 
 
+class Shape(NamedTuple):
+    """How to read a log. The patterns match speech, and have the groups stamp, nick and text."""
+
+    speech: re.Pattern[str]
+    other_speech: re.Pattern[str]  # for the part of a file that another client wrote
+    has_actions: bool = True  # false where they cannot be told from events
+
+
 @cache
-def speech(format: str) -> re.Pattern[str]:
-    """Matches speech in a client's log, with the groups stamp, nick and text."""
-    return re.compile(f"{_START}{_SPEECH[_SHAPE_OF.get(format, 'irc')]}(.*)")
+def _speech(shape: str) -> re.Pattern[str]:
+    return re.compile(f"{_START}{_SPEECH[shape]}(.*)")
+
+
+def _shape(name: str) -> Shape:
+    return Shape(_speech(name), _TABBED if name == "irc" else _speech("irc"))
+
+
+def shape_of(format: str, sample: Sequence[str]) -> Shape:
+    """The shape of a client's log that starts with these lines."""
+    translated = any(TRANSLATED_EVENT.match(split_stamp(line)[1]) for line in sample if "*" in line)
+    return _shape(_SHAPE_OF.get(format, "irc"))._replace(has_actions=not translated)
 
 
 def split_stamp(line: str) -> tuple[str | None, str]:
@@ -62,18 +85,13 @@ def recognise(sample: Sequence[str]) -> str | None:
     """The format of a log that starts with these lines, none of them blank; None if it is no log that can be read."""
     if _MARKUP.match(sample[0]):
         return None
-    spoken = {"irc": _count(sample, "irc")}
-    if spoken["irc"] * 2 < len(sample):
-        spoken = {shape: _count(sample, shape) for shape in _SPEECH}
-    shape = max(spoken, key=spoken.__getitem__)
-    kinds = Counter(_kind(line) for line in sample if not speech(shape).match(line))
-    stamped = sum(1 for line in sample if split_stamp(line)[0] or HEADER.match(line))
-    unknown = kinds[NOT_UNDERSTOOD]
-    if unknown > min(len(sample) - unknown, 4 * spoken[shape] + 2):
+    # Hardly a line of another shape passes for `<nick> text`, whereas many an event passes for the other shapes.
+    is_irc = 10 * sum(1 for line in sample if _speech("irc").match(line)) >= len(sample)
+    shape = "irc" if is_irc else max(_SPEECH, key=lambda name: sum(1 for line in sample if _speech(name).match(line)))
+    rest = _unspoken(sample, shape)
+    if not _is_log(sample, shape, rest):
         return None
-    if stamped * 4 < len(sample) and not _is_log_without_stamps(shape, spoken[shape], unknown):
-        return None
-    text = "\n".join(sample[:200])
+    text = "\n".join([sample[0], *rest])
     named = (
         name
         for name, signature in _SIGNATURES.items()
@@ -82,25 +100,54 @@ def recognise(sample: Sequence[str]) -> str | None:
     return next(named, shape)
 
 
+def misfit(sample: Sequence[str], format: str) -> str | None:
+    """An example line, if the log has no speech in this format and is mostly something else."""
+    unknown = _unknown(rest := _unspoken(sample, _SHAPE_OF.get(format, "irc")))
+    return unknown[0] if len(rest) == len(sample) < 2 * len(unknown) else None
+
+
 def log_like(sample: Sequence[str]) -> str | None:
     """An example line, if too many lines look like records for the file to be taken as text."""
     if _MARKUP.match(sample[0]):
         return sample[0]
-    records = [line for line in sample if split_stamp(line)[0] or _LOG_LIKE.match(line)]
-    if len(records) * 3 <= len(sample):
+    timed = {line for line in sample if split_stamp(line)[0] or _TIMED.match(line)}
+    records = [line for line in sample if line in timed or _LOG_LIKE.match(line) or is_from_a_log(line)]
+    # Some chats put the name and the time on a line of their own, above several lines of speech.
+    if len(records) * 3 <= len(sample) and len(timed) <= max(2, len(sample) / 8):
         return None
-    return next((line for line in records if _kind(line) == NOT_UNDERSTOOD), records[0])
+    return (_unknown(records) or records)[0]
 
 
-def _count(sample: Sequence[str], shape: str) -> int:
-    return sum(1 for line in sample if speech(shape).match(line))
+def is_from_a_log(line: str) -> bool:
+    """Whether a line is plainly a client's work, even where it stands among prose."""
+    stamp, body = split_stamp(line)
+    if (body.startswith("<") and _speech("irc").match(line)) or PLAIN_EVENT.match(body):
+        return True
+    return bool(stamp and body and (_TABBED.match(line) or classify(body) != NOT_UNDERSTOOD))
 
 
-def _kind(line: str) -> object:
-    body = split_stamp(line)[1]
-    return "header" if not body or HEADER.match(body) else classify(body)
+def _unspoken(sample: Sequence[str], name: str) -> list[str]:
+    speech, other_speech, _ = _shape(name)
+    return [line for line in sample if not (speech.match(line) or other_speech.match(line))]
 
 
-def _is_log_without_stamps(shape: str, spoken: int, unknown: int) -> bool:
-    # Many a plain message starts with `nick: ` too, so that shape has to hold for nearly every line.
-    return spoken > max(2, 9 * unknown) if shape == "twitch" else spoken > unknown
+def _unknown(lines: Sequence[str]) -> list[str]:
+    bodies = ((line, split_stamp(line)[1]) for line in lines)
+    return [line for line, body in bodies if body and classify(body) == NOT_UNDERSTOOD and not HEADER.match(body)]
+
+
+def _is_log(sample: Sequence[str], shape: str, rest: Sequence[str]) -> bool:
+    spoken, unknown = len(sample) - len(rest), len(_unknown(rest))
+    if not unknown and spoken and shape != "twitch":
+        return True
+    matches = list(filter(None, map(_speech(shape).match, sample)))
+    if shape == "irc" and unknown < 5 * sum(1 for match in matches if match[1]):
+        return True  # under a long heading, or with pasted lines between
+    if unknown > min(len(sample) - unknown, 4 * spoken + 2):
+        return False
+    if 4 * sum(1 for line in sample if split_stamp(line)[0] or HEADER.match(line)) >= len(sample):
+        return True
+    if shape == "twitch":
+        # Plain messages start with `nick: ` too, and notes with `Label: `: so nearly every line, and names that recur.
+        return spoken > max(2, 9 * unknown) and len({match[2] for match in matches}) < 0.8 * spoken
+    return spoken + sum(1 for line in rest if PLAIN_EVENT.match(line)) > unknown

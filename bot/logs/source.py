@@ -94,6 +94,6 @@ def _refuse_binary(start: str) -> None:
     # A crash can leave one run of NULs in a good log, so a NUL further on is no proof.
     if "\0" in start.partition("\n")[0] or len(_ODD_CONTROLS.findall(start)) > 2 + len(start) // 100:
         raise LogError(
-            "this is a binary file, not text. Unpack any archive other than gz, bz2 and xz first; "
-            "for text saved as UTF-16, give --encoding utf-16"
+            "this is a binary file, or text in another encoding. For Windows' Unicode text, give --encoding utf-16. "
+            "Unpack any archive other than gz, bz2 and xz first"
         )

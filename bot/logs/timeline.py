@@ -13,6 +13,7 @@ from bot.logs.options import DATE_ORDERS
 _HOUR = 3600
 _SLIP = 2 * _HOUR  # a clock steps back this far for summer time or a bouncer's replay; further means a new day
 _EPOCH = datetime(1970, 1, 1)
+_PAST_THE_HOUR = re.compile(r":(?<!\d{4}:)([0-5]\d)(?::([0-5]\d)(?:[.,]\d+)?)?(?![\d.:])")
 _DATED_FOLDER = re.compile(r"(?:^|/)(\d{4})[/-](\d\d)[/-](\d\d)(?:/[^/]*$|(?!\d)[^/]*$)")
 _YEAR_FOLDER = re.compile(r"(?:^|/)(\d{4})/[^/]*?(?<!\d)(\d\d)[-.](\d\d)(?!\d)[^/]*$")
 
@@ -22,29 +23,45 @@ When = tuple[int | None, int | None]  # a Message's time and clock
 class Timeline:
     """Give it every stamp and header of one file, in order."""
 
-    def __init__(self, path: Path | None, date_order: str | None) -> None:
+    def __init__(self, path: Path | None, date_order: str | None, first_stamps: Iterable[str]) -> None:
+        """`first_stamps` is drawn on only to settle the order of a date: a later 25/01/2024 shows it."""
+        self._given_order = date_order
         self._orders = {date_order} if date_order else set(DATE_ORDERS)
+        self._ahead = iter(first_stamps)
         self._named = _date_in(path) if path else None
         self._day: date | None = None
         self._seconds: int | None = None
+        self._hour: str | None = None  # the last stamp without its minutes and seconds
         self._when: When = (None, None)
-
-    def survey(self, stamps: Iterable[str]) -> None:
-        """Look ahead for a date such as 25/01/2024, which settles the order of those before it."""
-        for written in stamps:
-            if found := parse_stamp(written).date:
-                self._narrow(found)
 
     def header(self, text: str) -> None:
         """A line such as `Day changed Sat Jan 02 2027`."""
         stamp = parse_stamp(text)
         if stamp.date and (day := self._resolve(stamp.date)):
-            self._day, self._seconds = day, stamp.seconds
+            self._day, self._seconds, self._hour = day, stamp.seconds, None
             self._when = self._at(None)
 
     def place(self, written: str | None) -> When:
         """The time of a line with this stamp. A line without one has the time of the last."""
-        found, seconds, offset, epoch = parse_stamp(written or "")
+        match = written and _PAST_THE_HOUR.search(written)
+        if not match:
+            self._hour = None
+            return self._place(written or "")
+        hour = match.string[: match.start()] + match.string[match.end() :]
+        past = int(match[1]) * 60 + int(match[2] or 0)
+        if hour != self._hour or self._seconds is None:
+            when = self._place(match.string)
+            self._hour = hour if self._seconds is not None and self._seconds % _HOUR == past else None
+            return when
+        # Most lines fall in the hour of the last, and moving within it is faster than parsing.
+        step = past - self._seconds % _HOUR
+        self._seconds += step
+        time = self._when[0]
+        self._when = (None, self._seconds // 60) if time is None else (time + step, None)
+        return self._when
+
+    def _place(self, written: str) -> When:
+        found, seconds, offset, epoch = parse_stamp(written)
         if epoch is not None:
             self._when = (epoch, None)
             return self._when
@@ -76,16 +93,19 @@ class Timeline:
         return named and self._resolve(named)
 
     def _narrow(self, found: Date) -> None:
-        self._orders = self._orders & found.readings.keys() or self._orders
+        if not (orders := found.readings.keys() - {""}):
+            return
+        if self._given_order and self._given_order not in orders:
+            raise LogError(f"the date {found.written} does not fit --date-order {self._given_order}")
+        self._orders = self._orders & orders or orders  # a log can change its order on the way
 
     def _resolve(self, found: Date) -> date | None:
         if "" in found.readings:
             return self._dated(*found.readings[""])
         self._narrow(found)
         days = {order: self._dated(*found.readings[order]) for order in self._orders & found.readings.keys()}
-        if len(set(days.values())) > 1:  # a header or the file's name may have given the same day in plain
-            known = self._day or self._named_day()
-            self._orders = {order for order, day in days.items() if day and day == known} or self._orders
+        if len(set(days.values())) > 1:
+            self._settle_order(days, found.usual)
         possible = {day for order, day in days.items() if day and order in self._orders}
         if len(possible) > 1:
             raise LogError(
@@ -93,6 +113,14 @@ class Timeline:
                 f"give --date-order {' or '.join(sorted(days))}"
             )
         return possible.pop() if possible else None
+
+    def _settle_order(self, days: dict[str, date | None], usual: str | None) -> None:
+        for written in self._ahead:
+            if later := parse_stamp(written).date:
+                self._orders = self._orders & later.readings.keys() or self._orders
+        known = self._day or self._named_day()  # a header or the file's name may have given the same day in plain
+        same = {order for order, day in days.items() if day and day == known}
+        self._orders = self._orders & same or self._orders & {usual} or self._orders
 
     def _dated(self, year: int | None, month: int, day: int) -> date | None:
         if year is None:

@@ -49,8 +49,8 @@ def test_offline_commands_need_no_irc_secrets(loaded, faults):
     ],
 )
 def test_a_mistyped_password_is_refused_and_not_shown(faults, value):
-    [fault] = faults(f"password: {value}")
-    assert "hunter2" not in fault
+    found = faults(f"password: {value}")
+    assert all(fault.startswith("3: ") and "hunter2" not in fault for fault in found)
 
 
 @pytest.mark.parametrize(

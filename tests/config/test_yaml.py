@@ -24,6 +24,7 @@ from bot.errors import ConfigError
         ("block: [no, 010, 1:30, null]", "block", ("no", "010", "1:30", "null")),
         ("ignore: ubottu", "ignore", ("ubottu",)),
         ("ignore:\n# - ubottu", "ignore", ()),
+        ("password:", "password", None),
         ("retention: null", "retention", None),
     ],
 )
@@ -50,7 +51,7 @@ def test_ways_to_list_a_channel(loaded, lines):
         ('channels: "#a, #b"', 3, '["#one", "#two"]'),
         ("channels: [“#a”]", 3, "curly"),
         ("password: abc #def", 3, "comment"),
-        ("password:", 3, "no value"),
+        ("nick:", 3, "no value"),
         ("admins:\n  - *!*@host", 4, "quotes"),
         ("admins:\n  - account: alice", 4, "quotes"),
         ("prefix: @", 3, "quotes"),

@@ -76,11 +76,13 @@ CLIENTS = {
 [13:23:43] [Nell] boat at six
 [13:23:44] <-> kip is now known as kip_
 [13:23:45] <-- kip_ (~kip@example.net) has quit (Quit: <bye> all)""",
-    "twitch": """Conversation with #chat at Fri 05 Mar 2021 08:41:03 PM CET on wren@example.net (irc)
+    "pidgin": """Conversation with #chat at Fri 05 Mar 2021 08:41:03 PM CET on wren@example.net (irc)
 (08:41:04 PM) kip [~kip@example.net] entered the room.
 (08:41:05 PM) Nell: hello there
 (08:41:06 PM) ***kip waves back""",
-    "weechat": "13:23:40   --> | kip (~k@h) has joined #chat\n13:23:41 @Nell | hello there\n13:23:42     * | kip waves back",
+    "weechat": """13:23:40   --> | kip (~k@h) has joined #chat
+13:23:41 @Nell | hello there
+13:23:42     * | kip waves back""",
     "irc": "13:23 <    @Nell> hello there\n13:23          * kip waves back",
     "ubuntu": """=== bur[n] er [n=[b] x@example.net]  has joined #ubuntu
 === mode/#ubuntu [+o Nell]  by ChanServ
@@ -127,7 +129,8 @@ def test_speaker(load, written, speaker):
 @pytest.mark.parametrize(
     "text",
     ["has joined the puffin for dinner", "has quit smoking", "has left the building", "is now known as the puffin king",
-     "was kicked by a mule", "sets the table", "gives tea to Nell", "(quietly) leaves", "joined a choir"],
+     "was kicked by a mule", "sets the table", "gives tea to Nell", "(quietly) leaves", "joined a choir",
+     "is away: lunch"],
 )  # fmt: skip
 def test_actions_that_sound_like_events(load, text):
     assert load(f"[12:00] * kip {text}").said == [("kip", text, True)]
@@ -140,7 +143,12 @@ def test_actions_that_sound_like_events(load, text):
      "* You are now known as kip", "* Nell sets ban on *!*@h", "* Nell sets mode +m on #chat", "* Disconnected ()",
      "* Nell removes voice from kip", "* kip was kicked from #chat by Nell", "* kip has left #chat (bye)",
      "<***> Buffer Playback...", "<kip> \x01VERSION\x01", "-Nell- <kip> hi", "Join\tkip has joined this channel.",
-     "Action: kip", "#chat: mode change '+v kip' by Nell!n@h", "* Your nick is now kip", "* kip is away: lunch"],
+     "Action: kip", "#chat: mode change '+v kip' by Nell!n@h", "* Your nick is now kip",
+     "* Notify: kip is online (Libera)", "* [kip] idle 00:01:02", "* kip :No such nick", "* No ping reply for 9 s",
+     "=== Topic (#chat): set by Nell", "=== Starting logfile chat.log", "* kip hat sich getrennt (Quit: bye).",
+     "<kip> kip has joined #chat", "<*buffextras> kip!k@h joined", "Nell: (notice) boat at six", "Notice: boat at six",
+     "Joins: kip (k@h)", "\tℹ \tTopic for #chat is tea", "\t▬▬▶\tkip (k@h) has joined #chat",
+     "* Nell sets modes [#chat +m]"],
 )  # fmt: skip
 def test_lines_that_are_never_speech(load, body):
     result = load(f"[12:00] {body}\n" * 2)
@@ -181,8 +189,8 @@ def test_bad_pattern(load, pattern, cause):
         load("Nell hello", pattern=pattern)
 
 
-PIECES = ["[", "]", "<", ">", " ", "\t", "\n", "*", "=== ", "99", "12", ":", "-", "/", ".", "0000", "2021", "Mar", "kip",
-          "pm", "+", "\x01", "\x03", "--- Day changed ", "[12:00] ", "<kip> hi", "٣", "é", "!"]  # fmt: skip
+PIECES = ["[", "]", "<", ">", " ", "\t", "\n", "*", "=== ", "99", "12", ":", "-", "/", ".", "0000", "2021", "Mar",
+          "kip", "pm", "+", "\x01", "\x03", "--- Day changed ", "[12:00] ", "<kip> hi", "٣", "é", "!"]  # fmt: skip
 
 
 @settings(derandomize=True, deadline=None, max_examples=300, suppress_health_check=list(HealthCheck))
