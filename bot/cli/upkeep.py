@@ -1,0 +1,75 @@
+"""Looking after the database as a whole."""
+
+from pathlib import Path
+
+import click
+
+from bot.cli.options import config_option, load_config
+from bot.errors import StoreError
+
+
+@click.command()
+@config_option
+@click.option("--rebuild", is_flag=True, help="First make the words and bigrams again from the lines.")
+def verify(config: str | None, rebuild: bool) -> None:
+    """Check that the words and bigrams agree with the lines.
+
+    The exit status is 1 if they do not. The bot may be running.
+    """
+    from bot.store import integrity
+    from bot.store.database import Database
+
+    with Database(load_config(config).database, create=False) as database:
+        if rebuild:
+            integrity.rebuild(database)
+        report = integrity.verify(database)
+    if report.faults:
+        raise StoreError(f"{database.name}: {', and '.join(report.faults)}; run `blether verify --rebuild`")
+    click.echo(f"{database.name} is sound: {report.lines:,} lines, {report.words:,} words, {report.bigrams:,} bigrams.")
+
+
+@click.command()
+@config_option
+@click.argument("file", type=click.Path(path_type=Path))
+def backup(config: str | None, file: Path) -> None:
+    """Copy the database to a new SQLite file.
+
+    The bot may be running. Only you can read FILE.
+    """
+    from bot.store.copying import back_up
+    from bot.store.database import Database
+
+    with Database(load_config(config).database, create=False) as database:
+        back_up(database, file)
+    click.echo(f"Backed up {database.name} to {click.format_filename(file)}.")
+
+
+@click.command()
+@config_option
+@click.option("--from", "origin", metavar="URL_OR_PATH", help="What to copy, such as a backup.  [default: `database`]")
+@click.argument("destination", metavar="URL_OR_PATH")
+def move(config: str | None, origin: str | None, destination: str) -> None:
+    """Copy everything into an empty database.
+
+    Stop the bot first. The old database is left as it is.
+    """
+    from bot.store import copying
+    from bot.store.database import Database
+
+    origin = load_config(config).database if origin is None else _location(origin)
+    with Database(origin, create=False) as old, Database(_location(destination)) as new:
+        lines = copying.move(old, new)
+    click.echo(f"Copied {lines:,} lines and all else from {old.name} to {new.name}.")
+    click.echo("Set `database` to the new one. Delete the old one when you are sure: forgetting will not reach it.")
+
+
+def _location(argument: str) -> str:
+    """Read as the `database` setting is, but from the working folder."""
+    from pydantic import TypeAdapter, ValidationError
+
+    from bot.config.paths import Database, Origin
+
+    try:
+        return TypeAdapter[str](Database).validate_python(argument, context=Origin(Path.cwd()))
+    except ValidationError as error:
+        raise click.BadParameter(str(error.errors()[0]["ctx"]["error"]), param_hint="URL_OR_PATH") from None

@@ -1,6 +1,8 @@
 """Keeping `words` and `bigrams` in step with `lines`."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 from sqlalchemy import Connection, bindparam, delete, select, tuple_, update
@@ -14,6 +16,14 @@ _changes = given("changes", "id", "change")
 _RECOUNT = update(words).where(words.c.id == _changes.c.id).values(count=words.c["count"] + _changes.c.change)
 _DROP_UNUSED = delete(words).where(among(words.c.id, "ids"), words.c["count"] <= 0)
 _DROP_ROWS = delete(bigrams).where(tuple_(*bigrams.c).in_(select(given("rows", *bigrams.c.keys()))))
+
+
+def by_brain(lines: Iterable[Sequence[Any]]) -> Iterator[tuple[int, list[int], list[str]]]:
+    """Rows of id, brain and text, as the arguments of `add` or `remove` for each brain among them."""
+    brains: dict[int, dict[int, str]] = defaultdict(dict)
+    for number, brain, text in lines:
+        brains[brain][number] = text
+    return ((brain, list(texts), list(texts.values())) for brain, texts in brains.items())
 
 
 def word_ids(connection: Connection, brain: int, wanted: Sequence[str]) -> Numbers:

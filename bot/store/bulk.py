@@ -99,5 +99,11 @@ def stream(
         rows = connection.execute(page.where(key > rows[-1][0])).all()
 
 
+def pages(connection: Connection, query: Select[*tuple[Any, ...]]) -> Iterator[Sequence[Row[*tuple[Any, ...]]]]:
+    """A query's rows, a page at a time so that memory stays flat."""
+    with connection.execute(query, execution_options={"yield_per": _ROWS_A_PAGE}) as result:
+        yield from result.partitions()
+
+
 def next_id(connection: Connection, table: Table) -> int:
     return int(connection.scalar(select(func.max(table.c.id))) or 0) + 1

@@ -1,34 +1,44 @@
 """Opening a database, and its transactions. Whatever goes wrong in one comes out as a StoreError."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url, update
+from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from bot.errors import StoreError
 from bot.store import upgrade
-from bot.store.tables import state
+from bot.store.turns import Turns
 
 __all__ = ["Connection", "Database", "create_private"]
 
-_TAKE_TURN = update(state).values(last_line=state.c.last_line)
+# PostgreSQL grants this lock in the order of asking. Its number is the name, which no other program will have chosen.
+_TAKE_TURN = f"BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock({int.from_bytes(b'blether')})"
+
+_ADVICE = {
+    "file is not a database": "it was left untouched; set `database` to another file",
+    "database disk image is malformed": "restore a backup",
+    "database is locked": "another program is writing to it",
+    "canceling statement due to lock timeout": "another program is writing to it",
+}
 
 
 class Database:
     """One SQLite file or PostgreSQL database, brought to the current format. Safe to share between threads."""
 
-    def __init__(self, location: str, patience: float = 60) -> None:
+    def __init__(self, location: str, patience: float = 60, *, create: bool = True) -> None:
         """`location` is a path or a URL; `patience` is how many seconds a write waits for its turn."""
         url = _url(location)
         self.path = Path(url.database or "") if url.get_backend_name() == "sqlite" else None
         self.name = str(self.path or url.set(query={}).render_as_string(hide_password=True))
         self._engine = _sqlite(url, patience) if self.path else _postgresql(url, patience)
+        self._turns = Turns(patience)
         try:
-            self._prepare()
-        except StoreError:
+            self._prepare(create)
+        except BaseException:
             self.close()
             raise
 
@@ -50,7 +60,8 @@ class Database:
         except (DBAPIError, self._engine.dialect.loaded_dbapi.Error) as error:
             # The driver's first line only: the statement and its details may hold chat text.
             cause = str(getattr(error, "orig", error)).partition("\n")[0]
-            raise StoreError(f"{self.name}: {cause}") from None
+            advice = f"; {_ADVICE[cause]}" if cause in _ADVICE else ""
+            raise StoreError(f"{self.name}: {cause}{advice}") from None
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
@@ -61,9 +72,28 @@ class Database:
     @contextmanager
     def writing(self) -> Iterator[Connection]:
         """A transaction that no other writer, in any process, runs beside."""
-        with self._transaction("BEGIN IMMEDIATE" if self.path else "BEGIN") as connection:
-            connection.execute(_TAKE_TURN)
+        with self._turn() as connection:
+            upgrade.require_current(connection, self.name)
             yield connection
+
+    def rewrite(self) -> None:
+        """Write an SQLite file anew from its rows. The new pages wait in the log."""
+        with self.connect() as connection:
+            self._turns.insist(connection, "VACUUM")
+
+    def empty_log(self) -> bool:
+        """Move all of SQLite's log into the file itself, or say that another program's reading kept it from that."""
+        with self.connect() as connection:
+            return self._turns.empty_log(connection)
+
+    @contextmanager
+    def _turn(self) -> Iterator[Connection]:
+        if self.path:
+            with self.connect() as connection, self._turns.take(connection):
+                yield connection
+        else:
+            with self._transaction(_TAKE_TURN) as connection:
+                yield connection
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[Connection]:
@@ -72,17 +102,24 @@ class Database:
             connection.exec_driver_sql(begin)
             yield connection
 
-    def _prepare(self) -> None:
-        if self.path and not self.path.exists():
+    def _prepare(self, create: bool) -> None:
+        missing = StoreError(f"there is no blether database at {self.name}")
+        if self.path and not os.path.exists(self.path):  # noqa: PTH110  # Path.exists raises in a closed folder
+            if not create:
+                raise missing
             create_private(self.path, exist_ok=True)
         with self.reading() as connection:
-            current = upgrade.is_current(connection, self.name)
+            found = upgrade.format_of(connection, self.name)
+            if not (found or create):
+                raise missing
+            if not (found or self.path) and connection.exec_driver_sql("SHOW server_encoding").scalar() != "UTF8":
+                raise StoreError(f"{self.name} cannot hold all text; create it with ENCODING 'UTF8'")
         if self.path:
             with self.connect() as connection:
-                connection.exec_driver_sql("PRAGMA journal_mode = WAL")
-        if not current:
-            with self._transaction("BEGIN IMMEDIATE" if self.path else "BEGIN; SELECT pg_advisory_xact_lock(1)") as c:
-                upgrade.migrate(c)
+                self._turns.insist(connection, "PRAGMA journal_mode = WAL")
+        if found != upgrade.FORMATS[-1]:
+            with self._turn() as connection:
+                upgrade.migrate(connection)
 
 
 def create_private(path: Path, *, exist_ok: bool = False) -> None:
@@ -101,6 +138,8 @@ def _url(location: str) -> URL:
     except (ArgumentError, ValueError):
         raise StoreError("the database URL is malformed; write postgresql://user:password@host/name") from None
     if url.get_backend_name() in ("postgresql", "postgres"):
+        if "@" in f"{url.host}{url.database}":  # the rest of the password would be shown as the host
+            raise StoreError("the database URL is malformed; write an @ in its password as %40")
         return url.set(drivername="postgresql+psycopg")
     if url.get_backend_name() != "sqlite" or url.database in (None, "", ":memory:"):
         raise StoreError("the database must be an SQLite file or a postgresql:// URL")
@@ -128,6 +167,9 @@ def _postgresql(url: URL, patience: float) -> Engine:
     @event.listens_for(engine, "connect")
     def configure(connection: Any, _: object) -> None:
         # Every query here is a few index look-ups: compiling one costs more than running it.
-        connection.execute(f"SET lock_timeout = {int(patience * 1000)}; SET jit = off; SET random_page_cost = 1.1")
+        connection.execute("SET jit = off; SET random_page_cost = 1.1")
+        # With keep-alives, a host that vanishes in its turn does not hold up the others for hours.
+        connection.execute(f"SET lock_timeout = {max(1, int(patience * 1000))}; SET tcp_keepalives_idle = 30")
+        connection.execute("SET tcp_keepalives_interval = 5")
 
     return engine

@@ -31,6 +31,7 @@ _STORED = (
         or_(lines.c.source != bindparam("source"), lines.c.id <= bindparam("horizon")),
         or_(lines.c.time.is_(None), lines.c.time.between(bindparam("earliest"), bindparam("latest"))),
     )
+    .order_by(lines.c.time, lines.c.id)  # as a file is, so that no line takes the partner of another
 )
 _ERASED = select(erased).where(erased.c.brain == bindparam("brain"), among(erased.c.digest, "digests"))
 _ANY_ERASED = select(erased.c.brain).limit(1)
@@ -49,12 +50,30 @@ def nick_digest(nick: str) -> int:
     return digest(fold_name(nick))
 
 
+class _Claims:
+    """A set of line ids, in a bit each."""
+
+    def __init__(self) -> None:
+        self._blocks: dict[int, int] = {}
+
+    def __contains__(self, number: int) -> bool:
+        block, bit = divmod(number, 1024)
+        return bool(self._blocks.get(block, 0) >> bit & 1)
+
+    def add(self, number: int) -> None:
+        block, bit = divmod(number, 1024)
+        self._blocks[block] = self._blocks.get(block, 0) | 1 << bit
+
+
 class Sieve:
-    """Sifts one file, batch by batch. A stored line stands for one line of the file, so true repeats are kept."""
+    """Sifts one file, batch by batch. A stored line stands for one line of the file, so true repeats are kept.
+
+    Live lines leave nothing here, so a batch that failed can be tried again, and a long run takes no memory.
+    """
 
     def __init__(self) -> None:
         self._horizon: int | None = None  # the last line stored before this file
-        self._claimed = bytearray()  # by line id
+        self._claimed = _Claims()
         self._passed = 0
 
     def known(
@@ -67,51 +86,51 @@ class Sieve:
     ) -> set[int]:
         """The indexes of the messages that are stored already. `ids` are the brain's, source's and last line's."""
         brain, source_id, last_line = ids
+        where = {"brain": brain, "source": source_id}
+        if source.live:
+            return _stored(connection, source, {**where, "horizon": 0}, messages, digests, _Claims())
         if self._horizon is None:
             self._horizon = last_line
         known: set[int] = set()
         if last_line > self._passed:  # else the database holds this file and nothing more
-            self._claimed.extend(bytes(last_line + 1 - len(self._claimed)))
-            where = {"brain": brain, "source": source_id, "horizon": 0 if source.live else self._horizon}
-            known = self._stored(connection, source, where, messages, digests)
-            if not source.live and connection.scalar(_ANY_ERASED):
+            known = _stored(connection, source, {**where, "horizon": self._horizon}, messages, digests, self._claimed)
+            if connection.scalar(_ANY_ERASED):
                 known |= _erased(connection, brain, messages, digests)
         self._passed += len(messages) - len(known)
         return known
 
-    def _stored(
-        self,
-        connection: Connection,
-        source: Source,
-        where: dict[str, int],
-        messages: Sequence[Message],
-        digests: Sequence[int],
-    ) -> set[int]:
-        nicks = {nick: fold_name(nick) for nick in {message.speaker.nick for message in messages}}
-        nick_of, ids_of = {}, defaultdict(list)
-        for speaker in speakers.with_nicks(connection, source.place.network, nicks):
-            nick_of[speaker.id] = fold_name(speaker.nick)
-            ids_of[nick_of[speaker.id]].append(speaker.id)
 
-        waiting: dict[tuple[str, int], list[int]] = defaultdict(list)
-        for index, message in enumerate(messages):
-            waiting[nicks[message.speaker.nick], digests[index]].append(index)
-        times = [message.time for message in messages if message.time is not None]
-        span = (
-            (min(times) - _TIME_ZONES, max(times) + _TIME_ZONES) if len(times) == len(messages) else (-(2**62), 2**62)
-        )
-        keys = [(speaker, checksum) for nick, checksum in waiting for speaker in ids_of[nick]]
+def _stored(
+    connection: Connection,
+    source: Source,
+    where: dict[str, int],
+    messages: Sequence[Message],
+    digests: Sequence[int],
+    claimed: _Claims,
+) -> set[int]:
+    nicks = {nick: fold_name(nick) for nick in {message.speaker.nick for message in messages}}
+    nick_of, ids_of = {}, defaultdict(list)
+    for speaker in speakers.with_nicks(connection, source.place.network, nicks):
+        nick_of[speaker.id] = fold_name(speaker.nick)
+        ids_of[nick_of[speaker.id]].append(speaker.id)
 
-        known = set()
-        for row in connection.execute(_STORED, {"keys": keys, "earliest": span[0], "latest": span[1], **where}):
-            if not self._claimed[row.id]:
-                indexes = waiting[nick_of[row.speaker], row.digest]
-                found = next((i for i in indexes if _same_line(source, messages[i], row)), None)
-                if found is not None:
-                    indexes.remove(found)
-                    known.add(found)
-                    self._claimed[row.id] = True
-        return known
+    waiting: dict[tuple[str, int], list[int]] = defaultdict(list)
+    for index, message in enumerate(messages):
+        waiting[nicks[message.speaker.nick], digests[index]].append(index)
+    times = [message.time for message in messages if message.time is not None]
+    span = (min(times) - _TIME_ZONES, max(times) + _TIME_ZONES) if len(times) == len(messages) else (-(2**62), 2**62)
+    keys = [(speaker, checksum) for nick, checksum in waiting for speaker in ids_of[nick]]
+
+    known = set()
+    for row in connection.execute(_STORED, {"keys": keys, "earliest": span[0], "latest": span[1], **where}):
+        if row.id not in claimed:
+            indexes = waiting[nick_of[row.speaker], row.digest]
+            found = next((i for i in indexes if _same_line(source, messages[i], row)), None)
+            if found is not None:
+                indexes.remove(found)
+                known.add(found)
+                claimed.add(row.id)
+    return known
 
 
 def _erased(connection: Connection, brain: int, messages: Sequence[Message], digests: Sequence[int]) -> set[int]:

@@ -1,6 +1,5 @@
 """Choosing lines, erasing them, and clearing what they leave in the file."""
 
-from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -15,7 +14,7 @@ from bot.store.database import Database
 from bot.store.duplicates import nick_digest
 from bot.store.sources import find_brain
 
-_LINES_A_TRANSACTION = 5000  # so that other writers get their turns
+_LINES_A_TRANSACTION = 2000  # so that other writers get their turns
 
 
 class Selection(NamedTuple):
@@ -64,7 +63,7 @@ def erase(database: Database, line_ids: Sequence[int], *, for_good: bool = False
     count = 0
     for start in range(0, len(line_ids), _LINES_A_TRANSACTION):
         with database.writing() as connection:
-            count += _erase(connection, line_ids[start : start + _LINES_A_TRANSACTION], for_good)
+            count += _erase(connection, list(line_ids[start : start + _LINES_A_TRANSACTION]), for_good)
     return count
 
 
@@ -72,11 +71,10 @@ def _erase(connection: Connection, line_ids: Sequence[int], for_good: bool) -> i
     chosen = among(t.lines.c.id, "ids")
     query = select(t.lines, t.speakers.c.nick).join(t.speakers, t.speakers.c.id == t.lines.c.speaker).where(chosen)
     rows = connection.execute(query, {"ids": line_ids}).all()
-    by_brain = defaultdict(list)
-    for row in rows:
-        by_brain[row.brain].append(row)
-    for brain, its in by_brain.items():
-        bigrams.remove(connection, brain, [row.id for row in its], [row.text for row in its])
+    if not rows:
+        return 0
+    for brain, ids, texts in bigrams.by_brain((row.id, row.brain, row.text) for row in rows):
+        bigrams.remove(connection, brain, ids, texts)
     connection.execute(delete(t.lines).where(chosen), {"ids": line_ids})
     speakers.drop_silent(connection, {row.speaker for row in rows})
     if for_good:
@@ -94,12 +92,9 @@ def scrub(database: Database) -> bool:
         due, revision = connection.execute(select(t.state.c.unscrubbed, t.state.c.revision)).one()
     if not due or not database.path:
         return False
-    with database.connect() as connection:
-        connection.exec_driver_sql("VACUUM")
-        if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
-            raise StoreError(
-                f"{database.name}: erased text is still in the file, because another program is reading it"
-            )
+    database.rewrite()
+    if not database.empty_log():
+        raise StoreError(f"{database.name}: erased text is still in the file, because another program is reading it")
     with database.writing() as connection:
         connection.execute(update(t.state).filter_by(revision=revision).values(unscrubbed=False))
     return True

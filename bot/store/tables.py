@@ -22,7 +22,7 @@ def _required(name: str, kind: TypeEngine[Any] | type[TypeEngine[Any]]) -> Colum
     return Column(name, kind, nullable=False)
 
 
-# One row. Every writer updates it first, which makes writers take turns.
+# One row.
 state = Table(
     "state",
     metadata,

@@ -1,0 +1,66 @@
+"""Copying a whole database: to a backup file, or to its new home. Both copy rows, so erased text stays behind."""
+
+import os
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from sqlalchemy import Connection, delete, func, select, update
+
+from bot.errors import StoreError
+from bot.store.bulk import append, pages
+from bot.store.database import Database, create_private
+from bot.store.tables import lines, metadata, state
+
+_CHANGES = select(state.c.last_line, state.c.revision)
+
+
+def back_up(database: Database, path: Path) -> None:
+    """Write a snapshot as a new SQLite file, which gets its name only when it is whole."""
+    if os.path.lexists(path):
+        raise StoreError(f"{path} exists already, and a backup never overwrites; choose another name")
+    try:
+        with TemporaryDirectory(prefix="backup-", suffix=".partial", dir=path.parent) as folder:
+            partial = Path(folder, "partial").absolute()
+            _snapshot(database, partial)
+            with partial.open("r+b") as file:
+                os.fsync(file.fileno())
+            create_private(path)  # fails if the name has been taken meanwhile
+            partial.replace(path)
+    except OSError as error:
+        raise StoreError(f"cannot write {path}: {error.strerror}") from None
+
+
+def move(origin: Database, destination: Database) -> int:
+    """Copy everything into an empty database, in one transaction, and return the number of lines."""
+    with destination.writing() as target:
+        if any(
+            target.execute(select(table).limit(1)).first() for table in metadata.sorted_tables if table is not state
+        ):
+            raise StoreError(f"{destination.name} is not empty, and was left untouched")
+        with origin.reading() as source:
+            copied = source.execute(_CHANGES).one()
+            _copy(source, target)
+        with origin.reading() as source:
+            if source.execute(_CHANGES).one() != copied:  # the change may be an opt-out
+                raise StoreError(f"{origin.name} changed meanwhile, so nothing was moved; stop the bot and try again")
+        return target.execute(select(func.count()).select_from(lines)).scalar_one()
+
+
+def _snapshot(database: Database, path: Path) -> None:
+    if database.path:
+        create_private(path)
+        with database.connect() as connection:
+            connection.exec_driver_sql("VACUUM INTO ?", (str(path),))
+    else:
+        with Database(str(path)) as copy:
+            with copy.writing() as target, database.reading() as source:
+                _copy(source, target)
+            copy.empty_log()
+
+
+def _copy(source: Connection, target: Connection) -> None:
+    target.execute(delete(state))
+    for table in metadata.sorted_tables:
+        for page in pages(source, select(table).order_by(*table.primary_key)):
+            append(target, table, page)
+    target.execute(update(state).values(unscrubbed=False))
