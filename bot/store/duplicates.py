@@ -92,7 +92,7 @@ class Sieve:
         if self._horizon is None:
             self._horizon = last_line
         known: set[int] = set()
-        if last_line > self._passed:  # else the database holds this file and nothing more
+        if self._horizon or last_line > self._passed:  # else the database holds this file and nothing more
             known = _stored(connection, source, {**where, "horizon": self._horizon}, messages, digests, self._claimed)
             if connection.scalar(_ANY_ERASED):
                 known |= _erased(connection, brain, messages, digests)

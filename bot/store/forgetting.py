@@ -25,6 +25,7 @@ class Selection(NamedTuple):
     speakers: Collection[int] | None = None
     lines: Collection[int] | None = None
     source: int | None = None
+    live: bool | None = None  # heard in chat, or imported
     phrase: str | None = None
     since: float | None = None  # a line with no date is never recent
     before: float | None = None  # and is as old as its import
@@ -42,6 +43,8 @@ def choose(connection: Connection, selection: Selection) -> list[int]:
         query = query.where(among(t.lines.c.id, "lines")).params(lines=list(selection.lines))
     if selection.source is not None:
         query = query.where(t.lines.c.source == selection.source)
+    if selection.live is not None:
+        query = query.where(t.sources.c.live == selection.live)
     if selection.since is not None:
         query = query.where(t.lines.c.time >= int(selection.since))
     if selection.before is not None:

@@ -64,3 +64,11 @@ def learn(connection: Connection, source: sources.Source, parts: Iterable[Part])
         bigrams.add(connection, brain, range(before + 1, before + 1 + len(learned)), [m.text for m in learned])
         connection.execute(update(state), {"last_line": before + len(learned)})
     return Outcome(learned, +skipped)
+
+
+def foresee(connection: Connection, place: sources.Place, part: Part) -> set[int]:
+    """The indexes of the messages that an import would find it has already. Nothing is stored."""
+    ids = (sources.find_brain(connection, place.brain), 0, connection.execute(_LAST_LINE).scalar_one())
+    digests = [digest(message.text) for message in part.messages]
+    source = sources.Source(place, live=False, name="", started=0, run="")
+    return part.sieve.known(connection, source, ids, part.messages, digests) if digests else set()

@@ -13,11 +13,12 @@ from bot.store.tables import marks, state
 class Kind(StrEnum):
     OPT_OUT = "opt-out"  # subject: a nick; value: the account that owns the mark, if any
     IMITABLE = "imitable"  # the same
-    IGNORE = "ignore"  # subject: a nick, mask or account
+    IGNORE = "ignore"  # subject: a nick, mask or account; value: the name that it was asked for by
     BLOCK = "block"  # subject: a word or phrase
     QUIET = "quiet"  # value: until when
-    LEARNING = "learning"  # value: on or off
-    PRESENCE = "presence"  # subject: in or out; value: the channel's key
+    NOT_LEARNING = "not-learning"
+    JOINED = "joined"  # subject: the channel's name as typed; value: its key
+    PARTED = "parted"
 
 
 class Mark(NamedTuple):
