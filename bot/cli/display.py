@@ -26,6 +26,14 @@ def print_json(value: object) -> None:
     click.echo(json.dumps(value, ensure_ascii=False, allow_nan=False, indent=2))
 
 
+def print_records(fields: Sequence[str], rows: Sequence[Sequence[object]], as_json: bool) -> None:
+    """The same rows as a JSON list of objects, or as a table if there are any."""
+    if as_json:
+        print_json([dict(zip(fields, row, strict=True)) for row in rows])
+    elif rows:
+        print_table([field.replace("_", " ") for field in fields], rows)
+
+
 def _cell(value: object) -> str:
     match value:
         case None:

@@ -22,14 +22,14 @@ def transitions(
     return sorted(counts.items(), key=lambda item: (-item[1], item[0]))
 
 
-def _hidden_lines(brain: int, hidden: Collection[int]) -> Select[int]:
+def hidden_lines(brain: int, hidden: Collection[int]) -> Select[int]:
     theirs = select(lines.c.id).where(among(lines.c.speaker, "hidden"), lines.c.brain == brain)
     return theirs.params(hidden=list(hidden))
 
 
 def _unigrams(connection: Connection, brain: int, hidden: Collection[int]) -> dict[str, int]:
     counts = Counter[str](dict(connection.execute(select(*words.c["word", "count"]).filter_by(brain=brain)).all()))
-    theirs = encode(connection.scalars(_hidden_lines(brain, hidden).with_only_columns(lines.c.text)))
+    theirs = encode(connection.scalars(hidden_lines(brain, hidden).with_only_columns(lines.c.text)))
     return counts - Counter(dict(zip(theirs.words, theirs.counts().tolist(), strict=True)))
 
 
@@ -43,7 +43,7 @@ def _followers(connection: Connection, brain: int, context: Sequence[str], hidde
         places = select(pair.c.line, pair.c.position + back).where(pair.c.first == first, pair.c.second == second)
         query = query.where(tuple_(bigrams.c.line, bigrams.c.position).in_(places))
     if hidden:
-        query = query.where(bigrams.c.line.not_in(_hidden_lines(brain, hidden)))
+        query = query.where(bigrams.c.line.not_in(hidden_lines(brain, hidden)))
     counted = query.subquery()
     named = select(words.c.word, counted.c.times).join_from(counted, words, words.c.id == counted.c.second)
     return dict(connection.execute(named).all())

@@ -1,0 +1,76 @@
+"""How well the chain predicts text: one sentence word by word, or held-out lines at each context length."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from bot.markov.corpus import Numbers, encode
+from bot.markov.ngrams import Model, perplexity
+
+LENGTHS = range(5)
+_SAMPLES = 5000  # walks by which quoting is measured
+
+
+class Split(NamedTuple):
+    """Tokens to learn from and tokens to predict. Words numbered `vocabulary` and up are in the second only."""
+
+    training: Numbers
+    held_out: Numbers
+    vocabulary: int
+    words: list[str]
+
+
+class Step(NamedTuple):
+    word: str
+    times: int  # that the word followed its context
+    out_of: int
+    maximum_likelihood: float
+    kneser_ney: float
+
+
+class Evaluation(NamedTuple):
+    context: int
+    perplexity: float
+    unknown_rate: float
+    ngrams: int
+    quote_rate: float
+
+
+def split_of(training: Sequence[str], held_out: Sequence[str]) -> Split:
+    words, tokens = encode([*training, *held_out])
+    edge = np.flatnonzero(tokens == 0)[len(training)]
+    return Split(tokens[: edge + 1], tokens[edge:], int(tokens[: edge + 1].max()) + 1, words)
+
+
+def hold_out(texts: Sequence[str], rng: np.random.Generator) -> Split:
+    """Set a random tenth of the lines aside: at least one, of at least two."""
+    shuffled = [texts[index] for index in rng.permutation(len(texts)).tolist()]
+    tenth = max(1, len(texts) // 10)
+    return split_of(shuffled[tenth:], shuffled[:tenth])
+
+
+def score(texts: Sequence[str], sentence: str, length: int) -> list[Step]:
+    """The factors of a sentence's probability by the chain rule. The last is for the end of the line."""
+    training, tokens, vocabulary, words = split_of(texts, [sentence])
+    model = Model(training, length, vocabulary)
+    columns = (tokens[1:], *model.counts(tokens), model.likelihood(tokens), model.smoothed(tokens))
+    return [Step(words[word], *rest) for word, *rest in zip(*(column.tolist() for column in columns), strict=True)]
+
+
+def evaluate(split: Split, rng: np.random.Generator) -> Iterator[Evaluation]:
+    held_words = split.held_out[split.held_out != 0]
+    unknown = float(np.mean(held_words >= split.vocabulary))
+    learned = set(_lines(split.training))
+    for length in LENGTHS:
+        model = Model(split.training, length, split.vocabulary)
+        quotes = sum(line in learned for line in _lines(model.generate(_SAMPLES, rng)))
+        yield Evaluation(
+            length, perplexity(model.smoothed(split.held_out)), unknown, model.distinct(), quotes / _SAMPLES
+        )
+        del model  # before the next is built
+
+
+def _lines(tokens: Numbers) -> Iterator[bytes]:
+    return (tokens[start:end].tobytes() for start, end in pairwise(np.flatnonzero(tokens == 0).tolist()))

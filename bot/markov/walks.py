@@ -1,0 +1,115 @@
+"""Plain walks: each word is drawn from what followed its context, with no scoring and no filter.
+
+A *place* is a line's id and a position in that line, as one number. A context's places are where the word after it
+stands, so a uniform draw from them is a draw from the transition table, and the line gives that word as it was typed.
+"""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import accumulate, pairwise, zip_longest
+from random import Random
+from typing import Protocol
+
+from bot.markov.corpus import Numbers
+from bot.markov.tokens import EDGE, fold, join, split
+
+Context = tuple[str, ...]
+
+POSITIONS = 1 << 16  # a place is line * POSITIONS + position
+_TOGETHER = 2000  # walks that share each question to the index
+
+
+class Index(Protocol):
+    """What walks need of a brain."""
+
+    def counts(self) -> Mapping[str, int]:
+        """How often each word was said, the edge included."""
+
+    def places(self, terms: Sequence[Context]) -> list[Numbers]:
+        """The places after each word or pair of words, in order."""
+
+    def texts(self, lines: Collection[int]) -> Mapping[int, str]:
+        """The text of each line."""
+
+
+def context_of(history: Sequence[str], length: int) -> Context:
+    """The last words of a history, or all of it if it is too short."""
+    return tuple(history[-length:]) if length else ()
+
+
+class Walker:
+    """Reads the places of each word or pair once, so it holds at most 8 bytes for each word of the brain."""
+
+    def __init__(self, index: Index, rng: Random) -> None:
+        self._index, self._rng = index, rng
+        self._places: dict[Context, Numbers] = {}
+
+    def knows(self, context: Context) -> bool:
+        """Whether anything has followed the context."""
+        return len(self._find([context], known=False)[context] if context else self._weights[0]) > 0
+
+    def walks(self, opening: Sequence[str], length: int, count: int, most: int) -> Iterator[str]:
+        """Lines that add up to `most` words to the opening pieces. It must know the opening's context."""
+        for done in range(0, count, _TOGETHER):
+            walks = [list(opening) for _ in range(min(_TOGETHER, count - done))]
+            going = [(walk, context_of([fold(piece) for piece in opening], length)) for walk in walks]
+            for _ in range(most):
+                drawn = self._draw([context for _, context in going])
+                steps, going = zip(going, drawn, strict=True), []
+                for (walk, context), piece in steps:
+                    if piece != EDGE:
+                        walk.append(piece)
+                        going.append((walk, context_of((*context, fold(piece)), length)))
+                if not going:
+                    break
+            yield from map(_text, walks)
+
+    def _draw(self, contexts: Sequence[Context]) -> list[str]:
+        if contexts[0]:
+            return self._pieces(self._draw_places(contexts))
+        # With no context the word is drawn by its count, and one of its uses shows how it is typed.
+        words, weights = self._weights
+        drawn = self._rng.choices(words, cum_weights=weights, k=len(contexts))
+        typed = iter(self._pieces([place - 1 for place in self._draw_places([(w,) for w in drawn if w != EDGE])]))
+        return [EDGE if word == EDGE else next(typed) for word in drawn]
+
+    @cached_property
+    def _weights(self) -> tuple[list[str], list[int]]:
+        counts = self._index.counts()
+        return list(counts), list(accumulate(counts.values()))
+
+    def _draw_places(self, contexts: Sequence[Context]) -> list[int]:
+        places = self._find(contexts, known=True)
+        return [int(found[self._rng.randrange(len(found))]) for found in map(places.__getitem__, contexts)]
+
+    def _find(self, contexts: Sequence[Context], known: bool) -> dict[Context, Numbers]:
+        terms: dict[Context, list[Context]] = {context: list(pairwise(context)) or [context] for context in contexts}
+        if new := list({term for some in terms.values() for term in some if term not in self._places}):
+            self._places.update(zip(new, self._index.places(new), strict=True))
+        return {context: _in_a_row([self._places[term] for term in some], known) for context, some in terms.items()}
+
+    def _pieces(self, places: Sequence[int]) -> list[str]:
+        texts = self._index.texts({place // POSITIONS for place in places})
+        pieces = {line: [*split(text), EDGE] for line, text in texts.items()}
+        return [pieces[place // POSITIONS][place % POSITIONS] for place in places]
+
+
+def _in_a_row(terms: Sequence[Numbers], known: bool) -> Numbers:
+    """The places of the last term where the others stand just before it. `known` says that there is one."""
+    (back, rarest), *others = sorted(enumerate(reversed(terms)), key=lambda term: len(term[1]))
+    found = rarest + back if back else rarest
+    for back, places in others:
+        if len(found) <= known:  # none is left, or only the one that must be
+            break
+        wanted = found - back
+        found = found[places.take(places.searchsorted(wanted), mode="clip") == wanted]
+    return found
+
+
+def _text(walk: Sequence[str]) -> str:
+    """A piece that had no space after it gets one where it would run into the next word."""
+    pieces = [piece for piece in walk if piece != EDGE]
+    return join(
+        piece if len(split(join([piece, after]))) == 2 else join([piece])
+        for piece, after in zip_longest(pieces, pieces[1:], fillvalue="")
+    )
