@@ -44,7 +44,7 @@ database: brain.db
 
 # log_level: info       # debug, info, warning or error
 
-## A Prometheus endpoint, off unless this section is there. It needs the `metrics` extra.
+## A Prometheus endpoint, off unless this section is there or says `metrics: true`. It needs the `metrics` extra.
 # metrics:
 #   host: 127.0.0.1     # the address to listen on
 #   port: 9477

@@ -2,7 +2,7 @@
 
 from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
 
 from bot.config import values
 from bot.config.paths import Database, File
@@ -129,6 +129,13 @@ class Config(Behaviour):
     @classmethod
     def _in_any_case(cls, value: object) -> object:
         return value.lower() if isinstance(value, str) else value
+
+    @field_validator("metrics", mode="before")
+    @classmethod
+    def _as_switch(cls, value: object, info: ValidationInfo) -> object:
+        if value is None and info.context:  # in a file, a bare `metrics:` could mean either
+            raise ValueError("has no value")
+        return {"true": {}, "false": None}.get(str(value).lower(), value)
 
     @model_validator(mode="after")
     def _complete(self) -> Self:

@@ -12,6 +12,12 @@ COMMENT = 'YAML reads an unquoted # as the start of a comment; put the value in 
 _MAX_REPAIRS = 10
 _ENTRY = re.compile(r"(?P<lead> *(?:- +)*(?:(?P<key>\w+): +)?)(?P<value>.*)")
 _QUOTED = re.compile(r"\"[^\"\n]*\"|'[^'\n]*'")
+_STRAYS = {
+    r" *\t": "is indented with a tab; use plain spaces",
+    r" *[^\S \t]": "is indented with a special space; use plain spaces",
+    r"[ -]*(?:-|\w+ *:) *[^\S \t]": "has a special space, such as a no-break space, before its value; retype it",
+    r" *```": "is a Markdown code fence; remove the line",
+}
 
 
 def parse(text: str) -> tuple[yaml.Node | None, list[Fault]]:
@@ -21,7 +27,7 @@ def parse(text: str) -> tuple[yaml.Node | None, list[Fault]]:
     """
     lines = [line.rstrip() for line in re.split(r"\r\n?|\n", text)]
     lines = ["" if line.lstrip().startswith("#") and "\t" in line else line for line in lines]
-    if faults := _indentation(lines):
+    if faults := _stray_characters(lines):
         return None, faults
     while len(faults) < _MAX_REPAIRS:
         try:
@@ -48,11 +54,13 @@ def hides_channel(text: str) -> bool:
     return re.search(r"(?:^|[\[,:]) *+#[\w#]", _QUOTED.sub("''", text).partition("# ")[0], re.MULTILINE) is not None
 
 
-def _indentation(lines: list[str]) -> list[Fault]:
+def _stray_characters(lines: list[str]) -> list[Fault]:
+    """What comes along when a config is pasted from a web page or a chat."""
     return [
-        Fault((), f"is indented with {'a tab' if blank == chr(9) else 'a special space'}; use plain spaces", number)
+        Fault((), message, number)
         for number, line in enumerate(lines, 1)
-        if (blank := line.lstrip(" ")[:1]).isspace()
+        for pattern, message in _STRAYS.items()
+        if re.match(pattern, line)
     ]
 
 
@@ -73,6 +81,8 @@ def _diagnose(error: yaml.MarkedYAMLError, lines: list[str]) -> tuple[int, str, 
         return begun, "a quote is not closed", True
     if re.search(r"alias|anchor|tag|cannot start|block scalar|directive", f"{context} {problem}"):
         return found, f"YAML gives a meaning to a leading *, &, !, @, %, |, > or backtick; {QUOTE_IT}", True
+    if re.match(r"(?:sequence entries|mapping keys) are not allowed", problem):
+        return found, f"YAML gives a meaning to a lone - or ?; {QUOTE_IT}, or start a list on the next line", True
     if "flow" in context:
         return begun, f"a bracket is not closed, or holds a stray comma, ? or colon; close it, or {QUOTE_IT}", True
     if "document" in context:

@@ -89,9 +89,12 @@ def _encoding(name: str) -> str:
 
 
 def _retention(value: object) -> object:
-    if isinstance(value, str):
+    if not isinstance(value, str):
+        return value
+    try:
         return None if value.lower() == "forever" else parse_duration(value)
-    return value
+    except ValueError as error:
+        raise ValueError(f"{error}; to keep everything, write forever") from None
 
 
 _Item = TypeVar("_Item")

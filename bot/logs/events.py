@@ -58,13 +58,15 @@ _FROM_THE_CLIENT = (
 _ABOUT_A_NICK = rf"(?:\S++|{_ARCHIVE_NICK}) ++(?:{'|'.join(_AFTER_A_NICK)})"
 _EVENT = re.compile(rf"{'|'.join(_FROM_THE_CLIENT)}|{_ABOUT_A_NICK}")
 _MARK = r"(?:-!-|\*\*\*+|<?--+>?|<->|=!=|[<=]=>?|[→←⇐⇒↔ⓘℹ])"
-# So plainly an event that it cannot be a bullet point or a sentence.
-PLAIN_EVENT = re.compile(
+# So plainly a client's line that it cannot be a bullet point or a sentence.
+MARKED = re.compile(
     rf"\s*+(?:(?:{_MARK}|\*|===)\s++(?:(?:Joins|Parts|Quits):|Now talking \w\w #|{_ABOUT_A_NICK})|-!- "
+    r"|=== \S+ [^=]+$|Session (?:Start|Ident|Time|Close): |--- (?:Log|Day) |\*{4} \w+ LOGGING"
     rf"|\S++ (?:{_USER_AT_HOST})?has (?:joined|left) #\S+$)"
 )
+_IN_ENGLISH = r"(?i:has |is |join|left|part|quit|invite|[-:\[(]|$)"
 # A client that stars its events, and words them in a language other than English.
-TRANSLATED_EVENT = re.compile(rf"\*\s+\S+ {_USER_AT_HOST}\s*+(?!$|(?i:has |is |join|left|part|quit|invite|[-:\[(]))")
+TRANSLATED_EVENT = re.compile(rf"\*\s+\S+ {_USER_AT_HOST}\s*+(?!{_IN_ENGLISH})")
 _EVENT_MARK = re.compile(
     rf"{_MARK}(?:\s|$)|{TAB_LABEL}|{LABEL}: |[^\w\s]{{1,4}} *\t|<?\*(?:\*\*|buffextras|status)[>\t]"
     r"|<(\S+)> \1 has (?:joined|left) [#&]"  # the W3C's logs
@@ -74,7 +76,8 @@ _EVENT_MARK = re.compile(
 _NOTICE = re.compile(r"-[^\s-]\S{0,99}-(?:\s|$)|(?:--\s+)?(?:Pv)?Notice[(\t]|\[\S{1,64}\] |(?:\S+: )?\(notice\) ")
 _ACTION = re.compile(
     rf"(?:(?P<sure>Action:|-\*-|[•—⚡])\s+|\*\s+(?:[|│] )?|=== |\*\*\*(?=\w))(?P<rest>[{MODES}]?(?:"
-    rf"(?<==== )(?P<spaced>{_ARCHIVE_NICK})|(?P<nick>{NICK})(?:!\S+@\S+|:[#&]\S+|(?P<colon>:))?)(?:\s(?P<text>.*))?$|.*)"
+    rf"(?<==== )(?P<spaced>{_ARCHIVE_NICK})|(?P<nick>{NICK})(?:!\S+@\S+|:[#&]\S+|(?P<colon>:))?)"
+    r"(?:\s(?P<text>.*))?$|.*)"
 )
 
 

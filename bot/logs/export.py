@@ -36,7 +36,9 @@ def load(line: str) -> Message | None:
                 # Only an export has both; a preview's text, or another program's, has yet to pass the rules.
                 exported = "time" in record and "account" in record and "skipped" not in record
                 speaker = Speaker(strip_formatting(nick), account and strip_formatting(account))
-                return Message(speaker, strip_formatting(text), action, _seconds(time), clock, exported)
+                return Message(
+                    speaker, strip_formatting(text.replace("\n", " ")), action, _seconds(time), clock, exported
+                )
     except (ValueError, TypeError, OverflowError, OSError, RecursionError):
         pass
     return None

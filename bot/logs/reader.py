@@ -118,7 +118,7 @@ def _quoted(line: str) -> str:
 
 
 def _plain(lines: Iterable[str]) -> Iterator[str]:
-    return (strip_formatting(line).strip() for line in lines)
+    return (strip_formatting(line).strip().replace(shapes.NO_BREAK_SPACE, " ") for line in lines)
 
 
 def _text(head: list[str], lines: Iterator[str], format: str) -> Iterator[Message]:

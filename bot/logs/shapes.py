@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from bot.logs.dates import STAMP
-from bot.logs.events import HEADER, LABEL, MODES, NICK, PLAIN_EVENT, TAB_LABEL, TRANSLATED_EVENT, classify
+from bot.logs.events import HEADER, LABEL, MARKED, MODES, NICK, TAB_LABEL, TRANSLATED_EVENT, classify
 from bot.logs.options import NOT_UNDERSTOOD
 
 NO_BREAK_SPACE = "\xa0"  # stands for spaces in a log that was copied from a web page
@@ -41,13 +41,15 @@ _SIGNATURES = {
 }
 _LINE = re.compile(rf"{_START}(.*)")
 _LOG_LIKE = re.compile(
-    r"\s*(?:[\[(<{«][^\s\])>}»]{1,64}[\])>}»]|[^\s>|;]{1,32} ?(?:>+ |[|;\t»])|[{\[]\s*(?:[\"{]|$)|\"[^\"]*\"[,:;]\S"
+    r"\s*(?:[\[(<{«][^\s\])>}»]{1,64}[\])>}»]:?\s|[^\s>|;!]{1,32} ?(?:>+ |[|;\t»])"
+    r"|[{\[]\s*(?:[\"{]|$)|\"[^\"]*\"[,:;]\S"
     r"|(?:@\S+ )?:\S+ [A-Z\d]+ |\S{1,32},\S{1,32},)"  # a label, a table, JSON or raw IRC
 )
 _TIMED = re.compile(
     r".{0,200}?(?:[\[(]\d\d?:\d\d|\d:\d\d:\d\d|\d[-/.]\d\d?[-/.]\d{2,4}\W{1,3}\d\d?:\d\d|\b\d{10}\b)"
     r"|\S{1,32}\W{1,4}(?:(?:Today|Yesterday) at )?\d\d?:\d\d"
 )
+_ANGLED = re.compile(rf"<[{MODES} ]*+{NICK}(?:!\S+)? *>\s+[^\s<]")
 _MARKUP = re.compile(r"\s*<(?:!doctype|\?xml|html)", re.IGNORECASE)
 
 
@@ -121,9 +123,9 @@ def log_like(sample: Sequence[str]) -> str | None:
 def is_from_a_log(line: str) -> bool:
     """Whether a line is plainly a client's work, even where it stands among prose."""
     stamp, body = split_stamp(line)
-    if (body.startswith("<") and _speech("irc").match(line)) or PLAIN_EVENT.match(body):
+    if _ANGLED.match(body) or MARKED.match(body):
         return True
-    return bool(stamp and body and (_TABBED.match(line) or classify(body) != NOT_UNDERSTOOD))
+    return bool(stamp and body and (body[0] == "<" or _TABBED.match(line) or classify(body) != NOT_UNDERSTOOD))
 
 
 def _unspoken(sample: Sequence[str], name: str) -> list[str]:
@@ -150,4 +152,4 @@ def _is_log(sample: Sequence[str], shape: str, rest: Sequence[str]) -> bool:
     if shape == "twitch":
         # Plain messages start with `nick: ` too, and notes with `Label: `: so nearly every line, and names that recur.
         return spoken > max(2, 9 * unknown) and len({match[2] for match in matches}) < 0.8 * spoken
-    return spoken + sum(1 for line in rest if PLAIN_EVENT.match(line)) > unknown
+    return spoken + sum(1 for line in rest if MARKED.match(line)) > unknown

@@ -53,6 +53,7 @@ def test_the_port_follows_tls(loaded, lines, port):
         ("timeout: 0", "greater than 0"),
         ("port: 65536", "65535"),
         ("retention: 30", "unit"),
+        ("retention: never", "write forever"),
         ("admins: [alice]", "account:NAME"),
         ('admins: ["account:*"]', "account:NAME"),
         ('admins: ["alice!*@*.*"]', "all wildcards"),
@@ -84,8 +85,11 @@ def test_clear_text_passwords_where_allowed(loaded):
     assert [network.password.get_secret_value() for network in config.networks] == ["x", "x"]
 
 
-def test_metrics_are_off_unless_named(loaded):
+def test_metrics_are_off_unless_named(loaded, faults):
     assert loaded().metrics is None
+    assert loaded(top="metrics: false").metrics is None
+    assert loaded(top="metrics: true").metrics.port == 9477
+    assert "has no value" in faults(top="metrics:")[0]
     assert loaded(top="metrics: {}").metrics.host == "127.0.0.1"
 
 

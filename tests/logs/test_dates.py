@@ -13,7 +13,8 @@ def log(*stamps):
      "[25/03/2021 21:05:07]", "[3/25/21 9:05:07 PM]", "25.03.2021 21:05:07", "25.03.2021 21.05.07", "20210325210507",
      "[Thursday, March 25, 2021] [9:05:07 p.m.]", "[Thursday 25 March 2021] [21:05:07]", "Thu Mar 25 21:05:07 2021",
      "[25-Mar-2021 21:05:07]", "2021/03/25 20:05:07 UTC", "20210325T200507Z", "2021.03.25-21:05:07",
-     "[25/Mar/2021:21:05:07 +0100]"],
+     "[25/Mar/2021:21:05:07 +0100]", "[25-Mar-21 09:05:07 PM]", "mar 25 mar 2021 21:05:07",
+     "[Donnerstag, 25. März 2021] [21:05:07 Mitteleuropäische Normalzeit]", "[jueves, 25 de marzo de 2021] [21:05:07]"],
 )  # fmt: skip
 def test_dates_in_lines(load, stamp):
     assert load(log(stamp)).times == ["2021-03-25 21:05:07"]
@@ -47,6 +48,21 @@ def test_the_year_rolls_over(load):
 @pytest.mark.parametrize("stamps", [("02:59", "02:00"), ("12:59", "01:00")])
 def test_a_clock_that_steps_back_is_no_new_day(load, stamps):
     assert load(log(*stamps), "2021-10-31.log").times[1].startswith("2021-10-31")
+
+
+@pytest.mark.parametrize("form", ["[{}]", "2021-03-05 {}", "[2021-03-05T{}.417+01:00]", "[05/Mar/2021:{}]"])
+def test_lines_within_an_hour(load, form):
+    clocks = ["20:00:00", "20:00:05", "20:59:59", "20:07:07", "21:07:08"]
+    assert load(log(*map(form.format, clocks)), "2021-03-05.log").times == [f"2021-03-05 {clock}" for clock in clocks]
+
+
+def test_a_header_in_another_language(load):
+    assert load(log("--- Day changed mar dic 07 2021", "12:00")).times == ["2021-12-07 12:00:00"]
+
+
+def test_dots_put_the_day_first_unless_told(load):
+    assert load(log("01.02.2024 12:00")).times == ["2024-02-01 12:00:00"]
+    assert load(log("01.02.2024 12:00"), date_order="mdy").times == ["2024-01-02 12:00:00"]
 
 
 def test_an_ambiguous_date_is_refused(load):

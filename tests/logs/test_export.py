@@ -19,6 +19,10 @@ def test_round_trip(load):
     assert (result.format, result.messages) == ("export", MESSAGES)
 
 
+def test_a_line_break_parts_words(load):
+    assert load(json.dumps({"nick": "kip", "text": "high\ntide"})).texts == ["high tide"]
+
+
 def test_a_preview_is_not_an_export(load):
     line = '{"nick": "kip", "text": "Nell: hi", "action": false, "skipped": "bot"}'
     assert load(line).messages == [Message(Speaker("kip"), "Nell: hi")]

@@ -29,6 +29,9 @@ def test_a_heading_stands_alone(load):
         ["The fog is thick", "The boat is late", "Nobody minds it."],
         ["* buy wicks", "* wind the clock"],
         ["Nell: hello"],
+        ["Ingredients: flour and salt", "Method: mix them", "Serves: four", "Note: keeps for a week"],
+        ["Start logging your hours."],
+        ["<https://example.org/tides>", "is the place", "to look"],
         ["word " * 5000 + "end."],
         ["word " * 5000 + "end"],
     ],
@@ -47,5 +50,10 @@ def test_the_format_can_be_forced(load):
 
 
 def test_a_log_further_down_is_not_taken_for_text(load):
-    result = load("plain words\n" * 600 + "[12:00] <Nell> hello\n")
-    assert (set(result.texts), result.skipped) == ({"plain words"}, {"not understood": 1})
+    log = ["[12:00] <Nell> hello", "<Nell> hello", "12:01 * kip waves", "*** Joins: kip (k@h)", "* kip has quit (bye)"]
+    result = load("plain words\n" * 600 + "\n".join(log))
+    assert (set(result.texts), result.skipped) == ({"plain words"}, {"not understood": 5})
+
+
+def test_no_break_spaces_are_spaces(load):
+    assert load("The\xa0fog came.\xa0It left.").texts == ["The fog came.", "It left."]

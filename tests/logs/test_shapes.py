@@ -118,6 +118,8 @@ def test_chatterino(load):
         ("Nell   ", Speaker("Nell")),
         ("@Nell:#chat", Speaker("Nell")),
         ("Nell!~n@example.net", Speaker("Nell", mask="Nell!~n@example.net")),
+        ("Nell/#chat", Speaker("Nell")),
+        ("Nell Gwyn", Speaker("Nell_Gwyn")),
         ("bur[n] er", Speaker("bur[n]er")),
         ("\x0304Nell\x03", Speaker("Nell")),
     ],
@@ -166,9 +168,49 @@ def test_unknown_shapes_are_refused_with_an_example(load, line):
         load(f"{line}\n" * 5)
 
 
-def test_a_forced_format_that_does_not_fit_is_refused(load):
+@pytest.mark.parametrize("format", ["irssi", "export"])
+def test_a_forced_format_that_does_not_fit_is_refused(load, format):
     with pytest.raises(LogError, match="12:00 Nell said hello"):
-        load("12:00 Nell said hello\n" * 5, format="irssi")
+        load("12:00 Nell said hello\n" * 5, format=format)
+
+
+def test_logs_of_several_clients_joined(load):
+    for names in (["irssi", "weechat", "hexchat"], ["weechat", "znc"]):
+        joined = b"".join((SAMPLES / f"{name}.log").read_bytes() for name in names)
+        assert load(joined).said == EXPECTED * len(names)
+
+
+def test_a_long_silence_at_the_start(load):
+    joins = "2021-03-05 12:00:00\t-->\tkip (k@h) has joined #chat\n" * 2000
+    assert load(joins + "2021-03-05 12:00:01\tNell\thello there\n").said == HELLO[:1]
+
+
+def test_a_heading_longer_than_the_log(load):
+    result = load("Minutes of the keepers.\n" * 8 + "12:00 <Nell> hello there\n12:01 <kip> yes\n")
+    assert (result.texts, result.skipped) == (["hello there", "yes"], {"not understood": 8})
+
+
+@pytest.mark.parametrize("path", LOGS, ids=lambda path: path.stem)
+def test_no_line_alone_is_misread(load, path):
+    for line in path.read_bytes().splitlines():
+        if b"Failed loading" not in line:  # HexChat's own error, which is refused
+            assert set(load(line).said) <= set(EXPECTED)
+
+
+@pytest.mark.parametrize(
+    "events",
+    [
+        "Mär 05 12:00:00 *\tkip (~k@h) ist beigetreten.\nMär 05 12:00:00 *\tkip heißt jetzt kip_\n",
+        "[Freitag, 5. März 2021] [12:00:00 CET] Betreten\tkip hat den Kanal betreten (~k@h).\n" * 3,
+    ],
+)
+def test_events_in_another_language(load, events):
+    assert load(events + "Mär 05 12:00:01 <Nell>\thello there\n").said == HELLO[:1]
+
+
+def test_names_above_the_speech_are_refused(load):
+    with pytest.raises(LogError, match="Nell  10:30 AM"):
+        load("".join(f"Nell  10:3{minute} AM\nhello\nthe fog is thick\nis the boat in?\n" for minute in range(4)))
 
 
 def test_pattern(load):
