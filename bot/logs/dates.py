@@ -32,21 +32,25 @@ _DATE = (
     r"|(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]{0,6}"
 )
 _CLOCK = (
-    r"\d\d?(?::\d\d?(?:[:.]\d\d?(?:[.,]\d{1,9})?)?|\.\d\d(?:\.\d\d|(?=[\])]| +[<*-]))|h\d\d)"
-    r"(?:\s?[AaPp]\.?[Mm]\b\.?|[ap]\b)?(?: ?(?:Z|UTC|GMT|[A-Z]{1,3}[SDE]T)\b(?![:>]))?(?: ?[+-]\d\d:?\d\d)?"
+    r"\d\d?(?::\d\d?(?:[:.]\d\d?(?:[.,:]\d{1,9})?)?|\.\d\d(?:\.\d\d|(?=[\])]| +[<*-]))|h\d\d)"
+    r"(?:\s?[AaPp]\.?[Mm]\b\.?|[ap]\b)?(?: ?(?:Z|UTC|GMT|MSK|[A-Z]{1,3}[SDE]T)\b(?![:>]))?(?: ?[+-]\d\d:?\d\d)?"
     r"(?:(?: [^\W\d_]++){1,5}(?=\])| [+-]\d\d(?=\]))?"  # a time zone as Qt writes it
+)
+# Any other run of digits and marks, where what follows it shows that it is a timestamp.
+_ODD_STAMP = (
+    r"(?:[^\w\s<*] ?)?\d[-\d.:/_|,\[\](){}«»年月日 ]{3,32}?(?=\t| +(?:<.{1,32}>|\*+\s|-!- |-\S+-\s|• |Action: ))"
 )
 # The commonest forms come first, and are settled without trying the rest.
 STAMP = (
     r"(?>\[\d\d:\d\d\](?= [< ])"
-    rf"|[\[(<{{]?(?:(?:(?:{_DATE})(?:\] ?\[| - | at |[ T_@|:-] ?))?{_CLOCK}"
-    rf"(?:(?:\] ?\[| )(?:\d{{4}}|{_NUMERIC})(?=[\]\s]))?"
+    rf"|[\[(<{{]?(?:(?:(?:{_DATE})(?:\] ?\[| - | at |[ \tT_@|:-] ?))?{_CLOCK}"
+    rf"(?:(?:\] ?\[| )(?:\d{{4}}|{_NUMERIC}|\d\d?-\w{{3}}-\d{{4}})(?=[\]\s]))?"
     rf"|\d{{9,14}}(?:\.\d+)?|\d{{8}}T\d{{6}}Z?|(?<=\[)(?:\d{{4}}|\d{{6}}|{_NUMERIC})(?=\])|{_NUMERIC}(?=\t| +[<*-]))"
-    r"[\])>}]?(?![^\s<*|│:]))"
+    rf"[\])>}}]?(?![^\s<*|│:])(?![-\d.:/ ]*\d[\])]? [<*])|{_ODD_STAMP})"
 )
 
 _EPOCH = re.compile(r"\W?(\d{9,10})(?:\d{3}|\.\d+)?\W?")
-_COMPACT = re.compile(r"\W?(\d{8})?T?(\d\d)(\d\d)(\d\d)?(Z)?\W?")
+_COMPACT = re.compile(r"\W?(\d{8})?[T _-]?(\d\d)(\d\d)(\d\d)?(Z)?\W?")
 _TIME_OF_DAY = re.compile(
     r"(?<![\d/])(\d\d?)(?:[:h]|(?<![\d.]\.\d\d)(?<!\.\d)\.(?=\d\d(?:\.\d\d)?(?:\s?[ap]m)?\W?$))(\d\d?)(?![\d/])"
     r"(?:[:.](\d\d?)(?:[.,]\d+)?)?(?:\s?([ap])(?:\.?m)?\b\.?)?(?: ?(z|utc|gmt)\b)?(?: ?([+-])(\d\d):?(\d\d))?"
@@ -60,6 +64,7 @@ _WORDED = re.compile(
     r"(?:\D{0,12}((?:19|20)\d\d)|-(\d\d)(?!\d))?"
 )
 _UNORDERED = re.compile(r"(?<!\d)(\d\d?)([-/.])(\d\d?)(?:\2(\d{4}|\d\d))?(?!\d)")
+_USUAL_ORDERS = {".": ("dmy",), "/": ("dmy", "mdy"), "-": ()}
 
 
 class Date(NamedTuple):
@@ -67,7 +72,7 @@ class Date(NamedTuple):
 
     written: str
     readings: dict[str, tuple[int | None, int, int]]  # year, month and day; under "" if the order is plain
-    usual: str | None = None  # the order to take where nothing else tells
+    usual: tuple[str, ...] = ()  # the orders to choose from where nothing else tells
 
 
 class Stamp(NamedTuple):
@@ -105,8 +110,7 @@ def parse_date(text: str) -> Date | None:
         month, day = _MONTHS[match[2] or match[3]], int(match[1] or match[4])
         return Date(match[0], {"": (_full_year(match[5] or match[6]), month, day)})
     if match := _UNORDERED.search(text):
-        day_first = match[2] == "." and len(match[4] or "") == 4  # 01.02.2024 is how day-first countries write
-        return Date(match[0], _readings(match[1], match[3], match[4]), "dmy" if day_first else None)
+        return Date(match[0], _readings(match[1], match[3], match[4]), _USUAL_ORDERS[match[2]])
     return None
 
 

@@ -21,7 +21,9 @@ HEADER = re.compile(
     re.IGNORECASE,
 )
 # Words that a client puts where a nick would stand. The last few are people's nicks too, but not in Konversation.
-LABEL = r"(?i:Joins?|Parts?|Quits?|Modes?|Topic|Kick|Notice|Action|CTCP|DCC)"
+LABEL = (
+    r"(?i:Joins?|Parts?|Quits?|Modes?|Topic|Kick|Notice|Action|CTCP|DCC|(?-i:(?:UN)?MOD\w*|BAN|BITS|DELETED|VIEWERS))"
+)
 TAB_LABEL = rf"(?:{LABEL}|Nick|Created|Error|Info|Invite|Away|Names|Users|URL)\t"
 
 _CHANNEL = r"(?:[#&]\S*|(?:the|this) (?:channel|room|chat|server)(?: [#&]\S*)?|channel [#&]\S*|IRC|irc)"
@@ -79,6 +81,7 @@ _ACTION = re.compile(
     rf"(?<==== )(?P<spaced>{_ARCHIVE_NICK})|(?P<nick>{NICK})(?:!\S+@\S+|:[#&]\S+|(?P<colon>:))?)"
     r"(?:\s(?P<text>.*))?$|.*)"
 )
+_STAR_AFTER = re.compile(r"<([^<>]{1,160})>\* (.*)")  # Chatty's action
 
 
 def classify(body: str) -> str | tuple[str, str]:
@@ -88,6 +91,8 @@ def classify(body: str) -> str | tuple[str, str]:
         if not nick or (not action["sure"] and (action["colon"] or is_event(action["rest"]))):
             return EVENT
         return nick, action["text"] or ""
+    if action := _STAR_AFTER.match(body):
+        return action[1], action[2]
     if not body.startswith("-!-") and _NOTICE.match(body):
         return NOTICE
     return EVENT if _EVENT_MARK.match(body) or is_event(body) else NOT_UNDERSTOOD

@@ -18,7 +18,7 @@ from bot.message import fold_name, strip_formatting
 __all__ = ["LogFile", "find_logs"]
 
 _LISTED = 12
-_SUFFIXES = re.compile(r"(?:\.(?:log|txt|weechatlog)(?:\.\d{1,3})?)?(?:\.(?:gz|bz2|xz))?$")
+_SUFFIXES = re.compile(r"(?:\.(?:log|txt|weechatlog)(?:\.\d{1,3}|\.yesterday)?)?(?:\.(?:gz|bz2|xz))?$")
 _DATE = re.compile(
     rf"""(?<![^-_. /]) (?: (?:19|20)\d\d (?:[-_.]?\d\d){{0,2}} (?:[-_.t]\d{{6}}\S*)? | \d\d[-_.]\d\d (?:[-_.]\d{{2,4}})?
                          | \d\d{ENGLISH_MONTH}\d{{4}} | \d{{6}} | (?:day|week|part)[-_]?\d+ ) (?![^-_. /])
@@ -33,6 +33,7 @@ _SPEAKER = re.compile(r"^[^<\t]{0,48}(?:<[ @+]?([^\s>]+)>|\t[@+]?(\w\S*)\t)")
 class _Conversation(NamedTuple):
     name: str
     private: bool = False
+    loose: bool = False  # nothing shows a client's layout: it is a text, or a piece of a log that somebody named
 
 
 def find_logs(paths: Sequence[str], channel: str) -> list[LogFile]:
@@ -64,9 +65,13 @@ def _folder(folder: Path, channel: str) -> list[LogFile]:
     paths = sorted(_walk(folder))
     if not paths:
         raise LogError(f"{_shown(folder)}: the folder holds no files")
+    conversations = {path: _conversation(path, folder) for path in paths}
+    rotated = {conversation.name for conversation in conversations.values() if not conversation.loose}
     found = defaultdict(list)
-    for path in paths:
-        found[_conversation(path, folder)].append(path)
+    for path, (name, private, loose) in conversations.items():
+        if loose and name not in rotated:
+            name = "" if _DOCUMENT.search(path.name) else name.rpartition("/")[0]
+        found[_Conversation(name, private)].append(path)
     if len(found) > 1 or any(conversation.private for conversation in found):
         raise LogError(_advice(folder, found, channel))
     return [_file(path) for path in paths]
@@ -87,16 +92,13 @@ def _conversation(path: Path, folder: Path) -> _Conversation:
     """Clients name a log after its network, its channel or person, and its date: take the date away."""
     below = _SUFFIXES.sub("", path.relative_to(folder).as_posix().lower())
     undated = _DATE.sub("", below)
-    name = "/".join(filter(None, (part.strip("-_. ") for part in undated.split("/"))))
+    name = "/".join(filter(None, (_SUFFIXES.sub("", part.strip("-_. ")) for part in undated.split("/"))))
     whole = f"{folder.resolve().name.lower()}/{name}"
     if _CHANNEL.search(name) or (not name and _CHANNEL.search(whole)):
         return _Conversation(name)
     if _is_private(path, whole):
         return _Conversation(name, private=True)
-    if undated != below or ".weechatlog" in path.name:
-        return _Conversation(name)
-    # Nothing shows a client's layout: these are texts, or pieces of a log that somebody named.
-    return _Conversation("" if _DOCUMENT.search(path.name) else name.rpartition("/")[0])
+    return _Conversation(name, loose=undated == below and ".weechatlog" not in path.name)
 
 
 def _is_private(path: Path, name: str) -> bool:

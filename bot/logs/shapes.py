@@ -10,7 +10,7 @@ from bot.logs.events import HEADER, LABEL, MARKED, MODES, NICK, TAB_LABEL, TRANS
 from bot.logs.options import NOT_UNDERSTOOD
 
 NO_BREAK_SPACE = "\xa0"  # stands for spaces in a log that was copied from a web page
-_START = rf"[ \t]*+({STAMP})?+(?:[ \t]*+(?:[|│:-][ \t]|│))?+[ \t]*+"
+_START = rf"[ \t]*+({STAMP})?+(?:[ \t]*+(?:[|│:>»-][ \t]|│))?+[ \t]*+"
 _LEVEL = r"(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|CRITICAL|FATAL)"
 _COLUMN = rf"(?!ℹ)([{MODES}]?{NICK}) *+"  # that letter is a popular mark for WeeChat's own lines
 # The mark of the nick's mode, Twitch's channel, and a Twitch display name in another script come before the nick.
@@ -44,6 +44,7 @@ _LOG_LIKE = re.compile(
     r"\s*(?:[\[(<{«][^\s\])>}»]{1,64}[\])>}»]:?\s|[^\s>|;!]{1,32} ?(?:>+ |[|;\t»])"
     r"|[{\[]\s*(?:[\"{]|$)|\"[^\"]*\"[,:;]\S"
     r"|(?:@\S+ )?:\S+ [A-Z\d]+ |\S{1,32},\S{1,32},)"  # a label, a table, JSON or raw IRC
+    rf"|(?:\W{{0,3}}\d){{4}}|.{{0,80}}(?:\s<[{MODES} ]?{NICK}>\s|\S\t[^\t]{{1,32}}\t)"
 )
 _TIMED = re.compile(
     r".{0,200}?(?:[\[(]\d\d?:\d\d|\d:\d\d:\d\d|\d[-/.]\d\d?[-/.]\d{2,4}\W{1,3}\d\d?:\d\d|\b\d{10}\b)"

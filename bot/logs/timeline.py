@@ -114,13 +114,22 @@ class Timeline:
             )
         return possible.pop() if possible else None
 
-    def _settle_order(self, days: dict[str, date | None], usual: str | None) -> None:
-        for written in self._ahead:
-            if later := parse_stamp(written).date:
-                self._orders = self._orders & later.readings.keys() or self._orders
+    def _settle_order(self, days: dict[str, date | None], usual: tuple[str, ...]) -> None:
+        ahead = [found.readings for written in self._ahead if (found := parse_stamp(written).date)]
+        for readings in ahead:
+            self._prefer(readings)
         known = self._day or self._named_day()  # a header or the file's name may have given the same day in plain
-        same = {order for order, day in days.items() if day and day == known}
-        self._orders = self._orders & same or self._orders & {usual} or self._orders
+        self._prefer(order for order, day in days.items() if day and day == known)
+        self._prefer(  # under the right order, the next day is likely to follow
+            order
+            for order, day in days.items()
+            for readings in ahead
+            if day and order in readings and self._dated(*readings[order]) == day + timedelta(days=1)
+        )
+        self._prefer(usual)
+
+    def _prefer(self, orders: Iterable[str]) -> None:
+        self._orders = self._orders.intersection(orders) or self._orders
 
     def _dated(self, year: int | None, month: int, day: int) -> date | None:
         if year is None:

@@ -13,7 +13,8 @@ def log(*stamps):
      "[25/03/2021 21:05:07]", "[3/25/21 9:05:07 PM]", "25.03.2021 21:05:07", "25.03.2021 21.05.07", "20210325210507",
      "[Thursday, March 25, 2021] [9:05:07 p.m.]", "[Thursday 25 March 2021] [21:05:07]", "Thu Mar 25 21:05:07 2021",
      "[25-Mar-2021 21:05:07]", "2021/03/25 20:05:07 UTC", "20210325T200507Z", "2021.03.25-21:05:07",
-     "[25/Mar/2021:21:05:07 +0100]", "[25-Mar-21 09:05:07 PM]", "mar 25 mar 2021 21:05:07",
+     "[25/Mar/2021:21:05:07 +0100]", "25/03/21 21:05:07", "25.03.21 21:05:07", "20210325 210507",
+     "[25-Mar-21 09:05:07 PM]", "mar 25 mar 2021 21:05:07",
      "[Donnerstag, 25. März 2021] [21:05:07 Mitteleuropäische Normalzeit]", "[jueves, 25 de marzo de 2021] [21:05:07]"],
 )  # fmt: skip
 def test_dates_in_lines(load, stamp):
@@ -75,6 +76,8 @@ def test_what_settles_the_order(load):
     first = ["2024-02-01 12:00:00"]
     assert load(text, date_order="dmy").times == first
     assert load(text + log("[13/02/2024 12:00]")).times[:1] == first
+    assert load(text + log("[02/02/2024 12:00]")).times[:1] == first
+    assert load(log("[24/02/01 12:00]", "[24/02/02 12:00]")).times[:1] == first
     assert load(text, "2024-02-01.log").times == first
     assert load(log("Session Start: Thu Feb 01 11:00:00 2024") + text).times == first
 

@@ -8,6 +8,7 @@ import random
 import shlex
 import threading
 from collections import Counter
+from datetime import date, timedelta
 
 import pytest
 
@@ -92,7 +93,8 @@ def test_missing_file(tmp_path):
         "#2600.20210305.log #2600.20210306.log",
         "2020/12/31/#ubuntu.txt 2021/01/01/#ubuntu.txt",
         "#tea.log #tea.log.1 #tea.log.2.gz",
-        "tea.log.05Mar2021 tea.log.06Mar2021",
+        "tea.log tea.log.05Mar2021 tea.log.06Mar2021 tea.log.yesterday",
+        "#tea.log #tea.log-20210305.gz",
         "tea/tea-2021-03-05.log tea/tea-2021-03-06.log",
         "books/a.txt poems/b.txt",
         "new.log old.log",
@@ -127,6 +129,13 @@ def test_a_mixed_folder_is_refused_with_a_way_to_name_the_wanted_files(tmp_path,
     [advice] = shlex.split(str(refusal.value).partition("such as: ")[2])
     assert sorted(glob.glob(advice)) == [str(tmp_path / name) for name in wanted.split()]  # noqa: PTH207
     assert len(find_logs([str(tmp_path / name) for name in (wanted.split()[0], other)], "#chat")) == 2
+
+
+def test_years_of_daily_files_keep_their_order_and_dates(tmp_path):
+    days = [date(2019, 12, 25) + timedelta(days) for days in range(0, 1000, 7)]
+    fill(tmp_path, " ".join(f"{day:%Y/%m/%d}/#chat.txt" for day in days))
+    firsts = [next(read(log, Options(), Counter()).messages) for log in find_logs([str(tmp_path)], "#chat")]
+    assert [date.fromtimestamp(message.time) for message in firsts] == days
 
 
 def test_a_folder_with_only_a_query_is_refused(tmp_path):

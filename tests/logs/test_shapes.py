@@ -39,7 +39,10 @@ def test_sample_saved_on_windows(load, path):
         "05.03.2021 21:05 ", "Fri Mar  5 21:05:07 2021 ", "1614978307 ", "[1614978307123] ", "20210305T210507Z ",
         "[2021-03-05 21:05:07 UTC] ", "2021-03-05 21:05:07 +01:00 ", "[Freitag, 5. März 2021] [21:05:07] ",
         "[Friday, March 5, 2021] [9:05:07 PM CET] ", "[05-Mar-2021 21:05:07] ", "[2021-03-05\xa021:05]\xa0",
-        "[2021-03-05] ", "[21:05:07] [2021-03-05] ", "03-05 21:05 ", "{21:05} ", "21h05 ",
+        "[2021-03-05] ", "[21:05:07] [2021-03-05] ", "03-05 21:05 ", "{21:05} ", "21h05 ", "2105 ", "210507 ",
+        "|21:05| ", "[21:05:07:123] ",
+        "210305-210507 ", "2021-03-05_21-05-07 ", "[ 21:05 ] ", "21:05 » ", "2021年03月05日 21:05 ", "0305 21:05 ",
+        "[21:05 05-Mar-2021] ", "2021-03-05\t21:05:07\t", "[2021-064 21.05.07] ",
     ],
 )  # fmt: skip
 @pytest.mark.parametrize(("name", "own"), [("znc", r"^\[.{8}\] "), ("hexchat", r"^Jan 01 .{8} ")])
@@ -63,6 +66,11 @@ CLIENTS = {
 [Monday 29 March 2010] [19:06:09] <Nell>\thello there
 [Monday 29 March 2010] [19:06:10] \t * kip waves back
 [Monday 29 March 2010] [19:06:11] Notice\t-Nell- boat at six""",
+    "irc": """# Log started: 2021-03-05 13:23:40 +0100
+[13:23:40] JOIN: kip, wren
+[13:23:41] <@$Nell> hello there
+[13:23:42] <+kip>* waves back
+[13:23:43] BAN: wren (600s)""",
     "irccloud": """[2020-09-30 13:23:40] → kip joined (~kip@example.net)
 [2020-09-30 13:23:41] <Nell> hello there
 [2020-09-30 13:23:42] — kip waves back
@@ -83,7 +91,6 @@ CLIENTS = {
     "weechat": """13:23:40   --> | kip (~k@h) has joined #chat
 13:23:41 @Nell | hello there
 13:23:42     * | kip waves back""",
-    "irc": "13:23 <    @Nell> hello there\n13:23          * kip waves back",
     "ubuntu": """=== bur[n] er [n=[b] x@example.net]  has joined #ubuntu
 === mode/#ubuntu [+o Nell]  by ChanServ
 === ..[topic/#ubuntu:Nell] : Welcome
@@ -100,6 +107,10 @@ def test_other_clients(load, name):
     result = load(CLIENTS[name])
     assert (result.format, result.said) == (name, HELLO)
     assert "not understood" not in result.skipped
+
+
+def test_padded_nicks(load):
+    assert load("13:23 <    @Nell> hello there\n13:23          * kip waves back").said == HELLO
 
 
 def test_chatterino(load):
@@ -161,7 +172,8 @@ def test_lines_that_are_never_speech(load, body):
     "line",
     ["12:00 Nell said hello", "Nell|12:00|hello", "[Nell] hello there", "Nell> hello there", "Nell (12:00): hello",
      '{"user": "Nell", "message": "hello"}', "2021-03-05,Nell,hello", ":Nell!n@h PRIVMSG #chat :hello",
-     "2021-03-05 12:00:00 INFO: started", "<html><body>hello", "Mar  5 12:00:00 host cron[1]: started"],
+     "2021-03-05 12:00:00 INFO: started", "<html><body>hello", "Mar  5 12:00:00 host cron[1]: started",
+     "noon Friday <Nell> hello", "2105 Nell: hello", "on Friday\tNell\thello"],
 )  # fmt: skip
 def test_unknown_shapes_are_refused_with_an_example(load, line):
     with pytest.raises(LogError, match=rf"(?s)chat\.log: .*{re.escape(line)}.*--pattern"):
