@@ -13,13 +13,13 @@ from bot.logs.shapes import NO_BREAK_SPACE, Shape, split_stamp
 from bot.logs.timeline import Timeline
 from bot.message import Message, Speaker, strip_formatting
 
-_WHO = re.compile(rf"[{MODES}$ ]*+([^\s!:@,*][^!:@,]{{0,63}}?)(?:(![^\s@]+@\S+)|(?:[:@]|/[#&])\S+)?\s*")
+_WHO = re.compile(rf"[{MODES}$ ]*+([^\s!:@,*][^!:@,]{{0,63}}?)(?:(![^\s@]+@\S+)|(?::(?![@%+]#)|@|/[#&])\S+)?\s*")
 _CTCP = re.compile(r"\x01([A-Z]+) ?")
 
 
 @lru_cache(maxsize=16384)
 def _speaker(written: str) -> Speaker | None:
-    """Who `@nick`, `nick!user@host` or `nick:#channel` is."""
+    """Who `@nick`, `nick!user@host` or `nick:#channel` is. What `nick:@#channel` said was for operators alone."""
     match = _WHO.fullmatch(written.replace("] ", "]"))  # the Ubuntu archive puts a space after every ]
     if not match:
         return None

@@ -7,7 +7,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from bot.errors import LogError
-from bot.logs import chatlog, export, prose, shapes
+from bot.logs import chatlog, export, prose, recognition, shapes
 from bot.logs.options import DATE_ORDERS, FORMATS, NOT_UNDERSTOOD, UNDECODABLE, Options
 from bot.logs.source import LogFile
 from bot.logs.timeline import Timeline
@@ -97,15 +97,15 @@ def _read(head: list[str], lines: Iterator[str], log: LogFile, options: Options,
 def _misfit(sample: list[str], format: str) -> str | None:
     if format == "export":
         return None if any(map(export.load, sample)) else sample[0]
-    return None if format in _TEXT else shapes.misfit(sample, format)
+    return None if format in _TEXT else recognition.misfit(sample, format)
 
 
 def _recognise(head: list[str], sample: list[str]) -> str:
     if 2 * sum(1 for line in sample if line.lstrip().startswith("{") and export.load(line)) >= len(sample):
         return "export"
-    if format := shapes.recognise(sample):
+    if format := recognition.recognise(sample):
         return format
-    if record := shapes.log_like(sample):
+    if record := recognition.log_like(sample):
         raise LogError(
             f"this looks like a log, but its shape is not understood:\n{_quoted(record)}\n"
             "Describe it with --pattern, or give --format prose or --format lines if it is plain text"
@@ -130,7 +130,7 @@ def _text(head: list[str], lines: Iterator[str], format: str) -> Iterator[Messag
 def _without_log_lines(lines: Iterator[str], skipped: Counter[str]) -> Iterator[str]:
     """A log pasted into text would be learned under nobody's name, where its speakers could not have it forgotten."""
     for line in lines:
-        if shapes.is_from_a_log(strip_formatting(line).rstrip()):
+        if recognition.is_from_a_log(strip_formatting(line).rstrip()):
             skipped[NOT_UNDERSTOOD] += 1
             line = ""
         yield line

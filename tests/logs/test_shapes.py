@@ -109,6 +109,13 @@ def test_other_clients(load, name):
     assert "not understood" not in result.skipped
 
 
+def test_a_busy_twitch_chat_without_timestamps(load):
+    lines = [f"viewer{number}: hi" for number in range(50)]
+    assert load("\n".join(lines)).said == [(f"viewer{number}", "hi", False) for number in range(50)]
+    with pytest.raises(LogError, match="viewer0: hi"):
+        load("\n".join(lines + ["The raid begins"] * 10))
+
+
 def test_padded_nicks(load):
     assert load("13:23 <    @Nell> hello there\n13:23          * kip waves back").said == HELLO
 
@@ -161,7 +168,7 @@ def test_actions_that_sound_like_events(load, text):
      "=== Topic (#chat): set by Nell", "=== Starting logfile chat.log", "* kip hat sich getrennt (Quit: bye).",
      "<kip> kip has joined #chat", "<*buffextras> kip!k@h joined", "Nell: (notice) boat at six", "Notice: boat at six",
      "Joins: kip (k@h)", "\tℹ \tTopic for #chat is tea", "\t▬▬▶\tkip (k@h) has joined #chat",
-     "* Nell sets modes [#chat +m]"],
+     "* Nell sets modes [#chat +m]", "<Nell:@#chat> between us operators"],
 )  # fmt: skip
 def test_lines_that_are_never_speech(load, body):
     result = load(f"[12:00] {body}\n" * 2)
