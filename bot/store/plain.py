@@ -13,6 +13,8 @@ from bot.store.sources import find_brain
 from bot.store.tables import bigrams, lines
 from bot.store.transitions import hidden_lines, transitions
 
+_ROWS_A_PAGE = 10_000
+
 _term = given("terms", "number", "first", "second")
 
 
@@ -68,7 +70,7 @@ def newest_first(connection: Connection, brain: str, hidden: Collection[int] = (
     """The text of each line, a page at a time."""
     query = select(lines.c.id, lines.c.text).filter_by(brain=find_brain(connection, brain))
     query = query.where(~among(lines.c.speaker, "hidden")).params(hidden=list(hidden))
-    page = query.order_by(lines.c.id.desc()).limit(10_000)
+    page = query.order_by(lines.c.id.desc()).limit(_ROWS_A_PAGE)
     rows = connection.execute(page).all()
     while rows:
         yield from (text for _, text in rows)

@@ -1,16 +1,20 @@
 """Reading a brain as a plain chain. The lines of `hidden` speakers never count."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import pairwise
 
 from sqlalchemy import Connection, Select, func, select, tuple_
 
+from bot.markov import tokens
 from bot.markov.corpus import encode
+from bot.markov.tokens import EDGE
 from bot.store.bigrams import word_ids
 from bot.store.bulk import among
 from bot.store.sources import find_brain
 from bot.store.tables import bigrams, lines, words
+
+_JOINED = 4  # words of a context that SQL matches; more joins take longer to plan than the lines take to read
 
 
 def transitions(
@@ -30,20 +34,29 @@ def hidden_lines(brain: int, hidden: Collection[int]) -> Select[int]:
 def _unigrams(connection: Connection, brain: int, hidden: Collection[int]) -> dict[str, int]:
     counts = Counter[str](dict(connection.execute(select(*words.c["word", "count"]).filter_by(brain=brain)).all()))
     theirs = encode(connection.scalars(hidden_lines(brain, hidden).with_only_columns(lines.c.text)))
-    return counts - Counter(dict(zip(theirs.words, theirs.counts().tolist(), strict=True)))
+    counts -= Counter(dict(zip(theirs.words, theirs.counts().tolist(), strict=True)))
+    return counts
 
 
 def _followers(connection: Connection, brain: int, context: Sequence[str], hidden: Collection[int]) -> dict[str, int]:
     ids = word_ids(connection, brain, context).tolist()
     if 0 in ids:
         return {}
-    query = select(bigrams.c.second, func.count().label("times")).filter_by(first=ids[-1]).group_by(bigrams.c.second)
-    for back, (first, second) in enumerate(reversed(list(pairwise(ids))), 1):
+    query = select(bigrams.c.second).filter_by(first=ids[-1])
+    for back, (first, second) in enumerate(reversed(list(pairwise(ids[-_JOINED:]))), 1):
         pair = bigrams.alias()
         places = select(pair.c.line, pair.c.position + back).where(pair.c.first == first, pair.c.second == second)
         query = query.where(tuple_(bigrams.c.line, bigrams.c.position).in_(places))
     if hidden:
         query = query.where(bigrams.c.line.not_in(hidden_lines(brain, hidden)))
-    counted = query.subquery()
+    if len(context) > _JOINED:
+        text = select(lines.c.text).where(lines.c.id == bigrams.c.line).scalar_subquery()
+        return _in_texts(context, connection.execute(query.with_only_columns(text, bigrams.c.position)))
+    counted = query.add_columns(func.count().label("times")).group_by(bigrams.c.second).subquery()
     named = select(words.c.word, counted.c.times).join_from(counted, words, words.c.id == counted.c.second)
     return dict(connection.execute(named).all())
+
+
+def _in_texts(context: Sequence[str], places: Iterable[tuple[str, int]]) -> Counter[str]:
+    said = ([EDGE, *tokens.words(text), EDGE][: position + 2] for text, position in places)
+    return Counter(word for *before, word in said if before[-len(context) :] == list(context))

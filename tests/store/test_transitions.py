@@ -1,6 +1,9 @@
+from random import Random
+
 from bot.markov.tokens import EDGE
 from bot.store import speakers
 from bot.store.transitions import transitions
+from tests.markov.counting import table_of
 from tests.support.databases import PLACE, teach
 
 
@@ -44,3 +47,22 @@ def test_hidden_speakers_do_not_count(database):
     assert follows(database, "a", hidden=hidden) == [("b", 1)]
     assert follows(database, "a", "b", hidden=hidden) == [("c", 1)]
     assert follows(database, hidden=hidden) == [(EDGE, 1), ("a", 1), ("b", 1), ("c", 1)]
+
+
+def test_every_context_agrees_with_plain_counting(database):
+    rng = Random(1)
+    texts = [" ".join(rng.choices("ab", k=rng.randint(1, 9))) for _ in range(40)]
+    teach(database, texts)
+    teach(database, ["a b a b a b a b"], nick="troll")
+    hidden = ids_of(database, "troll")
+    for length in (1, 2, 3, 4, 5, 7):
+        for context, followers in rng.sample(sorted(table_of(texts, length).items()), 3):
+            assert dict(follows(database, *context, hidden=hidden)) == followers
+
+
+def test_a_context_may_be_as_long_as_a_line(database):
+    middle = [f"w{number}" for number in range(150)]
+    teach(database, [" ".join(["one", *middle, "end"]), " ".join(["two", *middle])])
+    assert follows(database, *middle) == [(EDGE, 1), ("end", 1)]
+    assert follows(database, EDGE, "one", *middle) == [("end", 1)]
+    assert follows(database, EDGE, *middle) == follows(database, "end", "one", *middle) == []
