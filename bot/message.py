@@ -60,6 +60,9 @@ class Link(Protocol):
     def drop_queued(self) -> None:
         """Drop the queued lines that are not urgent: they may hold text that has just been forgotten."""
 
+    def set_channels(self, channels: Mapping[str, str | None]) -> None:
+        """Be in these channels, given with their keys, and in no others."""
+
     def rejoin(self, channel: str) -> None:
         """Try a wanted channel again now, even after a kick or a ban."""
 

@@ -1,5 +1,6 @@
 """The command line. Commands import what they need when they run, so that `--help` is instant."""
 
+import io
 import sys
 
 import click
@@ -23,8 +24,11 @@ for module in (serve, logs, brain, inspect, upkeep):
 
 
 def main() -> None:
+    for stream in (sys.stdin, sys.stdout):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
     try:
         blether(prog_name="blether")
-    except BletherError as error:
+    except (BletherError, OSError) as error:
         click.echo(f"blether: {error}", err=True)
         sys.exit(1)

@@ -1,0 +1,187 @@
+"""Bringing logs in, and taking lines out."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from bot.cli.display import print_json, print_table
+from bot.cli.options import channel_option, config_option, json_option, load_config, open_brain, pick_channel
+from bot.errors import BletherError
+from bot.logs.options import DATE_ORDERS, FORMATS, UNDECODABLE, Options
+
+if TYPE_CHECKING:
+    from bot.importer import Summary
+    from bot.logs.files import LogFile
+
+_TALKERS = 5
+_REFUSALS = 10
+
+
+@click.command("import")
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@click.option("--preview", is_flag=True, help="Store nothing; print each line as JSON, with why it would be skipped.")
+@click.option("--format", type=click.Choice(FORMATS), metavar="NAME", help=f"Do not guess: {', '.join(FORMATS)}.")
+@click.option("--pattern", metavar="REGEX", help="A line's shape, with groups named nick, text, time and action.")
+@click.option("--encoding", default="utf-8", show_default=True, metavar="NAME", help="The files' text encoding.")
+@click.option("--date-order", type=click.Choice(DATE_ORDERS), help="How to read a date such as 03/04/21.")
+@channel_option
+@config_option
+def import_(files: tuple[str, ...], preview: bool, channel: str | None, config: str | None, **options: str) -> None:
+    """Learn from logs, text or an export: files, folders, or - for standard input."""
+    from tempfile import TemporaryDirectory
+
+    from bot.importer import Importer
+    from bot.logs.files import find_logs
+    from bot.store.database import Database
+
+    settings = load_config(config)
+    network, target = pick_channel(settings, channel)
+    logs = find_logs(files, target.name)
+    with ExitStack() as stack:
+        location = settings.database
+        if preview and "://" not in location and not Path(location).exists():
+            location = f"{stack.enter_context(TemporaryDirectory())}/empty.db"
+        importer = Importer(stack.enter_context(Database(location)), network, target, Options(**options))
+        if preview:
+            for message, skipped in importer.preview(logs):
+                line = {"nick": message.speaker.nick, "text": message.text, "action": message.action}
+                print(json.dumps({**line, "skipped": skipped}, ensure_ascii=False))
+            _warn_of_encoding(importer.summary)
+        else:
+            name = logs[0].name + (f" and {len(logs) - 1} more" if logs[1:] else "")
+            stack.callback(_summarise, importer.summary, target.brain)
+            importer.learn(logs, name, stack.enter_context(_progress(logs)))
+    if refusals := importer.summary.refusals:
+        more = [f"and {len(refusals) - _REFUSALS} more files"] if refusals[_REFUSALS:] else []
+        raise BletherError("\n".join(refusals[:_REFUSALS] + more))
+
+
+@contextmanager
+def _progress(logs: Sequence[LogFile]) -> Iterator[Callable[[LogFile], None]]:
+    if not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    read: dict[int, int] = {}
+    with Progress(console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("Importing", total=sum(log.size or 0 for log in logs) or None)
+
+        def advance(log: LogFile) -> None:
+            bar.advance(task, log.position - read.get(id(log), 0))
+            read[id(log)] = log.position
+
+        yield advance
+
+
+def _summarise(summary: Summary, brain: str) -> None:
+    if not summary.formats:
+        return
+    formats = [name if summary.formats.total() == 1 else f"{name} ({n:,})" for name, n in summary.formats.most_common()]
+    click.echo(f"Format: {', '.join(formats)}")
+    click.echo(f"Learned {summary.learned.total():,} lines into {brain}, and skipped {summary.skipped.total():,}.")
+    if skipped := (+summary.skipped).most_common():
+        click.echo()
+        print_table(["skipped", "lines"], skipped)
+    if talkers := [entry for entry in summary.learned.most_common(_TALKERS + 1) if entry[0]][:_TALKERS]:
+        click.echo()
+        print_table(["most talkative", "lines"], talkers)
+    if advice := _encoding_advice(summary):
+        click.echo(f"\n{advice}")
+
+
+def _warn_of_encoding(summary: Summary) -> None:
+    if advice := _encoding_advice(summary):
+        click.echo(advice, err=True)
+
+
+def _encoding_advice(summary: Summary) -> str | None:
+    if count := summary.skipped[UNDECODABLE]:
+        return f"{count:,} lines did not decode. Import again with their --encoding, such as cp1252, to add them."
+    return None
+
+
+@click.command()
+@click.option("--undo", type=click.IntRange(1, 2**31 - 1), metavar="NUMBER", help="Erase the lines of one import.")
+@json_option
+@channel_option
+@config_option
+def imports(undo: int | None, as_json: bool, channel: str | None, config: str | None) -> None:
+    """List the imports that a brain holds, or undo one."""
+    from bot.store.forgetting import Selection, choose, erase, scrub
+    from bot.store.sources import list_imports
+
+    with open_brain(config, channel) as (database, _, target):
+        with database.reading() as connection:
+            found = list_imports(connection, target.brain)
+            lines = choose(connection, Selection(target.brain, source=undo, live=False)) if undo else []
+        if undo and not lines:
+            raise BletherError(f"{target.brain} holds no import {undo}; `blether imports` lists them")
+        if undo:
+            erased = erase(database, lines)
+            scrub(database)
+            click.echo(f"Erased the {erased:,} lines of import {undo}.")
+            return
+    headers = ("number", "time", "channel", "lines", "files")
+    rows = [
+        (i.number, f"{datetime.fromtimestamp(i.started, UTC):%Y-%m-%dT%H:%M:%SZ}", i.channel, i.lines, i.name)
+        for i in found
+    ]
+    if as_json:
+        print_json([dict(zip(headers, row, strict=True)) for row in rows])
+    elif rows:
+        print_table(headers, rows)
+    else:
+        click.echo(f"{target.brain} holds no imports.")
+
+
+@click.command()
+@click.option("--nick", help="Only this person's lines: that nick's, and those of the account of that name.")
+@click.option(
+    "-o", "--output", type=click.Path(path_type=Path), metavar="FILE", help="A new file that only you can read."
+)
+@channel_option
+@config_option
+def export(nick: str | None, output: Path | None, channel: str | None, config: str | None) -> None:
+    """Print a brain's lines as JSON Lines, which `import` reads back."""
+    from bot.chat.people import find_person
+    from bot.logs.export import dump
+    from bot.store.reading import messages
+
+    with open_brain(config, channel) as (database, network, target), database.reading() as connection:
+        only = None if nick is None else find_person(connection, network.name, nick)
+        with _private_output(output) as write:
+            for message, origin in messages(connection, target.brain, only):
+                write(dump(message, origin) + "\n")
+
+
+@contextmanager
+def _private_output(path: Path | None) -> Iterator[Callable[[str], object]]:
+    import os
+    import stat
+
+    from bot.store.database import create_private
+
+    if path is None or path == Path("-"):
+        # A file that the shell has opened for us is as private as one of our own.
+        with suppress(OSError):
+            if stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode):
+                os.fchmod(sys.stdout.fileno(), 0o600)
+        yield sys.stdout.write
+        return
+    create_private(path)
+    try:
+        with path.open("w", encoding="utf-8") as file:
+            yield file.write
+    except BaseException:
+        path.unlink()  # half an export would pass for a whole one
+        raise

@@ -34,9 +34,10 @@ def config_path(option: str | None) -> Path:
 
 
 def load_config(option: str | None) -> Config:
+    """The settings for a command that does not connect, and so needs no IRC password."""
     from bot.config.loader import load
 
-    return load(config_path(option))
+    return load(config_path(option), offline=True)
 
 
 def pick_channel(config: Config, wanted: str | None) -> tuple[Network, Channel]:

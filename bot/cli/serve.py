@@ -1,0 +1,133 @@
+"""Setting the bot up, and running it."""
+
+import click
+
+from bot.cli.options import config_option, config_path, load_config, seed_option
+from bot.errors import BletherError
+
+_HEALTH_SECONDS = 8
+
+
+@click.command()
+@click.option("--server", metavar="HOST[:PORT]", help="Run with no config file, and keep the brain in ./brain.db.")
+@click.option("--channel", "channels", multiple=True, metavar="'#NAME'", help="With --server; may be repeated.")
+@click.option("--nick", help="With --server.  [default: blether]")
+@click.option("--owner", metavar="NICK", help="With --server: who answers for the bot.")
+@click.option("--port", type=int, help="With --server.  [default: 6697, or 6667 without TLS]")
+@click.option(
+    "--tls/--no-tls", default=None, help="With --server.  [default: TLS, except for port 6667 on this machine]"
+)
+@config_option
+def run(
+    server: str | None,
+    channels: tuple[str, ...],
+    nick: str | None,
+    owner: str | None,
+    port: int | None,
+    tls: bool | None,
+    config: str | None,
+) -> None:
+    """Connect, and stay until stopped. SIGHUP reloads the config."""
+    import asyncio
+    import logging
+    from functools import partial
+    from random import Random
+
+    from bot.app import App
+    from bot.config import loader
+
+    if server and (config or not channels):
+        raise click.UsageError("--server needs --channel '#name', with the quotes, and takes no config file")
+    if not server and (channels or (nick, owner, port, tls) != (None,) * 4):
+        raise click.UsageError("these options go with --server; without it, all is set in the config file")
+    if server:
+        load = partial(loader.from_options, server, channels, nick, port, tls, owner)
+    else:
+        load = partial(loader.load, config_path(config))
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    asyncio.run(App(load(), load, Random()).serve())
+
+
+@click.command()
+@seed_option
+def demo(seed: int | None) -> None:
+    """Try the bot in a channel on this machine. It needs no config and leaves nothing behind."""
+    import signal
+    import sys
+    from random import Random
+
+    from bot.cli.terminal import typed_lines
+    from bot.demo import BOT, CHANNEL, YOU, demo_channel
+    from bot.message import Message, strip_formatting
+
+    def show(message: Message) -> None:
+        click.echo(
+            f"* {message.speaker.nick} {message.text}" if message.action else f"<{message.speaker.nick}> {message.text}"
+        )
+
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, signal.default_int_handler)  # end as on Ctrl-C, which tidies up
+    with demo_channel(Random(seed), show) as seat:
+        click.echo(
+            f"You are in {CHANNEL} with {BOT}. Your own client can join too: 127.0.0.1 port {seat.port}, no TLS.\n"
+            f"Try `{BOT}: how is the weather?`, `!say cat` or `!help`. It learns what you type. Ctrl-D ends.",
+            err=True,
+        )
+        for line in typed_lines(f"<{YOU}> "):
+            if line == "/quit":
+                break
+            if not sys.stdin.isatty():
+                click.echo(f"<{YOU}> {strip_formatting(line)}")
+            seat.say(line)
+
+
+@click.command()
+@config_option
+def init(config: str | None) -> None:
+    """Write a starter config."""
+    from bot.config.starter import write_starter
+
+    path = config_path(config)
+    write_starter(path)
+    click.echo(f"Wrote {path}. Set its host, owner and channels, then run `blether check` and `blether run`.")
+
+
+@click.command()
+@config_option
+def check(config: str | None) -> None:
+    """Check the config, and list all its faults. Nothing is connected to."""
+    from bot.config.loader import load
+
+    path = config_path(config)
+    settings = load(path)
+    click.echo(f"{path} is valid.")
+    for network in settings.networks:
+        channels = ", ".join(channel.name for channel in network.channels) or "no channels"
+        security = "with TLS" if network.tls else "without TLS"
+        click.echo(f"{network.name}: {network.nick} on {network.host} port {network.port} {security}, in {channels}")
+
+
+@click.command()
+@config_option
+def health(config: str | None) -> None:
+    """Ask the running bot whether it is well, and exit with 1 if not. With no `metrics`, try just the database."""
+    from http.client import HTTPConnection, HTTPException
+
+    settings = load_config(config)
+    if not settings.metrics:
+        from bot.store.database import Database
+
+        Database(settings.database).close()
+        click.echo("The database opens. Turn `metrics` on to have the running bot checked too.")
+        return
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.metrics.host, settings.metrics.host)
+    connection = HTTPConnection(host, settings.metrics.port, _HEALTH_SECONDS)
+    try:
+        connection.request("GET", "/health")
+        response = connection.getresponse()
+        verdict = response.read(200).decode(errors="replace").strip()
+    except (OSError, HTTPException) as error:
+        raise BletherError(f"no bot answers on {host} port {settings.metrics.port}: {error}") from None
+    if response.status != 200:
+        raise BletherError(verdict)
+    click.echo(verdict)

@@ -1,0 +1,82 @@
+"""Whose lines and wishes a person can speak for. An account proves who somebody is; a nick proves nothing more."""
+
+from collections.abc import Iterable, Sequence
+
+from bot.chat.people import ACCOUNT
+from bot.chat.policy import Register
+from bot.errors import BletherError
+from bot.message import Link, Speaker, fold_name
+from bot.store import marks, speakers
+from bot.store.database import Connection
+from bot.store.marks import Kind, Mark
+from bot.store.speakers import Known
+
+MAX_NICKS = 20  # that one account's opt-out follows, since each is also kept out of replies
+
+
+def account_of(speaker: Speaker) -> str:
+    return fold_name(speaker.account or "")
+
+
+def wish(kind: Kind, network: str, speaker: Speaker, nicks: Iterable[str] = ()) -> list[Mark]:
+    """The marks that say that a person wishes something, under their account's name and their nicks."""
+    account = account_of(speaker)
+    names = dict.fromkeys(filter(None, map(fold_name, (account, speaker.nick, *nicks))))
+    return [Mark(network, "", kind, name, account) for name in names][:MAX_NICKS]
+
+
+def revocable(register: Register, kind: Kind, speaker: Speaker) -> list[Mark]:
+    """The marks that a person may lift: their account's, and those of their names that no account has set."""
+    account = account_of(speaker)
+    names = {account, fold_name(speaker.nick)}
+    return [mark for mark in register.of(kind) if (mark.value == account if mark.value else mark.subject in names)]
+
+
+def follow(register: Register, network: str, speaker: Speaker) -> list[Mark]:
+    """The marks that tie an opt-out to the account and nick that its owner is seen with now."""
+    if not register.opt_outs.names or not register.opt_outs.covers(speaker.nick, speaker.account):
+        return []
+    account = account_of(speaker)
+    held = [mark for mark in register.of(Kind.OPT_OUT) if mark.value == account]
+    return [mark for mark in wish(Kind.OPT_OUT, network, speaker) if mark not in held][: MAX_NICKS - len(held)]
+
+
+def identities(connection: Connection, network: str, speaker: Speaker) -> list[Known]:
+    """The stored speakers that may be this person."""
+    account = account_of(speaker)
+    by_nick = speakers.with_nicks(connection, network, filter(None, (speaker.nick, account)))
+    by_account = speakers.matching(connection, network, [ACCOUNT + account]) if account else []
+    return [known for known in by_nick if not known.account] + by_account
+
+
+def proven(candidates: Sequence[Known], speaker: Speaker, link: Link) -> tuple[list[int], list[int]]:
+    """The speakers all of whose lines are this person's, and those that share no more than the nick.
+
+    Stored names are matched under the widest case mapping, so here the server's own has the last word.
+    """
+    account, nick = link.fold(speaker.account or ""), link.fold(speaker.nick)
+    own, namesakes = [], []
+    for known in candidates:
+        name = link.fold(known.nick)
+        if known.account or name == account or (name == nick and not link.has_accounts):
+            own.append(known.id)
+        elif name == nick:
+            namesakes.append(known.id)
+    return own, namesakes
+
+
+def is_imitable(register: Register, known: Known) -> bool:
+    allowed = register.of(Kind.IMITABLE)
+    if known.account:
+        return any(mark.value == known.account for mark in allowed)
+    return any(mark.subject == fold_name(known.nick) for mark in allowed)
+
+
+def opt_out_by_name(connection: Connection, network: str, name: str) -> None:
+    """Opt somebody out on their behalf. Where they have an account, only that can opt in again."""
+    if any(wildcard in name for wildcard in "*?!"):
+        raise BletherError("an opt-out is for one nick or account; for a pattern, use `ignore` in the config")
+    name = name.removeprefix(ACCOUNT)
+    found = speakers.matching(connection, network, [ACCOUNT + name])
+    person = Speaker(name, name if found else None)
+    marks.change(connection, add=wish(Kind.OPT_OUT, network, person, (known.nick for known in found)))

@@ -1,0 +1,75 @@
+"""The one gate for all that the bot says: nothing blocked, no links, no commands and no highlights."""
+
+import re
+from collections.abc import Callable, Collection, Container
+
+from bot.chat.policy import Policy
+from bot.chat.rules import is_command
+from bot.markov.tokens import fold
+from bot.message import Speaker, fold_name, strip_formatting
+
+_IRC_BYTES = 400
+_INVISIBLE = "\u200b"
+_UNFOLD = str.maketrans("{}|", "[]\\")
+_NAME = re.compile(r"[\w\[\]\\`^{|}-]+")
+_WORD = re.compile(r"[^\W_]+")
+_DRIVES_A_BOT = re.compile(r"[!#$%&*+,./=>?@\\^`|~-]|[:;](?!\S{1,2}(?:\s|$))")  # but not a face
+_LINK = re.compile(
+    r"""\w:// | \bwww\.\w | \b(?:mailto|magnet|xmpp):\S
+      | \w\.(?:com|org|net|edu|gov|info|biz|io|dev|app|xyz|chat|ly|gg|me|tv|co|uk|de|fr|nl|eu|ru|cn|jp|br|au|ca)\b
+      | (?<![\w./-])[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}/""",
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+class Gate:
+    """For one answer. `present` are the folded nicks of those who would see it, and `room` its size in bytes."""
+
+    def __init__(
+        self, policy: Policy, asker: Speaker | None = None, present: Collection[str] = (), room: int = _IRC_BYTES
+    ) -> None:
+        self._policy, self._room = policy, room
+        opt_outs = policy.register.opt_outs
+        self._unspeakable = opt_outs.names
+        self._bystanders = {fold_name(nick) for nick in present} - {fold_name(asker.nick) if asker else ""}
+        self._address = ""
+        if asker and self._may_name(asker):
+            self._address = f"{asker.nick}: "
+        # Names are shunned, not refused: anyone can take a common word as a nick.
+        names = self._bystanders | self._unspeakable
+        self.shunned = names | {fold(name.translate(_UNFOLD)) for name in names if not name.isalnum()}
+
+    def tolerates(self, text: str) -> bool:
+        """Whether learned text may be said at all."""
+        return not self._policy.blocks(text) and (self._policy.settings.links or not _LINK.search(text))
+
+    def permits(self, text: str) -> bool:
+        """Whether it may be said just as it is."""
+        fits = len(f"{self._address}{text}".encode(self._policy.network.encoding, "replace")) <= self._room
+        return fits and not self._drives_a_bot(text) and self.tolerates(text)
+
+    def anonymise(self, text: str) -> str:
+        """Learned text without the names of those who have opted out."""
+        return _replace_names(text, self._unspeakable, lambda _: "someone")
+
+    def release(self, text: str, *, addressed: bool) -> str:
+        """The line as it is sent."""
+        text = _replace_names(strip_formatting(text), self._bystanders, lambda name: name[0] + _INVISIBLE + name[1:])
+        if self._drives_a_bot(text):
+            return f"{self._address}… {text}" if addressed else f"… {text}"
+        return self._address + text if addressed else text
+
+    def _may_name(self, asker: Speaker) -> bool:
+        opted_out = self._policy.register.opt_outs.covers(asker.nick, asker.account)
+        is_plain = _NAME.fullmatch(asker.nick) and not self._drives_a_bot(asker.nick)
+        return bool(is_plain) and not opted_out and not self._policy.blocks(asker.nick)
+
+    def _drives_a_bot(self, text: str) -> bool:
+        return bool(_DRIVES_A_BOT.match(text)) or is_command(text, self._policy.settings.prefix)
+
+
+def _replace_names(text: str, names: Container[str], replacement: Callable[[str], str]) -> str:
+    """Clients differ in where they take a name to end, so both the widest and the narrowest reading count."""
+    for pattern in (_NAME, _WORD):
+        text = pattern.sub(lambda match: replacement(match[0]) if fold_name(match[0]) in names else match[0], text)
+    return text

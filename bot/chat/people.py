@@ -1,0 +1,34 @@
+"""Naming people by nick, by `nick!user@host` mask or by `account:NAME`."""
+
+import fnmatch
+import re
+from collections.abc import Callable, Iterable
+
+from bot.message import Speaker, fold_name
+from bot.store import speakers
+from bot.store.database import Connection
+
+ACCOUNT = "account:"
+
+
+class People:
+    def __init__(self, patterns: Iterable[str], fold: Callable[[str], str] = fold_name) -> None:
+        self.patterns = tuple(patterns)
+        self._fold = fold
+        folded = [fold(pattern) for pattern in self.patterns]
+        self._accounts = {pattern.removeprefix(ACCOUNT) for pattern in folded if pattern.startswith(ACCOUNT)}
+        masks = [pattern if "!" in pattern else f"{pattern}!*" for pattern in folded if not pattern.startswith(ACCOUNT)]
+        # Only * and ? are wildcards in a mask: a bracket is part of a nick.
+        self._masks = re.compile("|".join(fnmatch.translate(mask.replace("[", "[[]")) for mask in masks) or "(?!)")
+
+    def __contains__(self, speaker: Speaker) -> bool:
+        if not self.patterns or not speaker.nick:
+            return False
+        if speaker.account and self._fold(speaker.account) in self._accounts:
+            return True
+        return self._masks.match(self._fold(speaker.mask or f"{speaker.nick}!@")) is not None
+
+
+def find_person(connection: Connection, network: str, name: str) -> list[int]:
+    """The stored speakers that an operator means by a name: that nick, and the account of that name under any nick."""
+    return [known.id for known in speakers.matching(connection, network, [name, ACCOUNT + name]) if known.nick]

@@ -1,0 +1,180 @@
+"""What is learned, and in what form. Live chat and imported logs pass through these same rules."""
+
+import re
+import time
+import unicodedata
+from collections.abc import Callable
+from enum import StrEnum
+
+from bot.chat.echoes import Echoes
+from bot.chat.policy import Policy
+from bot.chat.secrets import looks_secret
+from bot.message import Message, Speaker, fold_name
+from bot.store.learning import OPTED_OUT
+
+MAX_CHARACTERS = 1000
+
+_SPEAKERS = 400  # the last this many, or up to twice that, are taken to be around
+_REPEAT_LINES = 500  # the same for lines
+_REPEAT_SECONDS = 3600
+_REPEATS = 2  # copies that are learned
+_DISTINCTIVE = 20  # characters from which a line is a repeat whoever says it
+
+_NICK = r"[\w\[\]\\`^{|}-]+"
+_ADDRESS = re.compile(rf"@({_NICK})(?:[:,]\s*|\s+|$)|({_NICK}) ?[:,](?:\s+|$|(?=\w))")
+_PLAIN_ADDRESS = re.compile(rf"(?![\d-]){_NICK}:\s+", re.ASCII)
+_LABEL = re.compile(
+    r"(?i)note|error|warning|edit|update|ps|btw|fyi|example|eg|question|answer|q|re|tip|hint|todo|usage|also|so|ok"
+)
+_COMMAND = re.compile(
+    r"""!\s?\w | [.~?%$@][a-z][\w-]*(?:\s|$) | s/[^/]+/
+      | /(?i:msg|query|join|j|part|leave|quit|exit|nick|me|whois|who|away|topic|mode|kick|ban|invite|notice|ns|cs|server
+            |connect|oper|pass|auth|login|quote|raw|window|win|buffer|clear|names|list|help|ignore)(?:\s|$)""",
+    re.VERBOSE,
+)
+_RELAYED = re.compile(r"(?:\[[^\]]{1,32}\] )?<([^<>]{1,64})> (.*)")
+_RELAYED_ACTION = re.compile(r"\* (\S{1,64}) (.*)")
+
+
+class Reason(StrEnum):
+    OWN = "the bot's own words"
+    BOT = "another bot"
+    IGNORED = "ignored"
+    UNWILLING = OPTED_OUT
+    COMMAND = "command"
+    EMPTY = "empty"
+    TOO_LONG = "too long"
+    TOO_OLD = "older than retention"
+    SECRET = "secret or contact detail"
+    BLOCKED = "blocked word"
+    REPEAT = "repeat"
+
+
+def is_command(text: str, prefix: str) -> bool:
+    """Whether a line is meant for this bot or for some other."""
+    if text.startswith(prefix) and text[len(prefix) : len(prefix) + 1].isalnum():
+        return True
+    return _COMMAND.match(text) is not None
+
+
+class Rules:
+    """For one stream of lines, since the earlier ones show who is around and what is a repeat."""
+
+    def __init__(
+        self,
+        policy: Policy,
+        echoes: Echoes,
+        clock: Callable[[], float] = time.time,
+        find_member: Callable[[str], Speaker | None] = lambda _: None,
+    ) -> None:
+        self._echoes, self._clock, self._find_member = echoes, clock, find_member
+        self._around: set[str] = set()
+        self._around_before: set[str] = set()
+        self._seen: dict[int, tuple[int, int]] = {}  # by hash, so that no text is held: how often, and when last
+        self._seen_before: dict[int, tuple[int, int]] = {}
+        self.adopt(policy)
+
+    def adopt(self, policy: Policy) -> None:
+        self._policy = policy
+        self._verdicts: dict[Speaker, Reason | None] = {}
+        # The bot falls back on its nick with underscores or digits when that is taken.
+        own = rf"(?:{re.escape(policy.network.nick)}_*|{re.escape(policy.network.nick[:6])}\d{{3}})"
+        self._own_nick = re.compile(own, re.IGNORECASE)
+        self._own_paste = re.compile(rf"<\s?[@+%~&]?{own}>", re.IGNORECASE)
+
+    def attribute(self, message: Message) -> Message:
+        """A bridge's line as that of the person whom it relays."""
+        bridges = self._policy.bridges
+        if not bridges.patterns or message.exported or message.speaker not in bridges:
+            return message
+        relayed = _RELAYED.fullmatch(message.text)
+        match = relayed or _RELAYED_ACTION.fullmatch(message.text)
+        if not match or not (name := _plain_name(match[1])):
+            return message._replace(speaker=message.speaker._replace(bot=True))
+        return message._replace(speaker=Speaker(name), text=match[2], action=message.action or not relayed)
+
+    def screen(self, message: Message) -> Message | Reason:
+        """The line as it is to be learned, or why it is not."""
+        speaker, text = message.speaker, message.text.strip()
+        policy = self._policy
+        try:
+            refusal = self._verdicts[speaker]
+        except KeyError:
+            refusal = self._meet(speaker)
+        if refusal:
+            return refusal
+        if len(text) > MAX_CHARACTERS:
+            return Reason.TOO_LONG
+        if looks_secret(text):
+            return Reason.SECRET
+        is_chat = bool(speaker.nick) and not message.exported
+        if is_chat and not message.action:
+            text, for_a_bot = self._unaddressed(text)
+            if for_a_bot:
+                return Reason.COMMAND
+        if not text:
+            return Reason.EMPTY
+        if not message.exported and (self._echoes.found_in(text) or ("<" in text and self._own_paste.search(text))):
+            return Reason.OWN
+        if policy.blocks(text):
+            return Reason.BLOCKED
+        retention = policy.settings.retention
+        if retention and message.time is not None and message.time < self._clock() - retention.total_seconds():
+            return Reason.TOO_OLD
+        if is_chat and self._is_repeat(speaker.nick, text, message.time or 0):
+            return Reason.REPEAT
+        return message if text is message.text else Message(speaker, text, *message[2:])
+
+    def is_for_a_bot(self, text: str) -> bool:
+        return self._unaddressed(text.strip())[1]
+
+    def _meet(self, speaker: Speaker) -> Reason | None:
+        if len(self._verdicts) >= _SPEAKERS:
+            self._verdicts, self._around, self._around_before = {}, set(), self._around
+        self._around.add(fold_name(speaker.nick))
+        verdict = self._verdicts[speaker] = self._judge(speaker)
+        return verdict
+
+    def _judge(self, speaker: Speaker) -> Reason | None:
+        if self._own_nick.fullmatch(speaker.nick):
+            return Reason.OWN
+        if speaker.bot:
+            return Reason.BOT
+        if speaker in self._policy.ignored:
+            return Reason.IGNORED
+        return Reason.UNWILLING if self._policy.register.opt_outs.covers(speaker.nick, speaker.account) else None
+
+    def _unaddressed(self, text: str) -> tuple[str, bool]:
+        """The text after the names that open it, and whether it is a command or is said to another bot."""
+        while match := _ADDRESS.match(text):
+            name = match[1] or match[2]
+            folded = fold_name(name)
+            member = self._find_member(name)
+            if not self._own_nick.fullmatch(name):
+                if (member and member.bot and member not in self._policy.bridges) or self._is_ignored(name, member):
+                    return text, True
+                known = member or folded in self._around or folded in self._around_before
+                # `word: ` is a nick unless it is a label; in any other form it is a word unless it is somebody's nick.
+                if not known and (_LABEL.fullmatch(name) or not _PLAIN_ADDRESS.fullmatch(match[0])):
+                    break
+            text = text[match.end() :]
+        return text, is_command(text, self._policy.settings.prefix)
+
+    def _is_ignored(self, name: str, member: Speaker | None) -> bool:
+        ignored = self._policy.ignored
+        return bool(ignored.patterns) and (member or Speaker(name)) in ignored
+
+    def _is_repeat(self, nick: str, text: str, now: int) -> bool:
+        key = hash(text.lower() if len(text) >= _DISTINCTIVE else (nick, text.lower()))
+        count, last = self._seen.get(key) or self._seen_before.get(key) or (0, now)
+        count = count + 1 if now - last <= _REPEAT_SECONDS else 1
+        if len(self._seen) >= _REPEAT_LINES:
+            self._seen, self._seen_before = {}, self._seen
+        self._seen[key] = count, now
+        return count > _REPEATS
+
+
+def _plain_name(name: str) -> str:
+    """A name from another service as a nick. Bridges put invisible characters in it, to prevent highlights."""
+    visible = "".join(character for character in name if unicodedata.category(character) != "Cf")
+    return re.sub(r"[\s!@*?,:]+", "_", visible.strip(" @+"))

@@ -1,0 +1,54 @@
+"""Knowing text that looks like a secret or a contact detail. It errs towards refusing: a lost line costs nothing."""
+
+import re
+
+_OCTET = r"(?:25[0-5]|2[0-4]\d|[01]?\d?\d)"
+_HEX = "[0-9a-f]{1,4}"
+
+_LOG_IN = re.compile(
+    r"""(?:nickserv|authserv|\bns)\S*\s+(?:identify|id|register|ghost|regain|recover|release|auth|login|set\s+pass\w*)\s+\S
+      | ^\W*(?:\w{0,2}msg\s+\S+\s+)?identify\s+\S+(?:\s+\S+)?$
+      | \bidentify\s+(?:\S+\s+)?\S*\d\S*$
+      | -----begin\s""",
+    re.VERBOSE,
+)
+_PASSWORD = re.compile(
+    r"""(?:pass(?:word|wd|phrase|code|wort)?|pwd?|secret|token|(?:api|access|secret|private)[-_ ]?key)["']?
+        (?: \s*=\s*\S | \s*:\s*\S{4,}$ | (?:\s*:|\s+is:?)\s*\S*[\d@#$%&*_] )
+      | \b(?:my|our|the|root|admin|wifi)\s+(?:\w+\s+)?pass(?:word|phrase)\s+is:?\s+\S+$""",
+    re.VERBOSE,
+)
+_ADDRESS = re.compile(r"[\w.+-]@[\w-]+(?:\.[\w-]+)*\.[^\W\d]{2}|://[^\s/:]+:[^\s/]+@")
+_NUMBER = re.compile(
+    rf"""(?<![\w.]) (?: (?:{_OCTET}\.){{3}}{_OCTET} (?!\w|\.\d)
+                      | (?:{_HEX}:){{5,7}}{_HEX} | (?:{_HEX}:){{1,6}}:{_HEX}\b
+                      | \+\d(?:[ ().-]{{0,2}}\d){{8,14}} | \(?\d{{3}}\)?[ .-]\d{{3}}[ .-]\d{{4}}\b
+                      | \d{{4}}(?:[ -]\d{{4}}){{3}} )""",
+    re.VERBOSE,
+)
+_LONG_RUN = re.compile(r"[\w+/-]{20,}", re.ASCII)
+_TOKEN = re.compile(
+    r"(?<![a-z])(?:gh[pousr]_|github_pat_|glpat-|xox[a-z]-|[sr]k[-_](?:live|test|proj|ant)|AKIA|AIza|eyJ)"
+)
+_RANDOM = re.compile(r"[A-Za-z0-9]{20,}")
+_DIGIT = re.compile(r"[0-9]")
+
+# Most lines hold none of these, and looking for them is many times faster than running the patterns.
+_CUE = re.compile(r"[0-9@_-]|pass|pw|secret|token|key|identify|serv|ns ")
+
+
+def looks_secret(text: str) -> bool:
+    lower = text.lower()
+    if not _CUE.search(lower):
+        return False
+    return bool(
+        ("@" in lower and _ADDRESS.search(lower))
+        or _LOG_IN.search(lower)
+        or _PASSWORD.search(lower)
+        or (_DIGIT.search(lower) and _NUMBER.search(lower))
+        or any(map(_is_token, _LONG_RUN.findall(text)))
+    )
+
+
+def _is_token(run: str) -> bool:
+    return bool(_TOKEN.search(run)) or any(not part.isalpha() for part in _RANDOM.findall(run))

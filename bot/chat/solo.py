@@ -1,0 +1,48 @@
+"""Replies with no network, by the same policy and through the same gate as in the channel."""
+
+from contextlib import suppress
+from random import Random
+from typing import Self
+
+from bot.chat.echoes import Echoes
+from bot.chat.gate import Gate
+from bot.chat.policy import Policy
+from bot.chat.rules import MAX_CHARACTERS
+from bot.chat.voice import Thread, find_reply
+from bot.config.settings import Channel, Network
+from bot.errors import StoreError
+from bot.message import strip_formatting
+from bot.store import marks, said
+from bot.store.database import Database
+
+
+class Solo:
+    def __init__(self, database: Database, network: Network, channel: Channel, rng: Random) -> None:
+        self._database, self._network, self._channel, self._rng = database, network, channel, rng
+        self.thread = Thread()
+        self._echoes = Echoes()
+        self._checksums: list[int] = []
+        self._revision: int | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        """Have the replies known again, should they be pasted or imported. A database that is read-only still talks."""
+        if self._checksums:
+            with suppress(StoreError), self._database.writing() as connection:
+                said.add(connection, self._checksums[-said.KEPT :])
+
+    def reply(self, text: str, *, insist: bool = False) -> str:
+        text = strip_formatting(text[:MAX_CHARACTERS]).encode(errors="replace").decode()
+        with self._database.reading() as connection:
+            if (revision := marks.revision(connection)) != self._revision:
+                self._revision, self._policy = revision, Policy.load(connection, self._network, self._channel)
+            gate = Gate(self._policy)
+            reply = find_reply(connection, self._policy, gate, self.thread.prompt(text, insist=insist), self._rng)
+        if isinstance(reply, str):
+            return reply
+        self.thread.replies.append(reply.text)
+        self._checksums += self._echoes.said(reply.text, quote=reply.quote)
+        line = gate.release(reply.text, addressed=False)
+        return f"* {self._network.nick} {line}" if reply.action else line

@@ -1,0 +1,94 @@
+"""The real bot on a server of its own, with a seat in its channel for whoever is at the terminal."""
+
+import asyncio
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+
+from bot.app import App
+from bot.config.paths import Origin
+from bot.config.settings import Config
+from bot.errors import BletherError
+from bot.importer import Importer
+from bot.logs.files import find_logs
+from bot.logs.options import Options
+from bot.message import Message
+from bot.network.client import Client
+from bot.network.loopback import loopback_server
+from bot.store.database import Database
+
+CHANNEL, BOT, YOU = "#demo", "blether", "guest"
+
+_STARTER = Path(__file__).with_name("starter.txt")
+_PATIENCE_SECONDS = 20
+_ANSWER_SECONDS = 3
+
+
+class Seat:
+    """A person's place in the channel. It is made and used on the main thread, while the loop runs on another."""
+
+    def __init__(self, config: Config, rng: Random, show: Callable[[Message], None]) -> None:
+        self.port = config.networks[0].port
+        self._config, self._rng, self._show = config, rng, show
+        self._seated, self._answered = threading.Event(), threading.Event()
+
+    def say(self, text: str) -> None:
+        """Say a line, and wait for the answer if it calls for one."""
+        self._answered.clear()
+        spoken, action = text.removeprefix("/me "), text.startswith("/me ")
+        self._loop.call_soon_threadsafe(lambda: self._client.send(CHANNEL, spoken, action=action))
+        if text.lower().startswith(("!", f"{BOT}:", f"{BOT},", f"@{BOT}")):
+            self._answered.wait(_ANSWER_SECONDS)
+
+    @contextmanager
+    def taken(self) -> Iterator[None]:
+        self._loop = asyncio.new_event_loop()
+        self._app = App(self._config, lambda: self._config, self._rng)
+        with ThreadPoolExecutor(1) as background:
+            running = background.submit(self._run)
+            try:
+                if not self._seated.wait(_PATIENCE_SECONDS):
+                    raise BletherError("the demo's server did not start")
+                yield
+            finally:
+                self._loop.call_soon_threadsafe(self._app.stop)
+                running.result()
+
+    def _run(self) -> None:
+        with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
+            self._loop.create_task(self._sit())
+            runner.run(self._app.run())
+
+    async def _sit(self) -> None:
+        settings = self._config.networks[0].model_copy(update={"nick": YOU})
+        self._client = Client(settings, self._hear, lambda *_: None, Random())
+        self._client.set_channels({CHANNEL: None})
+        staying = asyncio.create_task(self._client.run())
+        while BOT not in self._client.members(CHANNEL):
+            await asyncio.sleep(0.02)
+        self._seated.set()
+        await staying
+
+    def _hear(self, _: str | None, message: Message) -> None:
+        self._show(message)
+        if message.speaker.nick == BOT:
+            self._answered.set()
+
+
+@contextmanager
+def demo_channel(rng: Random, show: Callable[[Message], None]) -> Iterator[Seat]:
+    with TemporaryDirectory(prefix="blether-demo-") as folder, loopback_server() as port:
+        network = {"name": "demo", "host": "127.0.0.1", "port": port, "tls": False, "channels": [CHANNEL], "owner": YOU}
+        network |= {"nick": BOT, "send_interval": 0, "cooldown": 0}
+        settings = {"database": f"{folder}/brain.db", "log_level": "warning", "networks": [network]}
+        config = Config.model_validate(settings, context=Origin(Path(folder)))
+        with Database(config.database) as database:
+            importer = Importer(database, config.networks[0], config.networks[0].channels[0], Options())
+            importer.learn(find_logs([str(_STARTER)], CHANNEL), _STARTER.name, lambda _: None)
+        seat = Seat(config, rng, show)
+        with seat.taken():
+            yield seat
