@@ -7,6 +7,7 @@ from bot.network.line import Line
 from bot.network.roster import WHOX_FIELDS, Roster
 
 _MAX_WAITING = 1000
+_CROWD = 5  # with this many questions waiting, one about a whole channel is cheaper
 _PATIENCE = 30
 
 
@@ -23,6 +24,10 @@ class Census:
         self._waiting[name] = None
         if first:
             self._waiting.move_to_end(name, last=False)
+
+    def add_newcomer(self, nick: str, channel: str) -> None:
+        crowded = len(self._waiting) >= _CROWD
+        self.add(channel if crowded else nick, first=crowded)
 
     def handle(self, line: Line) -> None:
         match line.command, line.params:

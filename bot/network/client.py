@@ -139,7 +139,7 @@ class Client:
         try:
             await connection.open()
             while True:
-                self._receive(await connection.read(self._session.tick(time.monotonic())))
+                self._receive(await connection.read(self._tick()))
         except asyncio.CancelledError:
             await self._take_leave(connection)
             raise
@@ -169,14 +169,23 @@ class Client:
             except Lost:
                 raise
             except Exception as error:
-                self._report(error)
+                self._report(error, "a line was skipped")
 
-    def _report(self, error: Exception) -> None:
+    def _tick(self) -> float:
+        try:
+            return self._session.tick(time.monotonic())
+        except Lost:
+            raise
+        except Exception as error:
+            self._report(error, "the connection was dropped")
+            raise Lost("a fault in the bot ended the connection") from None
+
+    def _report(self, error: Exception, outcome: str) -> None:
         """Log a fault once for each place, and without its message, which may quote what was said."""
         fault = "".join(traceback.format_tb(error.__traceback__)) + type(error).__name__
         if fault not in self._faults:
             self._faults.add(fault)
-            log.error("%s: a line was skipped because of a bug; please report it\n%s", self._settings.name, fault)
+            log.error("%s: %s because of a bug; please report it\n%s", self._settings.name, outcome, fault)
 
     def _new_session(self) -> Session:
         return Session(self._settings, self._context, self._write, time.monotonic())

@@ -2,8 +2,6 @@
 
 import asyncio
 import ssl
-import sys
-from collections import deque
 from collections.abc import Callable
 
 from irc.client_aio import AioConnection, AioReactor
@@ -14,19 +12,21 @@ from bot.network.line import encode
 from bot.network.roster import real_name
 from bot.network.trouble import Lost, Refused
 
-_BATCH = 100  # lines handled before other tasks get a turn
+_BATCH = 8192  # bytes handled before other tasks get a turn
 _MAX_LINE = 16_384  # tags may take 8,191 bytes
 _MAX_UNSENT = 4 << 20
+_HANDSHAKE_SECONDS = 15
+_TLS_ADVICE = "check that port and tls go together"
 
 
 class Connection(AioConnection):  # type: ignore[misc]
     def __init__(self, settings: Network, on_connect: Callable[[], None]) -> None:
         super().__init__(AioReactor(on_connect=lambda *_: on_connect(), loop=asyncio.get_running_loop()))
         self._settings = settings
-        self._lines: deque[bytes] = deque()
+        self._unread = bytearray()
         self._news = asyncio.Event()
         self._unfinished = b""
-        self._closed = False
+        self._closed = self._heard = False
         self.transport: asyncio.Transport | None = None
 
     async def open(self) -> None:
@@ -34,7 +34,8 @@ class Connection(AioConnection):  # type: ignore[misc]
         settings = self._settings
         password = settings.password and f":{settings.password.get_secret_value()}"  # it may hold a space
         context = await asyncio.to_thread(_tls_context, settings) if settings.tls else None
-        factory = AioFactory(ssl=context, happy_eyeballs_delay=0.25)
+        patience = context and min(settings.timeout / 2, _HANDSHAKE_SECONDS)  # a plain port leaves it unanswered
+        factory = AioFactory(ssl=context, ssl_handshake_timeout=patience, happy_eyeballs_delay=0.25)
         place = f"{settings.host} port {settings.port}"
         try:
             async with asyncio.timeout(settings.timeout):
@@ -44,24 +45,28 @@ class Connection(AioConnection):  # type: ignore[misc]
         except ssl.SSLCertVerificationError as error:
             advice = "check host, or set ca_file if the network has its own authority"
             raise Lost(f"cannot trust the certificate of {place} ({error.verify_message}); {advice}") from None
-        except (ssl.SSLError, ConnectionResetError) as error:
-            raise Lost(f"no TLS with {place} ({error!r}); check that port and tls go together") from None
+        except (ssl.SSLError, ConnectionResetError, ConnectionAbortedError) as error:
+            raise Lost(f"no TLS with {place} ({str(error) or 'it hung up'}); {_TLS_ADVICE}") from None
         except (OSError, UnicodeError) as error:
             raise Lost(f"cannot reach {place} ({str(error) or 'timed out'}); check host and port") from None
 
     async def read(self, patience: float) -> list[bytes]:
         """Some lines, or none after `patience` seconds or a call of `wake`. Raises Lost after the last line."""
-        if self._lines or self._closed:
+        if self._unread or self._closed:
             await asyncio.sleep(0)
         else:
             await self._wait(patience)
-        if self._closed and not self._lines:
-            raise Lost("the connection was closed")
+        if self._closed and not self._unread:
+            raise Lost("the connection was closed" + ("" if self._heard else f" before a word came; {_TLS_ADVICE}"))
         return self.take(_BATCH)
 
-    def take(self, most: int = sys.maxsize) -> list[bytes]:
-        """Lines that have arrived already."""
-        return [self._lines.popleft() for _ in range(min(most, len(self._lines)))]
+    def take(self, size: int | None = None) -> list[bytes]:
+        """The lines that end within the next `size` bytes, or within all that has arrived."""
+        *lines, unfinished = (self._unfinished + self._unread[:size]).split(b"\n")
+        del self._unread[:size]
+        self._unfinished = unfinished[: _MAX_LINE + 1]  # enough to know, at its end, that the line was too long
+        self._heard |= bool(lines)
+        return [line.rstrip(b"\r") for line in lines if 1 < len(line) <= _MAX_LINE]
 
     def wake(self) -> None:
         self._news.set()
@@ -83,10 +88,8 @@ class Connection(AioConnection):  # type: ignore[misc]
     # The rest is called by the library.
 
     def process_data(self, new_data: bytes) -> None:
-        *lines, unfinished = (self._unfinished + new_data).split(b"\n")
-        self._unfinished = unfinished[: _MAX_LINE + 1]  # enough to know, at its end, that the line was too long
-        self._lines.extend(line.rstrip(b"\r") for line in lines if len(line) <= _MAX_LINE)
-        if len(self._lines) > _BATCH and self.transport:
+        self._unread += new_data
+        if len(self._unread) > _BATCH and self.transport:
             self.transport.pause_reading()
         self.wake()
 

@@ -10,7 +10,7 @@ from datetime import datetime
 
 from bot.network.line import Line
 
-PRIVATE = ""  # stands for a channel
+PRIVATE = ""  # counts as a channel that is joined on connecting
 
 _HISTORY_BATCH = re.compile("history|playback")
 _ANNOUNCEMENT = re.compile(r"replaying|play(ing )?back", re.I)
@@ -43,7 +43,7 @@ class History:
                     self._batches.add(reference[1:])
             case "batch", [reference]:
                 self._batches.discard(reference[1:])
-            case "pong", _:
+            case "pong", [*_, "history"]:
                 for channel in self._fenced:
                     self._replaying.pop(channel, None)
                 self._fenced = set()
@@ -73,8 +73,9 @@ class History:
             return True
         if self.in_batch(line):
             return True
-        if self._just_joined(channel, now) and (stamp := _stamp(line)):
-            return stamp < self._joined[channel][1]
+        since = channel if channel in self._joined else PRIVATE  # playback may come even before the JOIN
+        if self._just_joined(since, now) and (stamp := _stamp(line)):
+            return stamp < self._joined[since][1]
         return now < self._replaying.get(channel, now)
 
     def _just_joined(self, channel: str, now: float) -> bool:

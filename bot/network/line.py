@@ -19,7 +19,7 @@ class Line(NamedTuple):
     params: list[str]
     source: str
     tags: dict[str, str | None]
-    is_error: bool
+    is_error: bool  # or at least a numeric in the range where servers put theirs
 
     @property
     def nick(self) -> str:
@@ -39,7 +39,7 @@ def parse(raw: bytes, encoding: str) -> Line:
     command, *params = [word for word in middle.split(" ") if word] or [""]
     if colon:
         params.append(trailing)
-    return Line(_NAMES.get(command) or command.lower(), params, source, tags, "400" <= command <= "599")
+    return Line(_NAMES.get(command) or command.lower(), params, source, tags, "400" <= command <= "999")
 
 
 def _decode(raw: bytes, encoding: str) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from bot.config.settings import Network
 from bot.message import strip_formatting
 from bot.network.line import Line
-from bot.network.trouble import Journal, Refused
+from bot.network.trouble import Journal, Lost, Refused
 
 _WANTED = frozenset(
     {
@@ -24,7 +24,9 @@ _WANTED = frozenset(
 _SASL_CHUNK = 400
 _ACCEPTED = re.compile(r"you are (now|already|successfully) (identified|logged in|recognized)|password accepted", re.I)
 _REJECTED = re.compile(
-    r"(invalid|incorrect) password|password incorrect|identify failed|(is not|isn't) (a )?registered", re.I
+    r"(invalid|incorrect) password|password incorrect|identify failed"
+    r"|(?<!your nickname )(is not|isn't) (a )?registered",  # not the hint that greets a nick which is no account
+    re.I,
 )
 
 
@@ -34,7 +36,7 @@ class Login:
         self.capabilities: set[str] = set()
         self.done = login is None
         self._method = login.method if login else None
-        self._sasl = self._method in ("plain", "external")
+        self._mechanism = {"plain": "PLAIN", "external": "EXTERNAL"}.get(self._method or "")  # of SASL
         self._account = (login and login.account) or settings.nick
         self._password = login.password.get_secret_value() if login and login.password else ""
         self._write = write
@@ -49,9 +51,11 @@ class Login:
         match line.command, line.params:
             case "cap", [_, verb, *more, names]:
                 self._negotiate(verb.upper(), {name.partition("=")[0] for name in names.split()}, last=not more)
+            case "loggedout", _ if self._method and self.done:
+                raise Lost("the server logged the bot out")
             case _ if self.done:
                 pass
-            case _ if self._sasl:
+            case _ if self._mechanism:
                 self._follow_sasl(line)
             case _:
                 self._follow_nickserv(line)
@@ -66,10 +70,10 @@ class Login:
         elif verb in ("ACK", "NAK"):
             if verb == "ACK":
                 self.capabilities |= names & _WANTED
-            if self.done or not self._sasl:
+            if self.done or not self._mechanism:
                 self._end_negotiation()
             elif "sasl" in names and verb == "ACK":
-                self._write(f"AUTHENTICATE {self._method}".upper())
+                self._write(f"AUTHENTICATE {self._mechanism}")
             elif "sasl" in names:
                 raise _no_sasl()
 
@@ -77,7 +81,7 @@ class Login:
         offered, self._offered = self._offered, set()
         if extras := offered - {"sasl"}:
             self._write(f"CAP REQ :{' '.join(sorted(extras))}")
-        if self._sasl and not self.done:
+        if self._mechanism and not self.done:
             if "sasl" not in offered:
                 raise _no_sasl()
             self._write("CAP REQ :sasl")  # alone, as a request is granted whole or not at all
@@ -96,6 +100,8 @@ class Login:
             case "saslsuccess", _:
                 self._succeed()
                 self._end_negotiation()
+            case "saslmechs", [_, offered, *_] if self._mechanism not in offered.upper().split(","):
+                raise Refused(f"the server offers SASL {offered}, and not {self._mechanism}; change login.method")
             case "saslfail" | "sasltoolong" | "saslaborted" | "nicklocked", [*_, reason]:
                 raise self._failure(reason)
             case "welcome", _:
@@ -125,7 +131,7 @@ class Login:
                 elif _REJECTED.search(text):
                     raise self._failure(text)
             case "nosuchnick" | "440", [_, nick, *_] if nick.lower() == "nickserv":
-                raise Refused("NickServ is not there, so the bot cannot log in; services may be down")
+                raise Lost("NickServ is not there, so the bot cannot log in; services may be down")
 
     def _succeed(self) -> None:
         self.done = True
@@ -136,5 +142,5 @@ class Login:
         return Refused(f"the log-in as {self._account} failed ({reason}); check login.account and {check}")
 
 
-def _no_sasl() -> Refused:
-    return Refused("the server offers no SASL; unless its services are just down, set login.method to nickserv")
+def _no_sasl() -> Lost:
+    return Lost("the server offers no SASL; unless its services are just down, set login.method to nickserv")

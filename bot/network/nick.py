@@ -23,14 +23,16 @@ class Nick:
         self._journal = journal
         self._rng = rng
         self._refusals = 0
-        self._retry = Backoff(2, 300)
+        self._retry = Backoff(2, 60)
+        self._evicted = False
+        self._comeback = Backoff(60, 3600)  # services that guard the nick would rename the bot again and again
 
     def is_me(self, nick: str) -> bool:
         return self._features.fold(nick) == self._features.fold(self.current)
 
     def want(self, nick: str) -> None:
         if nick != self._wanted:
-            self._wanted = nick
+            self._wanted, self._evicted = nick, False
             self._retry.reset()
 
     def handle(self, line: Line) -> None:
@@ -38,9 +40,10 @@ class Nick:
             case "welcome", [nick, *_]:
                 self.current, self.registered = nick, True
             case "nick", [nick, *_] if self.is_me(line.nick):
+                self._evicted = self.current == self._allowed
                 self.current = nick
                 self._journal.info(f"now known as {nick}")
-            case "nick" | "quit", _ if self._features.fold(line.nick) == self._features.fold(self._wanted):
+            case "nick" | "quit", _ if self._features.fold(line.nick) == self._features.fold(self._allowed):
                 self._retry.reset()
             case command, [*_, reason] if command in _NICK_REFUSED and not self.registered:
                 self._take_another(reason)
@@ -49,8 +52,14 @@ class Nick:
 
     def claim(self, now: float) -> str | None:
         """The line that asks for the wanted nick, when it is time to."""
-        wanted = self._wanted[: self._features.nick_length]
-        return f"NICK {wanted}" if self.current != wanted and self._retry.attempt(now) else None
+        if self.current == self._allowed or (self._evicted and not self._comeback.attempt(now)):
+            return None
+        self._evicted = False
+        return f"NICK {self._allowed}" if self._retry.attempt(now) else None
+
+    @property
+    def _allowed(self) -> str:
+        return self._wanted[: self._features.nick_length]
 
     def _take_another(self, reason: str) -> None:
         self._refusals += 1

@@ -5,7 +5,7 @@ keep to the same average, which is the flood rule of RFC 1459, section 8.10.
 """
 
 from collections import deque
-from typing import NamedTuple
+from math import inf
 
 _BURST = 4
 _URGENT_RUN = 3  # urgent lines in a row, before an ordinary one gets its turn
@@ -15,63 +15,84 @@ _MAX_LINES = 200
 _MAX_CHORES = 1000
 
 
-class Answer(NamedTuple):
-    target: str
-    line: str
-    expires: float
+class _Turns:
+    """Lines by target. Targets take turns, and the one with most lines pays for an overflow."""
+
+    def __init__(self) -> None:
+        self._lines: dict[str, deque[tuple[str, float]]] = {}  # each with the time when it goes stale
+
+    def __len__(self) -> int:
+        return sum(map(len, self._lines.values()))
+
+    def add(self, target: str, line: str, stale_at: float, capacity: int) -> None:
+        lines = self._lines.setdefault(target, deque())
+        if (line, stale_at) not in lines:
+            lines.append((line, stale_at))
+        while len(self) > capacity:
+            self._take_oldest(max(self._lines, key=lambda other: len(self._lines[other])))
+
+    def take(self) -> str:
+        target = next(iter(self._lines))
+        self._lines[target] = self._lines.pop(target)  # to the back
+        return self._take_oldest(target)
+
+    def drop_target(self, target: str) -> None:
+        self._lines.pop(target, None)
+
+    def drop_stale(self, now: float) -> None:
+        for target, lines in list(self._lines.items()):
+            while lines and lines[0][1] < now:
+                self._take_oldest(target)
+
+    def _take_oldest(self, target: str) -> str:
+        line, _ = self._lines[target].popleft()
+        if not self._lines[target]:
+            del self._lines[target]
+        return line
 
 
 class Outbox:
     def __init__(self, interval: float) -> None:
         self.interval = interval
         self._chores: deque[str] = deque(maxlen=_MAX_CHORES)
-        self._urgent: dict[str, deque[str]] = {}  # by target; targets take turns
-        self._ordinary: deque[Answer] = deque()
-        self._paid_until = self._last_speech = float("-inf")
+        self._urgent, self._ordinary = _Turns(), _Turns()
+        self._paid_until = self._last_speech = -inf
         self._chore_was_last = False
         self._urgent_run = 0
 
     def __len__(self) -> int:
-        return len(self._chores) + self._urgent_count() + len(self._ordinary)
+        return len(self._chores) + len(self._urgent) + len(self._ordinary)
 
     def add_chore(self, line: str) -> None:
         if line not in self._chores:
             self._chores.append(line)
 
     def add_urgent(self, target: str, line: str) -> None:
-        lines = self._urgent.setdefault(target, deque())
-        if line not in lines:
-            lines.append(line)
-        if self._urgent_count() > self._capacity(_URGENT_SECONDS, least=8):
-            self._take_urgent(max(self._urgent, key=lambda other: len(self._urgent[other])))
+        self._urgent.add(target, line, inf, self._capacity(_URGENT_SECONDS, least=8))
 
     def add_ordinary(self, target: str, line: str, now: float) -> None:
-        self._ordinary.append(Answer(target, line, now + 2 * max(_ORDINARY_SECONDS, self.interval)))
-        while len(self._ordinary) > self._capacity(_ORDINARY_SECONDS, least=2):
-            self._ordinary.popleft()
+        stale_at = now + 2 * max(_ORDINARY_SECONDS, self.interval)
+        self._ordinary.add(target, line, stale_at, self._capacity(_ORDINARY_SECONDS, least=2))
 
     def drop_ordinary(self) -> None:
-        self._ordinary.clear()
+        self._ordinary = _Turns()
 
     def drop_target(self, target: str) -> None:
-        self._urgent.pop(target, None)
-        self._ordinary = deque(answer for answer in self._ordinary if answer.target != target)
+        self._urgent.drop_target(target)
+        self._ordinary.drop_target(target)
 
     def due(self) -> float:
         """When the next line may go."""
-        if self._chores:
-            return self._credit_due()
-        return self._speech_due() if self._urgent or self._ordinary else float("inf")
+        return self._credit_due() if self._chores else self._speech_due()
 
     def take(self, now: float) -> str | None:
         """The line to send now, if there is one."""
-        while self._ordinary and self._ordinary[0].expires < now:
-            self._ordinary.popleft()
+        self._ordinary.drop_stale(now)
         if now < self.due():
             return None
-        may_speak = bool(self._urgent or self._ordinary) and now >= self._speech_due()
+        speech_has_turn = self._chore_was_last and now >= self._speech_due()
+        self._chore_was_last = bool(self._chores) and not speech_has_turn
         self._paid_until = max(self._paid_until, now) + self.interval
-        self._chore_was_last = bool(self._chores) and not (may_speak and self._chore_was_last)
         if self._chore_was_last:
             return self._chores.popleft()
         self._last_speech = now
@@ -80,25 +101,15 @@ class Outbox:
     def _take_speech(self) -> str:
         if self._urgent and (self._urgent_run < _URGENT_RUN or not self._ordinary):
             self._urgent_run = self._urgent_run + 1 if self._ordinary else 0
-            return self._take_urgent(next(iter(self._urgent)))
+            return self._urgent.take()
         self._urgent_run = 0
-        return self._ordinary.popleft().line
-
-    def _take_urgent(self, target: str) -> str:
-        lines = self._urgent.pop(target)
-        line = lines.popleft()
-        if lines:
-            self._urgent[target] = lines
-        return line
+        return self._ordinary.take()
 
     def _credit_due(self) -> float:
         return self._paid_until - (_BURST - 1) * self.interval
 
     def _speech_due(self) -> float:
-        return max(self._credit_due(), self._last_speech + self.interval)
-
-    def _urgent_count(self) -> int:
-        return sum(map(len, self._urgent.values()))
+        return max(self._credit_due(), self._last_speech + self.interval) if self._urgent or self._ordinary else inf
 
     def _capacity(self, seconds: float, least: int) -> int:
         return max(least, round(seconds / max(self.interval, seconds / _MAX_LINES)))

@@ -1,5 +1,6 @@
 """Who is in each of the bot's channels. A user is known only while in sight, so nobody inherits an account."""
 
+import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 
@@ -7,10 +8,14 @@ from bot.message import Speaker
 from bot.network.features import Features
 from bot.network.line import Line
 
-WHOX_FIELDS = "%uhnfar"  # user, host, nick, flags, account, real name
+# The token tells the bot's own answers from those to another client of its bouncer, whose fields would differ.
+_WHOX_TOKEN = "735"
+WHOX_FIELDS = f"%tuhnfar,{_WHOX_TOKEN}"  # token, user, host, nick, flags, account, real name
 
 _BOT_NAME = "blether (a bot"
 _BOT_TAGS = frozenset({"bot", "draft/bot", "inspircd.org/bot"})
+# Services and bouncers answer each private line that they do not understand, which would go on for ever.
+_SERVICE = re.compile(r"\*.*|(nick|chan|memo|host|oper|bot|bouncer)serv", re.I)
 _MAX_CHANNELS = 1000
 _MAX_USERS = 200_000
 
@@ -83,7 +88,7 @@ class Roster:
         if user.address != address:  # perhaps not the person whose account is on record
             user.address, user.account, user.described = address, None, False
         account = line.tags.get("account") if "account-tag" in self._capabilities else self._account(user)
-        bot = user.bot or not _BOT_TAGS.isdisjoint(line.tags)
+        bot = user.bot or not _BOT_TAGS.isdisjoint(line.tags) or bool(_SERVICE.fullmatch(nick))
         return Speaker(nick, account, line.source, bot, self._is_operator(user, channel))
 
     def handle(self, line: Line) -> None:
@@ -108,9 +113,10 @@ class Roster:
             case "namreply", [*_, channel, names]:
                 self._list_names(self._fold(channel), names)
             case "whoreply", [_, _, name, host, _, nick, flags, hops_and_name] if user := self.user(nick):
-                self._describe(user, f"{name}@{host}", flags, user.account, hops_and_name.partition(" ")[2])
-            case "whospcrpl", [_, name, host, nick, flags, account, full_name] if user := self.user(nick):
-                self._describe(user, f"{name}@{host}", flags, None if account == "0" else account, full_name)
+                known = user.account if user.address == f"{name}@{host}" else None
+                self._describe(nick, f"{name}@{host}", flags, known, hops_and_name.partition(" ")[2])
+            case "whospcrpl", [_, token, name, host, nick, flags, account, full_name] if token == _WHOX_TOKEN:
+                self._describe(nick, f"{name}@{host}", flags, None if account == "0" else account, full_name)
 
     def _account(self, user: User) -> str | None:
         """The account on record, which holds only where the server would tell of a log-out."""
@@ -136,10 +142,11 @@ class Roster:
             user.described = "message-tags" in self._capabilities or not self._features.bot_mode
         user.bot = self.speaker(line).bot
 
-    def _describe(self, user: User, address: str, flags: str, account: str | None, name: str) -> None:
-        user.describe(address, account, name)
-        user.bot |= self._features.bot_mode in set(flags[1:])
-        user.described = True
+    def _describe(self, nick: str, address: str, flags: str, account: str | None, name: str) -> None:
+        if user := self.user(nick):
+            user.describe(address, account, name)
+            user.bot |= self._features.bot_mode in set(flags[1:])
+            user.described = True
 
     def _list_names(self, channel: str, names: str) -> None:
         statuses = self._features.status_modes

@@ -112,6 +112,7 @@ class Session:
             if not self._joins.welcome_in(channel.name) and key not in self._parting:
                 self._parting.add(key)
                 self._joins.leaving(channel.name)
+                self.outbox.drop_target(key)
                 self.outbox.add_chore(f"PART {channel.name}")
                 self._journal.info(f"leaving {channel.name}, which is not one of the bot's channels")
 
@@ -132,7 +133,7 @@ class Session:
         else:
             return
         action = text.startswith("\x01")
-        if not nick or "." in nick or (action and text[: len(_ACTION)].upper() != _ACTION):
+        if not nick or ("." in nick and nick == line.source) or (action and text[: len(_ACTION)].upper() != _ACTION):
             return  # a server speaking, or some other CTCP
         if self._history.is_playback(key, line, now):
             self._context.dropped["history"] += 1
@@ -167,10 +168,13 @@ class Session:
             case "join", [channel, *_] if is_me(line.nick):
                 self._history.joined(fold(channel), line, now)
                 self._joins.entered(channel)
-                self._census.add(channel)
+                if self._joins.welcome_in(channel):
+                    self._census.add(channel)
                 self.part_unwanted()
-            case "join", _ if self.roster.is_stranger(line.nick):
-                self._census.add(line.nick)
+            case "join", [channel, *_] if self.roster.is_stranger(line.nick):
+                self._census.add_newcomer(line.nick, channel)
+            case "nick" | "quit", _:
+                self.outbox.drop_target(fold(line.nick))  # whoever takes the nick next must not get their answers
             case "part", [channel, *_] if is_me(line.nick) and fold(channel) in self._parting:
                 self._parting.remove(fold(channel))
             case "part", [channel, *_] if is_me(line.nick):
@@ -181,11 +185,16 @@ class Session:
                 self._context.on_invite(channel, self.roster.speaker(line))
             case "notice", [channel, _]:
                 self._history.notice(fold(channel), line, now)
-            case "cannotsendtochan", [_, channel, reason] if fold(channel) in self.roster.channels.keys() - self._muted:
-                self._muted.add(fold(channel))
-                self._journal.warning(f"cannot speak in {channel} ({reason}); ask its operators for voice")
+            case "cannotsendtochan", [_, channel, *_, reason]:
+                self._silenced(channel, reason)
             case error, [_, channel, *_, reason] if line.is_error:
                 self._joins.refused(channel, error, reason)
+
+    def _silenced(self, channel: str, reason: str) -> None:
+        key = self.features.fold(channel)
+        if key in self.roster.channels and key not in self._muted:
+            self._muted.add(key)
+            self._journal.warning(f"cannot speak in {channel} ({reason}); ask its operators for voice")
 
     def _thrown_out(self, channel: str, why: str) -> None:
         self._parting.discard(self.features.fold(channel))

@@ -8,13 +8,13 @@ import ssl
 import subprocess
 import tempfile
 import time
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from string import Template
 
 import pytest
 
-from tests.support.irc import Peer, User
+from tests.support.irc import TIMEOUT, Peer, User
 
 TEMPLATES = Path(__file__).with_name("servers")
 START_SECONDS = 20
@@ -177,6 +177,38 @@ class Inspircd(Server):
         files = ["-c", folder / "atheme.conf", "-D", folder, "-l", folder / "atheme.log", "-p", folder / "atheme.pid"]
         self._spawn(self._services, "-n", *files)
         self._await_capability("PLAIN")
+
+
+class Scripted:
+    """A port where the test plays the server, for what no real one can be made to do."""
+
+    def __init__(self):
+        self._cleanup = ExitStack()
+        self._listener = self._cleanup.enter_context(socket.create_server((Server.host, 0)))
+        self._listener.settimeout(TIMEOUT)
+        self.port = self._listener.getsockname()[1]
+
+    def close(self):
+        self._cleanup.close()
+
+    def accept(self):
+        """The next client, as a `Peer`."""
+        return self._cleanup.enter_context(Peer(self._listener.accept()[0]))
+
+    def admit(self, channel="#chat"):
+        """The next client, once it is registered and in a channel."""
+        peer = self.accept()
+        nick = peer.expect(r"^NICK (\S+)")[1]
+        peer.send(f":irc.test 001 {nick} :Welcome", f":irc.test 376 {nick} :End of MOTD")
+        peer.expect(f"^JOIN {channel}")
+        peer.send(f":{nick}!bot@home JOIN {channel}")
+        return peer
+
+
+@pytest.fixture
+def scripted():
+    with closing(Scripted()) as server:
+        yield server
 
 
 @pytest.fixture
