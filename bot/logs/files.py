@@ -123,7 +123,8 @@ def _advice(folder: Path, found: dict[_Conversation, list[Path]], channel: str) 
     for conversation in ranked[:_LISTED]:
         count = len(found[conversation])
         kind = ", private" if conversation.private else ""
-        lines.append(f"  {_shown(conversation.name) or 'other files'} ({count} file{'s' * (count > 1)}{kind})")
+        name = found[conversation][0].relative_to(folder) if count == 1 else conversation.name
+        lines.append(f"  {_shown(name) or 'other files'} ({count} file{'s' * (count > 1)}{kind})")
     if len(ranked) > _LISTED:
         lines.append(f"  and {len(ranked) - _LISTED} more")
     example = "" if ranked[0].private else f", such as: {_glob(found[ranked[0]])}"

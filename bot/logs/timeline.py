@@ -110,7 +110,7 @@ class Timeline:
         if len(possible) > 1:
             raise LogError(
                 f"the date {found.written} could be {' or '.join(map(str, sorted(possible)))}; "
-                f"give --date-order {' or '.join(sorted(days))}"
+                f"give --date-order {' or '.join(sorted(self._orders & days.keys()))}"
             )
         return possible.pop() if possible else None
 
