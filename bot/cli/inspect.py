@@ -139,7 +139,7 @@ def sample(
     channel: str | None,
     config: str | None,
 ) -> None:
-    """Print plain walks that continue WORDS, with no scoring or filter."""
+    """Print plain, unfiltered walks that continue WORDS."""
     from random import Random
 
     from bot.markov.walks import Walker
