@@ -26,6 +26,8 @@ from sqlalchemy.sql.functions import FunctionElement
 
 from bot.markov.corpus import Numbers
 
+Rows = Sequence[Sequence[object]] | Numbers
+
 _ROWS_A_STATEMENT = 2000  # SQLite takes 32,766 parameters
 _ROWS_A_PAGE = 10_000
 
@@ -72,37 +74,37 @@ def given(name: str, *columns: str) -> Subquery:
     return select(*(_Item(row, literal_column(str(i))).label(column) for i, column in enumerate(columns))).subquery()
 
 
-def append(connection: Connection, table: Table, rows: Sequence[Sequence[object]] | Numbers) -> None:
+def append(connection: Connection, table: Table, rows: Rows) -> None:
     """Insert rows that have every column, in the table's order, past SQLAlchemy's work for each row."""
     target = f"{table.name} ({', '.join(column.name for column in table.columns)})"
-    for start in range(0, len(rows), _ROWS_A_STATEMENT):
-        some = rows[start : start + _ROWS_A_STATEMENT]
-        if connection.dialect.name == "sqlite":
-            values = some.ravel().tolist() if isinstance(some, np.ndarray) else chain.from_iterable(some)
-            slots = ",".join([f"({','.join('?' * len(table.columns))})"] * len(some))
-            # OR FAIL spares SQLite a journal for each statement; a failure rolls back the whole transaction anyway.
-            connection.exec_driver_sql(f"INSERT OR FAIL INTO {target} VALUES {slots}", tuple(values))
-        else:
-            with connection.connection.cursor().copy(f"COPY {target} FROM STDIN") as copy:
+    if connection.dialect.name != "sqlite":
+        with connection.connection.cursor().copy(f"COPY {target} FROM STDIN") as copy:
+            for some in _slices(rows):
                 for row in some.tolist() if isinstance(some, np.ndarray) else some:
                     copy.write_row(row)
+        return
+    for some in _slices(rows):
+        values = some.ravel().tolist() if isinstance(some, np.ndarray) else chain.from_iterable(some)
+        slots = ",".join([f"({','.join('?' * len(table.columns))})"] * len(some))
+        # OR FAIL spares SQLite a journal for each statement; a failure rolls back the whole transaction anyway.
+        connection.exec_driver_sql(f"INSERT OR FAIL INTO {target} VALUES {slots}", tuple(values))
+
+
+def _slices(rows: Rows) -> Iterator[Rows]:
+    return (rows[start : start + _ROWS_A_STATEMENT] for start in range(0, len(rows), _ROWS_A_STATEMENT))
 
 
 def stream(
     connection: Connection, query: Select[*tuple[Any, ...]], key: ColumnElement[int]
 ) -> Iterator[Row[*tuple[Any, ...]]]:
-    """A query's rows in the order of `key`, which is its first column, a page at a time so that memory stays flat."""
-    page = query.order_by(key).limit(_ROWS_A_PAGE)
-    rows = connection.execute(page).all()
-    while rows:
-        yield from rows
-        rows = connection.execute(page.where(key > rows[-1][0])).all()
+    """A query's rows in the order of `key`, in flat memory."""
+    return chain.from_iterable(pages(connection, query.order_by(key)))
 
 
 def pages(connection: Connection, query: Select[*tuple[Any, ...]]) -> Iterator[Sequence[Row[*tuple[Any, ...]]]]:
     """A query's rows, a page at a time so that memory stays flat."""
     with connection.execute(query, execution_options={"yield_per": _ROWS_A_PAGE}) as result:
-        yield from result.partitions()
+        yield from result.partitions(_ROWS_A_PAGE)
 
 
 def next_id(connection: Connection, table: Table) -> int:

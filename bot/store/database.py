@@ -33,7 +33,7 @@ class Database:
         """`location` is a path or a URL; `patience` is how many seconds a write waits for its turn."""
         url = _url(location)
         self.path = Path(url.database or "") if url.get_backend_name() == "sqlite" else None
-        self.name = str(self.path or url.set(query={}).render_as_string(hide_password=True))
+        self.name = str(self.path or url.set(drivername="postgresql", query={}).render_as_string(hide_password=True))
         self._engine = _sqlite(url, patience) if self.path else _postgresql(url, patience)
         self._turns = Turns(patience)
         try:

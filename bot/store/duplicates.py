@@ -121,12 +121,14 @@ def _stored(
     span = (min(times) - _TIME_ZONES, max(times) + _TIME_ZONES) if len(times) == len(messages) else (-(2**62), 2**62)
     keys = [(speaker, checksum) for nick, checksum in waiting for speaker in ids_of[nick]]
 
+    rows = connection.execute(_STORED, {"keys": keys, "earliest": span[0], "latest": span[1], **where}).all()
     known = set()
-    for row in connection.execute(_STORED, {"keys": keys, "earliest": span[0], "latest": span[1], **where}):
-        if row.id not in claimed:
+    for exactly in (True, False):  # a line goes first to the message that has its very time
+        rows = [row for row in rows if row.id not in claimed]
+        for row in rows:
             indexes = waiting[nick_of[row.speaker], row.digest]
-            found = next((i for i in indexes if _same_line(source, messages[i], row)), None)
-            if found is not None:
+            likely = (i for i in indexes if not exactly or messages[i].time == row.time)
+            if (found := next((i for i in likely if _same_line(source, messages[i], row)), None)) is not None:
                 indexes.remove(found)
                 known.add(found)
                 claimed.add(row.id)

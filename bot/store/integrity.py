@@ -73,7 +73,7 @@ def rebuild(database: Database) -> None:
 
 def _checksum(*numbers: Any) -> Any:
     """Of arrays and of SQL columns alike. It is squared, or two rows could swap a value and leave the sum as it was."""
-    mixed = sum(number * factor for number, factor in zip(numbers, _FACTORS, strict=False)) % _PRIME
+    mixed = sum((number + 1) * factor for number, factor in zip(numbers, _FACTORS, strict=False)) % _PRIME
     return mixed * mixed % _PRIME
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, select, update
 
+from bot.markov.tokens import words
 from bot.message import Message, fold_name
 from bot.store import bigrams, marks, sources, speakers
 from bot.store.bulk import append
@@ -14,6 +15,10 @@ from bot.store.tables import lines, state
 
 OPTED_OUT = "opted out"
 KNOWN = "already known"
+TOO_LONG = "too long"
+
+_WORD_BYTES = 2600  # PostgreSQL cannot index more, and what one database holds must fit the other
+_SURELY_SHORT = _WORD_BYTES // 12  # characters; none folds to more than 12 bytes
 
 _LAST_LINE = select(state.c.last_line)
 
@@ -43,13 +48,15 @@ def learn(connection: Connection, source: sources.Source, parts: Iterable[Part])
     for sieve, messages in parts:
         willing = [m for m in messages if not opt_outs.covers(*m.speaker[:2])] if opt_outs.names else messages
         skipped[OPTED_OUT] += len(messages) - len(willing)
-        if not willing:
+        fitting = [m for m in willing if len(m.text) <= _SURELY_SHORT or _fits(m.text)]
+        skipped[TOO_LONG] += len(willing) - len(fitting)
+        if not fitting:
             continue
         last = before + len(learned)
-        digests = [digest(message.text) for message in willing]
-        known = sieve.known(connection, source, (brain, source_id, last), willing, digests)
+        digests = [digest(message.text) for message in fitting]
+        known = sieve.known(connection, source, (brain, source_id, last), fitting, digests)
         skipped[KNOWN] += len(known)
-        new = [pair for index, pair in enumerate(zip(willing, digests, strict=True)) if index not in known]
+        new = [pair for index, pair in enumerate(zip(fitting, digests, strict=True)) if index not in known]
 
         people = {s: (s.nick, fold_name(s.account or "")) for s in dict.fromkeys(m.speaker for m, _ in new)}
         ids = speakers.enrol(connection, network, dict.fromkeys(people.values()))
@@ -64,6 +71,11 @@ def learn(connection: Connection, source: sources.Source, parts: Iterable[Part])
         bigrams.add(connection, brain, range(before + 1, before + 1 + len(learned)), [m.text for m in learned])
         connection.execute(update(state), {"last_line": before + len(learned)})
     return Outcome(learned, +skipped)
+
+
+def _fits(text: str) -> bool:
+    long_pieces = " ".join(piece for piece in text.split() if len(piece) > _SURELY_SHORT)
+    return all(len(word.encode()) <= _WORD_BYTES for word in words(long_pieces))
 
 
 def foresee(connection: Connection, place: sources.Place, part: Part) -> set[int]:

@@ -52,8 +52,9 @@ def register(connection: Connection, source: Source) -> tuple[int, int]:
     number = connection.scalar(_SOURCE, key)
     if not number:
         number = next_id(connection, sources)
+        name = source.name.encode(errors="replace").decode()  # a file's name may be any bytes
         connection.execute(
-            insert(sources).values(id=number, live=source.live, name=source.name, started=source.started, **key)
+            insert(sources).values(id=number, live=source.live, name=name, started=source.started, **key)
         )
     return brain, number
 

@@ -1,17 +1,23 @@
 """Databases for tests. One that takes `database` or `location` runs on SQLite and on PostgreSQL."""
 
+import json
 import os
 import shutil
 import socket
 import subprocess
 import tempfile
 import uuid
+from collections import Counter
+from contextlib import ExitStack, contextmanager
+from itertools import chain, count
 from pathlib import Path
 
 import psycopg
 import pytest
+from sqlalchemy import select
 
 from bot.message import Message, Speaker
+from bot.store import forgetting, tables
 from bot.store.database import Database
 from bot.store.duplicates import Sieve
 from bot.store.learning import Part, learn
@@ -23,6 +29,7 @@ PLACE = Place("local/#chat", "local", "#chat")
 class PostgreSQL:
     def __init__(self, programs, folder):
         self._programs, self._folder = programs, folder
+        self._spare = []
         self._user = "postgres" if os.geteuid() == 0 else None  # it refuses to run as root
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
@@ -41,11 +48,22 @@ class PostgreSQL:
     def stop(self):
         self._run("pg_ctl", "stop", "--wait", "--mode=fast")
 
-    def new_database(self):
+    def new_database(self, options=""):
         server, name = f"postgresql://blether@127.0.0.1:{self.port}", f"test_{uuid.uuid4().hex}"
         with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} {options}")
         return f"{server}/{name}"
+
+    @contextmanager
+    def borrowed_database(self):
+        """An empty database that is used again afterwards, since making and deleting one is slow."""
+        url = self._spare.pop() if self._spare else self.new_database()
+        yield url
+        with psycopg.connect(url, autocommit=True) as connection:
+            others = "pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
+            connection.execute(f"SELECT pg_terminate_backend(pid) FROM {others}")
+            connection.execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
+        self._spare.append(url)
 
 
 @pytest.fixture(scope="session")
@@ -62,10 +80,20 @@ def postgresql():
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])
-def location(request, tmp_path):
+def new_location(request, tmp_path):
+    """Makes as many places for a database as a test needs, all of one kind."""
     if request.param == "sqlite":
-        return str(tmp_path / "brain.db")
-    return request.getfixturevalue("postgresql").new_database()
+        names = chain(["brain.db"], (f"brain{number}.db" for number in count(2)))
+        yield lambda: str(tmp_path / next(names))
+    else:
+        server = request.getfixturevalue("postgresql")
+        with ExitStack() as stack:
+            yield lambda: stack.enter_context(server.borrowed_database())
+
+
+@pytest.fixture
+def location(new_location):
+    return new_location()
 
 
 @pytest.fixture
@@ -79,3 +107,59 @@ def teach(database, lines, nick="ann", place=PLACE):
     messages = [line if isinstance(line, Message) else Message(Speaker(nick), line) for line in lines]
     with database.writing() as connection:
         return learn(connection, Source(place, False, "test", 0, uuid.uuid4().hex), [Part(Sieve(), messages)])
+
+
+def hear(database, messages, run="run", place=PLACE):
+    """Learn Messages as one run of the bot does."""
+    with database.writing() as connection:
+        return learn(connection, Source(place, True, "", 0, run), [Part(Sieve(), messages)])
+
+
+def forget(database, for_good=False, **conditions):
+    with database.reading() as connection:
+        chosen = forgetting.choose(connection, forgetting.Selection(**conditions))
+    return forgetting.erase(database, chosen, for_good=for_good)
+
+
+def contents(database):
+    """Every row of every table."""
+    with database.reading() as connection:
+        return {
+            name: sorted(map(tuple, connection.execute(select(table))), key=repr)
+            for name, table in tables.metadata.tables.items()
+        }
+
+
+def stored_texts(database):
+    with database.reading() as connection:
+        return connection.scalars(select(tables.lines.c.text).order_by(tables.lines.c.id)).all()
+
+
+def model(database):
+    """All that a database has learned, without the ids, which depend on what was learned when."""
+    rows = contents(database)
+    brains = dict(rows["brains"])
+    speakers = {number: tuple(speaker) for number, *speaker in rows["speakers"]}
+    words = {number: (brains[brain], word) for number, brain, word, _ in rows["words"]}
+    lines = {number: (brains[brain], speakers[who], *rest) for number, brain, who, _, *rest in rows["lines"]}
+    return {
+        "speakers": Counter(speakers.values()),
+        "lines": Counter(lines.values()),
+        "words": Counter((*words[number], uses) for number, _, _, uses in rows["words"]),
+        "bigrams": Counter((words[a], words[b], lines[line], position) for a, b, line, position in rows["bigrams"]),
+    }
+
+
+def file_bytes(path):
+    """An SQLite file and its side files, read by another process: closing them in this one would drop its locks."""
+    return subprocess.run(
+        ["cat", *Path(path).parent.glob(f"{Path(path).name}*")], capture_output=True, check=True
+    ).stdout
+
+
+def write_config(folder, location):
+    """A config whose one channel is PLACE, for the commands that connect to no network."""
+    network = {"name": "local", "host": "127.0.0.1", "nick": "blether", "owner": "alice", "channels": ["#chat"]}
+    path = folder / "config.yaml"
+    path.write_text(json.dumps({"database": location, "networks": [network]}))
+    return path

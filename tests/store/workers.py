@@ -1,0 +1,100 @@
+"""Work for other processes. Each tells its pipe when it is ready, and what it has committed."""
+
+import multiprocessing
+import shutil
+from contextlib import contextmanager
+from importlib.resources import files
+from itertools import count
+from pathlib import Path
+
+from bot.message import Message, Speaker
+from bot.store import forgetting, upgrade
+from bot.store.database import Database
+from tests.support.databases import hear
+
+BATCH = 40
+
+# Forked from a process that has no database open and has done the slow imports.
+processes = multiprocessing.get_context("forkserver")
+processes.set_forkserver_preload([__name__, "alembic.command", "alembic.config", "bot.cli", "bot.config.loader"])
+
+_SECOND_FORMAT = """
+import sqlalchemy as sa
+from alembic import op
+
+revision, down_revision = "9999", "{last}"
+
+def upgrade():
+    op.create_table("later", sa.Column("number", sa.Integer))
+    op.execute("UPDATE words SET count = -count")
+    {middle}
+    op.execute("UPDATE words SET count = -count")
+"""
+
+
+@contextmanager
+def running(work, *arguments):
+    """A process at work, and the pipe that it reports to. It is killed at the end of the block."""
+    reports, pipe = processes.Pipe(duplex=False)
+    process = processes.Process(target=work, args=(pipe, *arguments))
+    process.start()
+    pipe.close()
+    try:
+        assert reports.recv() == "ready"
+        yield process, reports
+    finally:
+        process.kill()
+        process.join()
+
+
+def reported(reports):
+    """All that a process said before it ended."""
+    found = []
+    try:
+        while True:
+            found.append(reports.recv())
+    except EOFError:
+        return found
+
+
+def batch(name, number):
+    return [f"{name} said w{number % 7} and w{line} in {name}-{number}-{line}" for line in range(BATCH)]
+
+
+def next_release(folder, middle):
+    """What `upgrade` holds in a release with one more format, whose migration runs `middle` half-way."""
+    migrations = Path(shutil.copytree(files("bot.migrations"), folder / "migrations"))
+    (migrations / "versions/9999_later.py").write_text(_SECOND_FORMAT.format(last=upgrade.FORMATS[-1], middle=middle))
+    return {"_MIGRATIONS": migrations, "FORMATS": [*upgrade.FORMATS, "9999"]}
+
+
+def learn(pipe, location, name, batches=None, start=None):
+    pipe.send("ready")
+    if start:
+        start.wait()
+    with Database(location) as database:
+        for number in range(batches) if batches else count():
+            hear(database, [Message(Speaker(name), text, time=0) for text in batch(name, number)], name)
+            pipe.send(number)
+
+
+def forget(pipe, location, line_ids):
+    with Database(location) as database:
+        pipe.send("ready")
+        for start in range(0, len(line_ids), BATCH):
+            forgetting.erase(database, line_ids[start : start + BATCH], for_good=True)
+            pipe.send(line_ids[start : start + BATCH])
+            forgetting.scrub(database)
+
+
+def migrate(pipe, location, release):
+    vars(upgrade).update(release)
+    pipe.send("ready")
+    Database(location).close()
+
+
+def command(pipe, *arguments):
+    from bot.cli import blether
+
+    pipe.send("ready")
+    blether(arguments, standalone_mode=False)
