@@ -54,7 +54,9 @@ class Gate:
 
     def release(self, text: str, *, addressed: bool) -> str:
         """The line as it is sent."""
-        text = _replace_names(strip_formatting(text), self._bystanders, lambda name: name[0] + _INVISIBLE + name[1:])
+        text = _replace_names(
+            strip_formatting(text).strip(), self._bystanders, lambda name: name[0] + _INVISIBLE + name[1:]
+        )
         if self._drives_a_bot(text):
             return f"{self._address}… {text}" if addressed else f"… {text}"
         return self._address + text if addressed else text

@@ -8,7 +8,7 @@ from enum import StrEnum
 
 from bot.chat.echoes import Echoes
 from bot.chat.policy import Policy
-from bot.chat.secrets import looks_secret
+from bot.chat.sensitive import looks_secret
 from bot.message import Message, Speaker, fold_name
 from bot.store.learning import OPTED_OUT
 
@@ -23,8 +23,11 @@ _DISTINCTIVE = 20  # characters from which a line is a repeat whoever says it
 _NICK = r"[\w\[\]\\`^{|}-]+"
 _ADDRESS = re.compile(rf"@({_NICK})(?:[:,]\s*|\s+|$)|({_NICK}) ?[:,](?:\s+|$|(?=\w))")
 _PLAIN_ADDRESS = re.compile(rf"(?![\d-]){_NICK}:\s+", re.ASCII)
+# Among them the words that open a secret, which is only known as one if they stay.
 _LABEL = re.compile(
-    r"(?i)note|error|warning|edit|update|ps|btw|fyi|example|eg|question|answer|q|re|tip|hint|todo|usage|also|so|ok"
+    r"note|error|warning|edit|update|ps|btw|fyi|example|eg|question|answer|q|re|tip|hint|todo|usage|also|so|ok"
+    r"|\S*(?:pass(?:word|wd|phrase|code|wort)?|pwd?|secret|token|[-_i]key|nickserv)",
+    re.IGNORECASE,
 )
 _COMMAND = re.compile(
     r"""!\s?\w | [.~?%$@][a-z][\w-]*(?:\s|$) | s/[^/]+/
@@ -105,13 +108,13 @@ class Rules:
             return refusal
         if len(text) > MAX_CHARACTERS:
             return Reason.TOO_LONG
-        if looks_secret(text):
-            return Reason.SECRET
-        is_chat = bool(speaker.nick) and not message.exported
+        is_chat, for_a_bot = bool(speaker.nick) and not message.exported, False
         if is_chat and not message.action:
             text, for_a_bot = self._unaddressed(text)
-            if for_a_bot:
-                return Reason.COMMAND
+        if looks_secret(text):
+            return Reason.SECRET
+        if for_a_bot:
+            return Reason.COMMAND
         if not text:
             return Reason.EMPTY
         if not message.exported and (self._echoes.found_in(text) or ("<" in text and self._own_paste.search(text))):

@@ -10,6 +10,7 @@ import click
 from bot.cli.display import print_json, print_table
 from bot.cli.options import channel_option, config_option, json_option, open_brain, seed_option
 from bot.errors import BletherError
+from bot.wording import counted
 
 
 @click.command()
@@ -93,10 +94,10 @@ def forget(
 
         where = brain or "all brains"
         if dry_run:
-            click.echo(f"Would erase {len(find()):,} lines from {where}.")
+            click.echo(f"Would erase {counted(len(find()), 'line')} from {where}.")
             return
         if not yes:
-            question = f"Erase {len(find()):,} lines from {where}, for good?"
+            question = f"Erase {counted(len(find()), 'line')} from {where}, for good?"
             if not sys.stdin.isatty():
                 raise BletherError(f"{question} Nothing was erased; give --yes to go ahead")
             click.confirm(question, abort=True, err=True)
@@ -105,7 +106,9 @@ def forget(
                 opt_out_by_name(connection, network.name, nick)
         erased = erase(database, find(), for_good=True)
         scrub(database)
-    click.echo(f"Erased {erased:,} lines from {where}." + (f" They are opted out on {network.name}." * opt_out))
+    click.echo(
+        f"Erased {counted(erased, 'line')} from {where}." + (f" They are opted out on {network.name}." * opt_out)
+    )
 
 
 @click.command()

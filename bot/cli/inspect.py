@@ -15,6 +15,7 @@ import click
 from bot.cli.display import print_json, print_records, print_table
 from bot.cli.options import channel_option, config_option, json_option, open_brain, seed_option
 from bot.errors import BletherError
+from bot.markov.tokens import EDGE, END, START, fold, join, split
 from bot.message import strip_formatting
 
 if TYPE_CHECKING:
@@ -22,9 +23,6 @@ if TYPE_CHECKING:
 
     from bot.markov.evaluation import Split
     from bot.store.database import Connection
-
-# A word holds no space, so nobody can type these.
-START, END = "(start of line)", "(end of line)"
 
 _MOST_TYPED = 200  # words on the command line
 _MOST_HELD = 2_500_000  # words in memory, unless --lines asks for more
@@ -40,8 +38,6 @@ class _Brain(NamedTuple):
 
 
 def _typed(_context: click.Context, _parameter: click.Parameter, words: Sequence[str]) -> list[str]:
-    from bot.markov.tokens import split
-
     text = os.fsencode(" ".join(words)).decode(errors="replace")
     pieces = split(" ".join(map(strip_formatting, text.splitlines())))
     if len(pieces) > _MOST_TYPED:
@@ -166,7 +162,6 @@ def score(
 ) -> None:
     """Show the probability of TEXT as a whole line, word by word."""
     from bot.markov import evaluation
-    from bot.markov.tokens import join
 
     if not text:
         raise click.BadParameter("it holds no words", param_hint="TEXT")
@@ -248,13 +243,10 @@ def _reading(config: str | None, channel: str | None) -> Iterator[_Brain]:
 
 
 def _opening(pieces: list[str], start: bool) -> list[str]:
-    from bot.markov.tokens import EDGE
-
     return [EDGE, *pieces] if start or not pieces else pieces
 
 
 def _context(opening: Sequence[str], length: int) -> tuple[str, ...]:
-    from bot.markov.tokens import fold
     from bot.markov.walks import context_of
 
     return context_of([fold(piece) for piece in opening], length)
@@ -274,7 +266,6 @@ def _empty(brain: _Brain) -> str:
 
 
 def _newest(config: str | None, channel: str | None, lines: int | None) -> list[str]:
-    from bot.markov.tokens import split
     from bot.store.plain import newest_first
 
     texts: list[str] = []

@@ -12,10 +12,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from bot.cli.display import print_json, print_table
+from bot.cli.display import print_records, print_table
 from bot.cli.options import channel_option, config_option, json_option, load_config, open_brain, pick_channel
 from bot.errors import BletherError
-from bot.logs.options import DATE_ORDERS, FORMATS, UNDECODABLE, Options
+from bot.logs.options import DATE_ORDERS, FORMATS, NOT_UNDERSTOOD, UNDECODABLE, Options
+from bot.wording import counted
 
 if TYPE_CHECKING:
     from bot.importer import Summary
@@ -40,21 +41,24 @@ def import_(files: tuple[str, ...], preview: bool, channel: str | None, config: 
 
     from bot.importer import Importer
     from bot.logs.files import find_logs
+    from bot.logs.reader import check
     from bot.store.database import Database
 
     settings = load_config(config)
     network, target = pick_channel(settings, channel)
+    reading = Options(**options)
+    check(reading)
     logs = find_logs(files, target.name)
     with ExitStack() as stack:
         location = settings.database
         if preview and "://" not in location and not Path(location).exists():
             location = f"{stack.enter_context(TemporaryDirectory())}/empty.db"
-        importer = Importer(stack.enter_context(Database(location)), network, target, Options(**options))
+        importer = Importer(stack.enter_context(Database(location)), network, target, reading)
         if preview:
             for message, skipped in importer.preview(logs):
                 line = {"nick": message.speaker.nick, "text": message.text, "action": message.action}
                 print(json.dumps({**line, "skipped": skipped}, ensure_ascii=False))
-            _warn_of_encoding(importer.summary)
+            _note_unread(importer.summary)
         else:
             name = logs[0].name + (f" and {len(logs) - 1} more" if logs[1:] else "")
             stack.callback(_summarise, importer.summary, target.brain)
@@ -88,7 +92,9 @@ def _summarise(summary: Summary, brain: str) -> None:
         return
     formats = [name if summary.formats.total() == 1 else f"{name} ({n:,})" for name, n in summary.formats.most_common()]
     click.echo(f"Format: {', '.join(formats)}")
-    click.echo(f"Learned {summary.learned.total():,} lines into {brain}, and skipped {summary.skipped.total():,}.")
+    click.echo(
+        f"Learned {counted(summary.learned.total(), 'line')} into {brain}, and skipped {summary.skipped.total():,}."
+    )
     if skipped := (+summary.skipped).most_common():
         click.echo()
         print_table(["skipped", "lines"], skipped)
@@ -99,15 +105,20 @@ def _summarise(summary: Summary, brain: str) -> None:
         click.echo(f"\n{advice}")
 
 
-def _warn_of_encoding(summary: Summary) -> None:
+def _note_unread(summary: Summary) -> None:
+    if count := summary.skipped[NOT_UNDERSTOOD]:
+        click.echo(f"Not shown: {counted(count, 'line')} whose shape is not understood.", err=True)
     if advice := _encoding_advice(summary):
         click.echo(advice, err=True)
 
 
 def _encoding_advice(summary: Summary) -> str | None:
-    if count := summary.skipped[UNDECODABLE]:
-        return f"{count:,} lines did not decode. Import again with their --encoding, such as cp1252, to add them."
-    return None
+    if not (count := summary.skipped[UNDECODABLE]):
+        return None
+    return (
+        f"{counted(count, 'line')} did not decode. If the whole file is in another encoding, such as cp1252, "
+        "import it again with --encoding; if it mixes two, that would garble the rest."
+    )
 
 
 @click.command()
@@ -129,18 +140,15 @@ def imports(undo: int | None, as_json: bool, channel: str | None, config: str | 
         if undo:
             erased = erase(database, lines)
             scrub(database)
-            click.echo(f"Erased the {erased:,} lines of import {undo}.")
+            click.echo(f"Erased the {counted(erased, 'line')} of import {undo}.")
             return
     headers = ("number", "time", "channel", "lines", "files")
     rows = [
         (i.number, f"{datetime.fromtimestamp(i.started, UTC):%Y-%m-%dT%H:%M:%SZ}", i.channel, i.lines, i.name)
         for i in found
     ]
-    if as_json:
-        print_json([dict(zip(headers, row, strict=True)) for row in rows])
-    elif rows:
-        print_table(headers, rows)
-    else:
+    print_records(headers, rows, as_json)
+    if not rows and not as_json:
         click.echo(f"{target.brain} holds no imports.")
 
 
@@ -159,6 +167,8 @@ def export(nick: str | None, output: Path | None, channel: str | None, config: s
 
     with open_brain(config, channel) as (database, network, target), database.reading() as connection:
         only = None if nick is None else find_person(connection, network.name, nick)
+        if only == []:
+            click.echo(f"No line by {nick} is stored.", err=True)
         with _private_output(output) as write:
             for message, origin in messages(connection, target.brain, only):
                 write(dump(message, origin) + "\n")

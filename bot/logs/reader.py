@@ -13,7 +13,7 @@ from bot.logs.source import LogFile
 from bot.logs.timeline import Timeline
 from bot.message import Message, Speaker, strip_formatting
 
-__all__ = ["DATE_ORDERS", "FORMATS", "UNDECODABLE", "Options", "Reading", "read"]
+__all__ = ["DATE_ORDERS", "FORMATS", "UNDECODABLE", "Options", "Reading", "check", "read"]
 
 _SAMPLE = 500  # lines
 _TEXT = ("prose", "lines")
@@ -30,7 +30,7 @@ def read(log: LogFile, options: Options, skipped: Counter[str]) -> Reading:
 
     LogError comes from here if the start of the file shows a fault, and otherwise from the messages.
     """
-    _check(options)
+    check(options)
     with _naming(log):
         blocks = log.blocks(options.encoding, skipped)
         head = _head(blocks)
@@ -38,13 +38,20 @@ def read(log: LogFile, options: Options, skipped: Counter[str]) -> Reading:
     return Reading(format, _named(messages, log))
 
 
-def _check(options: Options) -> None:
+def check(options: Options) -> None:
+    """Refuse options that no file could be read with."""
     if options.format not in (None, *FORMATS):
         raise LogError(f"--format must be one of {', '.join(FORMATS)}")
     if options.date_order not in (None, *DATE_ORDERS):
         raise LogError(f"--date-order must be one of {', '.join(DATE_ORDERS)}")
     if options.format and options.pattern:
         raise LogError("give either --format or --pattern, not both")
+    if options.pattern:
+        chatlog.compile_pattern(options.pattern)
+    try:
+        "a".encode(options.encoding)
+    except (LookupError, ValueError):
+        raise LogError(f"--encoding {options.encoding} is not a known text encoding") from None
 
 
 @contextmanager

@@ -53,8 +53,6 @@ class LogFile:
                     self.position = raw.tell() if self.size else 0
                     yield text.replace("\ufeff", "")  # files joined with cat have a BOM each
                     text = stream.read(_BLOCK)
-        except LookupError:
-            raise LogError(f"--encoding {encoding} is not a known text encoding") from None
         except UnicodeError:
             raise LogError(f"the text is not {encoding}; give the right --encoding") from None
         except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:

@@ -10,6 +10,7 @@ from collections.abc import Iterable
 
 # The word before and after every line. No piece folds to it, so nobody can type it.
 EDGE = ""
+START, END = "(start of line)", "(end of line)"  # the edge as it is shown; no word has a space
 
 # Ends a piece that had no space after it. Learned text holds no control characters.
 _GLUE = "\0"
@@ -55,8 +56,9 @@ def join(pieces: Iterable[str]) -> str:
 
 def fold(piece: str) -> str:
     """The word of a piece. One that is all punctuation, or a face, is its own word."""
+    piece = piece.removesuffix(_GLUE)
     if not piece.isascii():
-        piece = unicodedata.normalize("NFC", piece.removesuffix(_GLUE)).replace("’", "'")
+        piece = unicodedata.normalize("NFC", piece).replace("’", "'")
     word = piece.strip(_PUNCTUATION)
     if not word or (len(word) == 1 and _EMOTICON.fullmatch(piece)):
         word = piece

@@ -27,7 +27,6 @@ def test_words(text, expected):
     assert words(text) == expected
 
 
-@pytest.mark.xfail(reason="fold leaves the glue on a piece that is all ASCII", strict=True)
 def test_a_latin_word_is_the_same_word_before_an_unspaced_script():
     assert words("Ubuntu很好") == ["ubuntu", "很", "好"]
 

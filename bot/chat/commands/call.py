@@ -132,7 +132,3 @@ class Call:
         """Have every line heard so far stored, or an erasure would miss it."""
         if not await self.memory.sync(_SAVE_SECONDS):
             raise StoreError(self.memory.fault or "the database is busy")
-
-
-def counted(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or f'{one}s'}"

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from bot.chat.commands.call import CONFIRM_SECONDS, Call, Command, Rank, Refusal, Scope, counted
+from bot.chat.commands.call import CONFIRM_SECONDS, Call, Command, Rank, Refusal, Scope
 from bot.chat.people import find_person
 from bot.config.durations import parse_duration
 from bot.store.forgetting import Selection, choose
+from bot.wording import counted
 
 UNASKED = 20  # lines that are erased without a confirmation
 

@@ -1,10 +1,11 @@
 """What anyone can ask about their own lines. These hold for the whole network, and no cooldown swallows them."""
 
 from bot.chat import consent
-from bot.chat.commands.call import CONFIRM_SECONDS, Answer, Call, Command, Refusal, Scope, counted
+from bot.chat.commands.call import CONFIRM_SECONDS, Answer, Call, Command, Refusal, Scope
 from bot.store.forgetting import Selection, choose
 from bot.store.marks import Kind
 from bot.store.speakers import Known
+from bot.wording import counted
 
 
 async def _privacy(call: Call) -> str:

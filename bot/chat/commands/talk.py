@@ -3,14 +3,15 @@
 from itertools import islice
 
 from bot.chat import consent
-from bot.chat.commands.call import Answer, Call, Command, Refusal, counted
+from bot.chat.commands.call import Answer, Call, Command, Refusal
 from bot.chat.people import ACCOUNT
 from bot.chat.voice import EMPTY_BRAIN
-from bot.markov.tokens import EDGE, words
+from bot.markov.tokens import EDGE, END, words
 from bot.message import fold_name
 from bot.store import speakers, stats
 from bot.store.database import Connection
 from bot.store.transitions import transitions
+from bot.wording import counted
 
 _FOLLOWERS = 8
 _CONTEXT = 5
@@ -91,7 +92,7 @@ async def _next(call: Call) -> str:
     )
     total = sum(count for _, count in table)
     sayable = (
-        f"{'(end of line)' if word == EDGE else word} {count / total:.0%} ({count:,})"
+        f"{END if word == EDGE else word} {count / total:.0%} ({count:,})"
         for word, count in table
         if len(word) <= _LONGEST_WORD and word not in gate.shunned and gate.tolerates(f"{call.words} {word}")
     )

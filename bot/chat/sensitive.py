@@ -1,6 +1,7 @@
 """Knowing text that looks like a secret or a contact detail. It errs towards refusing: a lost line costs nothing."""
 
 import re
+import string
 
 _OCTET = r"(?:25[0-5]|2[0-4]\d|[01]?\d?\d)"
 _HEX = "[0-9a-f]{1,4}"
@@ -8,14 +9,14 @@ _HEX = "[0-9a-f]{1,4}"
 _LOG_IN = re.compile(
     r"""(?:nickserv|authserv|\bns)\S*\s+(?:identify|id|register|ghost|regain|recover|release|auth|login|set\s+pass\w*)\s+\S
       | ^\W*(?:\w{0,2}msg\s+\S+\s+)?identify\s+\S+(?:\s+\S+)?$
-      | \bidentify\s+(?:\S+\s+)?\S*\d\S*$
-      | -----begin\s""",
+      | \bidentify\s+(?:\S+\s+)?\S*\d\S*$""",
     re.VERBOSE,
 )
 _PASSWORD = re.compile(
     r"""(?:pass(?:word|wd|phrase|code|wort)?|pwd?|secret|token|(?:api|access|secret|private)[-_ ]?key)["']?
         (?: \s*=\s*\S | \s*:\s*\S{4,}$ | (?:\s*:|\s+is:?)\s*\S*[\d@#$%&*_] )
-      | \b(?:my|our|the|root|admin|wifi)\s+(?:\w+\s+)?pass(?:word|phrase)\s+is:?\s+\S+$""",
+      | \b(?:my|our|the|root|admin|wifi)\s+(?:\w+\s+)?pass(?:word|phrase)\s+is:?\s+\S+$
+      | private\skey-----""",
     re.VERBOSE,
 )
 _ADDRESS = re.compile(r"[\w.+-]@[\w-]+(?:\.[\w-]+)*\.[^\W\d]{2}|://[^\s/:]+:[^\s/]+@")
@@ -31,23 +32,24 @@ _TOKEN = re.compile(
     r"(?<![a-z])(?:gh[pousr]_|github_pat_|glpat-|xox[a-z]-|[sr]k[-_](?:live|test|proj|ant)|AKIA|AIza|eyJ)"
 )
 _RANDOM = re.compile(r"[A-Za-z0-9]{20,}")
-_DIGIT = re.compile(r"[0-9]")
 
-# Most lines hold none of these, and looking for them is many times faster than running the patterns.
-_CUE = re.compile(r"[0-9@_-]|pass|pw|secret|token|key|identify|serv|ns ")
+_DIGITS = string.digits.encode()
+_RUN_CHARACTERS = (string.ascii_letters + string.digits + "_+/-").encode()
+_AS_RUNS = bytes.maketrans(_RUN_CHARACTERS, b"x" * len(_RUN_CHARACTERS))
+_RUN = b"x" * 20
 
 
 def looks_secret(text: str) -> bool:
-    lower = text.lower()
-    if not _CUE.search(lower):
-        return False
-    return bool(
-        ("@" in lower and _ADDRESS.search(lower))
-        or _LOG_IN.search(lower)
-        or _PASSWORD.search(lower)
-        or (_DIGIT.search(lower) and _NUMBER.search(lower))
-        or any(map(_is_token, _LONG_RUN.findall(text)))
-    )
+    """Each pattern runs only on a cue, which most lines lack and which is many times faster to look for."""
+    lower, raw = text.lower(), text.encode(errors="replace")
+    if ("identify" in lower or "kserv" in lower or "hserv" in lower or "ns " in lower[:5]) and _LOG_IN.search(lower):
+        return True
+    names_one = "pass" in lower or "key" in lower or "pw" in lower or "token" in lower or "secret" in lower
+    if (names_one and _PASSWORD.search(lower)) or ("@" in lower and _ADDRESS.search(lower)):
+        return True
+    if ("::" in lower or len(raw) - len(raw.translate(None, _DIGITS)) >= 4) and _NUMBER.search(lower):
+        return True
+    return _RUN in raw.translate(_AS_RUNS) and any(map(_is_token, _LONG_RUN.findall(text)))
 
 
 def _is_token(run: str) -> bool:

@@ -1,0 +1,98 @@
+import asyncio
+import sqlite3
+from contextlib import closing, contextmanager, suppress
+from datetime import timedelta
+
+import pytest
+
+from bot.chat import memory, upkeep
+from bot.store.database import Database
+from tests.support.chat import ANN, BOB, OP
+
+
+@pytest.fixture(autouse=True)
+def quick_retries(monkeypatch):
+    monkeypatch.setattr(memory, "_RETRY_SECONDS", 0.01)
+
+
+@contextmanager
+def locked(chat):
+    with closing(sqlite3.connect(chat.database.path)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        yield
+
+
+def test_with_the_database_locked_it_talks_holds_lines_and_logs_once(chat, caplog):
+    chat.say(ANN, "stored early")
+    chat.stored()
+    with locked(chat):
+        assert chat.say(ANN, "held back", "!say") == ["stored early"]
+        assert "did not go through" in chat.ask(OP, "!forget nick ann")
+        assert "restart" in chat.ask(OP, "!block grue")
+        assert "did not go through" in chat.say(BOB, "!forgetme", "!forgetme confirm", "opted out meanwhile")[-1]
+    assert chat.stored() == ["stored early", "held back"]
+    assert len([record for record in caplog.records if "locked" in record.message]) == 1
+
+
+def test_the_backlog_is_bounded(chat, monkeypatch):
+    monkeypatch.setattr(memory, "MAX_BACKLOG", 5)
+    with locked(chat):
+        chat.say(ANN, *(f"line {n}" for n in range(8)))
+    assert len(chat.stored()) == 5
+    assert chat.memory.skipped[memory.BACKLOG_FULL] == 3
+
+
+def test_a_full_disk_delays_lines(chat):
+    with chat.database.connect() as connection:
+        connection.exec_driver_sql("PRAGMA max_page_count = 1")  # as many as it has
+    chat.say(ANN, *(f"line {n} of a good many" for n in range(500)))
+    assert not chat.run(chat.memory.sync())
+    assert "full" in chat.memory.fault
+    chat.database.close()  # new connections have no such limit
+    assert len(chat.stored()) == 500
+
+
+def test_it_catches_up_after_postgresql_restarts(start, postgresql):
+    with Database(postgresql.new_database()) as database:
+        chat = start(database)
+        postgresql.stop()
+        try:
+            chat.say(ANN, "said in the dark")
+            assert "did not go through" in chat.ask(BOB, "!say")
+            assert not chat.run(chat.memory.sync())
+        finally:
+            postgresql.start()
+        assert chat.stored() == ["said in the dark"]
+
+
+def test_two_bots_learn_a_line_once_and_see_each_others_changes(start, database):
+    one, two = start(database), start(database)
+    for chat in (one, two):
+        chat.say(ANN, "otters hold hands")
+        assert chat.stored() == ["otters hold hands"]
+    two.ask(BOB, "!say otters")
+    one.say(ANN, "!forgetme", "!forgetme confirm")
+    two.say(ANN, "before the news has come")
+    assert two.stored() == []
+    assert two.host.rooms["#chat"].last_reply.text == ""
+
+
+def test_old_lines_expire_and_leave_the_file(chat):
+    async def expire():
+        retentions = {"local/#chat": timedelta(days=1)}
+        task = asyncio.create_task(upkeep.keep_expiring(chat.memory, lambda: retentions, lambda: chat.now))
+        while chat.memory.erasures == before:
+            await asyncio.sleep(0.01)
+        task.cancel()
+        with suppress(asyncio.CancelledError):
+            await task
+        await upkeep.scrub(chat.memory)
+
+    chat.say(ANN, "yesterday's zeppelin")
+    chat.now += 90_000
+    chat.say(ANN, "today's news")
+    chat.stored()
+    before = chat.memory.erasures
+    chat.run(asyncio.wait_for(expire(), 10))
+    assert chat.stored() == ["today's news"]
+    assert not any(b"zeppelin" in file.read_bytes() for file in chat.database.path.parent.iterdir())

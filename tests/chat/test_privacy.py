@@ -1,0 +1,137 @@
+import pytest
+
+from bot.chat.consent import MAX_NICKS
+from bot.message import Message, Speaker
+from bot.store.marks import Kind
+from tests.support.chat import ANN, BOB, person
+from tests.support.databases import teach
+
+OWNER, RENAMED, IMPOSTOR = person("ann", "ann"), person("annie", "ann"), person("ann", host="elsewhere")
+FORGET_ME = ("!forgetme", "!forgetme confirm")
+
+
+@pytest.fixture
+def accounts(start):
+    return start(accounts=True)
+
+
+def test_privacy_says_what_is_stored_by_whom_and_how_to_leave(start):
+    answer = start(retention="90d").ask(ANN, "!privacy")
+    assert all(part in answer for part in ("keeper", "90 days", "!optout", "!forgetme"))
+    assert len(answer) < 350
+
+
+def test_an_opt_out_holds_from_the_next_line_until_the_opt_in(start, database):
+    chat = start(database)
+    chat.say(ANN, "before", "!optout", "during")
+    chat.say(ANN, "elsewhere", channel="#other")
+    assert chat.stored() == ["before"]
+    restarted = start(database)
+    restarted.say(ANN, "still out", "!optin", "after")
+    assert restarted.stored() == ["before", "after"]
+    assert restarted.stored("local/#other") == []
+
+
+def test_it_stops_saying_the_name_of_one_who_has_opted_out(chat):
+    chat.say(BOB, "I saw Ann's boat")
+    assert "ann" not in chat.ask(ANN, "!optout").lower()
+    assert chat.ask(BOB, "!say ann") == "I saw someone's boat"
+    assert "ann" not in chat.ask(ANN, "blether: hi").lower()
+
+
+def test_an_opt_out_follows_the_account_into_new_nicks_and_imports(accounts):
+    accounts.say(person("nan", "ann"), "an early line")
+    accounts.say(OWNER, "!optout")
+    accounts.say(RENAMED, "under a new nick")
+    accounts.stored()
+    teach(accounts.database, [Message(Speaker(nick), "from a log") for nick in ("nan", "ann", "annie")])
+    assert accounts.stored() == ["an early line"]
+
+
+def test_one_account_cannot_shun_words_without_end(accounts):
+    accounts.say(OWNER, "!optout")
+    for number in range(2 * MAX_NICKS):
+        accounts.say(person(f"word{number}", "ann"), "hello")
+    assert len(accounts.memory.register("local").of(Kind.OPT_OUT)) == MAX_NICKS
+
+
+def test_forgetme_asks_first_then_erases_everywhere_and_opts_out(start, database):
+    chat = start(database)
+    teach(database, ["imported words"])
+    chat.say(ANN, "far away", channel="#other")
+    chat.say(BOB, "bob stays")
+    assert "confirm" in chat.ask(ANN, "!forgetme confirm")
+    assert len(chat.stored()) == 2
+    assert "erased 3 lines" in chat.say(ANN, "just said", "!forgetme confirm", "too late")[0]
+    assert chat.stored() + chat.stored("local/#other") == ["bob stays"]
+
+
+def test_a_confirmation_is_for_one_person_for_a_while(chat):
+    chat.say(ANN, "mine", "!forgetme")
+    chat.say(IMPOSTOR, "!forgetme confirm")
+    chat.now += 301
+    chat.say(ANN, "!forgetme confirm")
+    assert chat.stored() == ["mine"]
+
+
+def test_forgotten_text_leaves_the_topic_and_the_reply_record(chat):
+    chat.say(ANN, "zebras whistle")
+    chat.ask(BOB, "!say zebras")
+    chat.say(ANN, *FORGET_ME, channel=None)
+    assert "forgotten" in chat.ask(BOB, "!why")
+    room = chat.host.rooms["#chat"]
+    assert "zebras" not in repr((room.last_reply, vars(room._thread), vars(room.rules)))
+
+
+@pytest.mark.parametrize("impostor", [IMPOSTOR, person("ann", "mallory")])
+def test_a_nick_gives_no_power_over_an_account_or_its_imported_lines(accounts, impostor):
+    teach(accounts.database, ["imported words"])
+    accounts.say(OWNER, "logged in words")
+    accounts.say(impostor, "borrowed nick", "!imitation on")
+    assert "logged" not in accounts.ask(BOB, "!imitate ann logged") + accounts.ask(impostor, "!imitate ann logged")
+    assert "1 imported line" in accounts.say(impostor, *FORGET_ME)[-1]
+    assert accounts.stored() == ["imported words", "logged in words"]
+
+    accounts.say(OWNER, "!optout")
+    accounts.say(impostor, "!optin")
+    accounts.say(OWNER, "not for learning")
+    assert len(accounts.stored()) == 2
+    accounts.say(RENAMED, *FORGET_ME)
+    assert accounts.stored() == []
+
+
+def test_imitation_needs_consent_and_uses_one_person_only(chat):
+    chat.say(ANN, "otters hold hands")
+    chat.say(BOB, "badgers dig deep")
+    assert chat.ask(ANN, "!imitate ann badgers") == "[imitating ann] otters hold hands"
+    assert "!imitation on" in chat.ask(BOB, "!imitate ann")
+    chat.say(ANN, "!imitation on")
+    assert chat.ask(BOB, "!imitate ANN") == "[imitating ANN] otters hold hands"
+    chat.say(ANN, "!imitation off")
+    assert "otters" not in chat.ask(BOB, "!imitate ann")
+
+
+def test_the_operator_can_open_imitation_or_turn_it_off(start):
+    chat = start(imitation="open")
+    chat.say(ANN, "otters hold hands")
+    assert "otters" in chat.ask(BOB, "!imitate ann")
+    assert "otters" not in chat.ask(BOB, "!imitate *")
+    assert "turned off" in start(imitation="off").ask(ANN, "!imitate ann")
+    chat.say(ANN, "!optout")
+    assert "otters" not in chat.ask(BOB, "!imitate ann")
+
+
+def test_the_ignored_keep_their_rights_in_private(start):
+    start().say(ANN, "mine", "!stats")
+    chat = start(ignore=["ann"])
+    chat.say(ANN, *FORGET_ME)
+    assert {target for target, _ in chat.link.sent} == {"ann"}
+    assert chat.stored() == []
+
+
+def test_a_bridged_person_can_opt_out_and_has_no_rank(start):
+    chat, relay = start(bridges=["relay"], admins=["*!*@relay.example"]), person("relay", operator=True)
+    chat.enter(person("op", operator=True))
+    chat.say(relay, "<dee> first", "<dee> !optout", "<dee> second", "<eli> third")
+    assert "Only" in chat.ask(relay, "<op> !forget last 1h")
+    assert chat.stored() == ["first", "third"]

@@ -1,0 +1,137 @@
+import re
+
+import pytest
+
+from bot.chat.commands import COMMANDS
+from bot.chat.voice import EMPTY_BRAIN
+from bot.message import Message, Speaker
+from tests.support.chat import ADMIN, ANN, BOB, OP, person
+from tests.support.databases import teach
+
+LINE = "otters can't juggle :) café 你好"
+
+
+@pytest.mark.parametrize("address", ["blether: ", "BLETHER, ", "@Blether ", "blether:"])
+def test_it_answers_its_name_from_the_first_line(chat, address):
+    assert chat.say(ANN, LINE) == []
+    assert chat.ask(BOB, f"{address}hello") == f"bob: {LINE}"
+    assert chat.stored() == [LINE, "hello"]
+
+
+def test_it_says_nothing_when_it_is_only_mentioned(chat):
+    assert chat.say(ANN, LINE, "blether is a bot", "/me blether: hi", "blethering: on", "!unknown") == []
+
+
+def test_an_empty_brain_says_so_and_does_not_echo(chat):
+    assert chat.ask(ANN, "blether: anybody home") == f"ann: {EMPTY_BRAIN}"
+
+
+def test_the_prefix_is_a_setting(start):
+    chat = start(prefix="%%")
+    assert chat.say(ANN, LINE, "!say", "%%SAY", "%%nonsense") == [LINE]
+    assert chat.stored() == [LINE]
+
+
+def test_an_action_comes_back_as_one(chat):
+    chat.say(ANN, "/me feeds the ducks")
+    assert chat.ask(BOB, "blether: hi") == "/me feeds the ducks"
+
+
+def test_brains_are_apart_unless_they_share_a_name(start):
+    chat = start(channels=["#chat", {"name": "#a", "brain": "both"}, {"name": "#b", "brain": "both"}])
+    chat.say(ANN, LINE, channel="#a")
+    assert chat.ask(BOB, "!say", "#b") == LINE
+    assert EMPTY_BRAIN in chat.ask(BOB, "!say")
+
+
+def test_private_messages_are_not_learned_and_get_nothing_from_a_brain(chat):
+    chat.say(ANN, LINE)
+    assert chat.say(BOB, "a private thought", channel=None) == []
+    for command in ("!say", "!say #chat", "!next #chat otters", "!imitate #chat ann"):
+        assert chat.ask(BOB, command, None) == "That works only in a channel."
+    assert "!say" in chat.ask(BOB, "help", None)
+    assert chat.stored() == [LINE]
+
+
+def test_help_lists_and_explains_every_command(chat):
+    listing = chat.ask(ANN, "!help")
+    assert len(listing) < 350
+    for command in COMMANDS:
+        assert re.search(rf"!{command.name}\b", listing)
+        assert command.purpose in chat.ask(ANN, f"!help {command.name}")
+
+
+def test_bots_and_the_ignored_are_not_answered(start):
+    chat = start(ignore=["pest"])
+    for speaker in (person("robot", bot=True), person("pest")):
+        assert chat.say(speaker, "blether: hi", "!say", "!help") == []
+
+
+def test_cooldowns_are_silent_and_spare_privacy_and_admin_commands(start):
+    chat = start(cooldown=30)
+    chat.say(ANN, LINE)
+    assert len(chat.say(BOB, "!say", "!say", "blether: hi", "!help", "!block x")) == 1
+    assert chat.say(ANN, "!say") == []
+    assert len(chat.say(BOB, "!privacy", "!optout") + chat.say(OP, "!block x")) == 3
+    chat.now += 10
+    assert chat.say(BOB._replace(nick="bob2", mask="bob2!user@bob.example"), "!say") == []
+    assert len(chat.say(ANN, "!say")) == 1
+
+
+def test_an_endless_exchange_is_broken_off_until_it_pauses(start):
+    chat, answers = start(cooldown=1), 0
+    for _ in range(35):
+        chat.now += 5
+        answers += len(chat.say(ANN, "!help"))
+    assert answers == 30
+    chat.now += 60
+    assert chat.say(ANN, "!help")
+
+
+def test_it_joins_in_only_if_told_to_and_never_on_commands(start):
+    chat = start(chattiness=1)
+    assert chat.say(ANN, LINE) == []
+    assert chat.say(BOB, ".weather") == []
+    assert chat.say(BOB, "nice day") == [LINE]
+
+
+def test_its_own_reply_pasted_back_is_not_learned_after_a_restart(start):
+    chat = start()
+    chat.say(ANN, "the red fox runs over the hill at dawn", "a grey owl runs over the hill in the dark")
+    reply = chat.ask(BOB, "!say")
+    before = chat.stored()
+    assert reply not in before
+    again = start()
+    again.say(BOB, f"ha, {reply}")
+    assert again.stored() == before
+
+
+def test_why_tells_how_a_reply_was_made_and_names_nobody(chat):
+    texts = {"ann": "the red fox runs over the hill at dawn", "fox": "a grey owl runs over the hill in the dark"}
+    teach(
+        chat.database,
+        [Message(Speaker(n), t, time=year) for (n, t), year in zip(texts.items(), (0, 10**9), strict=True)],
+    )
+    assert "not said anything" in chat.ask(BOB, "!why")
+    chat.ask(BOB, "!say fox dark")
+    assert chat.ask(BOB, "!why") == (
+        "bob: My last reply grew from the keywords dark, and drew on 2 lines by 2 people, from 1970 to 2001."
+    )
+
+
+def test_next_lists_what_follows_except_what_may_not_be_said(chat):
+    chat.say(ANN, "a cat", "a cat sat", "a grue", "a www.example.org", "a carol", "a")
+    chat.say(ADMIN, "!block grue")
+    chat.enter(person("carol"))
+    assert chat.ask(BOB, "!next A") == "bob: Next comes: cat 33% (2), (end of line) 17% (1)"
+    assert "nothing" in chat.ask(BOB, "!next zebra")
+    assert "Usage" in chat.ask(BOB, "!next")
+
+
+def test_stats_describes_the_brain(start, database):
+    chat = start(database)
+    teach(database, ["one two"], nick="old")
+    chat.say(ANN, "two three")
+    assert chat.ask(BOB, "!stats") == (
+        "bob: I know 2 lines (1 heard, 1 imported) by 2 people: 6 bigrams of 3 words, 67% of them seen only once."
+    )

@@ -1,0 +1,43 @@
+import json
+
+from bot.chat.voice import EMPTY_BRAIN
+
+LOG = "[12:31] <ann> the red fox runs over the hill at dawn\n[12:32] <bob> a grey owl runs over the hill in the dark\n"
+
+
+def test_say_answers_each_line_and_a_seed_repeats_it(blether):
+    assert blether("say") == f"{EMPTY_BRAIN}\n"
+    blether("import", "-", stdin=LOG)
+    assert "fox" in blether("say", "fox")
+    replies = blether("say", "--batch", "--seed", "7", stdin="owl\n\nnothing known\n")
+    assert len(replies.splitlines()) == 3
+    assert blether("say", "--batch", "--seed", "7", stdin="owl\n\nnothing known\n") == replies
+
+
+def test_chat_learns_nothing_and_its_replies_are_not_imported(blether):
+    blether("import", "-", stdin=LOG)
+    reply = blether("chat", stdin="tell me about the fox\n")
+    assert "fox" in reply
+    assert "own words" in blether("import", "-", stdin=reply)
+    assert len(blether.stored()) == 2
+
+
+def test_forget_asks_first_and_a_log_does_not_bring_the_lines_back(blether):
+    blether("import", blether.write("a.log", LOG))
+    assert "Would erase 1 line " in blether("forget", "--phrase", "Red Fox", "--dry-run")
+    assert "--yes" in blether.refusal("forget", "--phrase", "red fox")
+    assert "--nick" in blether.refusal("forget", "--yes")
+    assert len(blether.stored()) == 2
+    blether("forget", "--phrase", "red fox", "--yes")
+    blether("forget", "--nick", "BOB", "--opt-out", "--yes")
+    assert "opted out" in blether("import", "a.log", blether.write("b.log", "[13:00] <bob> something new\n"))
+    assert blether.stored() == []
+
+
+def test_stats(blether):
+    blether("import", "-", stdin=LOG)
+    figures = json.loads(blether("stats", "--json"))
+    assert [figures[key] for key in ("lines", "words", "bigrams", "speakers")] == [2, 13, 21, 2]
+    assert figures["seen_once"] == 9 / 13
+    assert figures["sources"] == [{"channel": "local/#chat", "source": "import", "lines": 2}]
+    assert "69.2%" in blether("stats")

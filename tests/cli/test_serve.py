@@ -1,0 +1,30 @@
+import stat
+
+
+def test_init_writes_a_private_config_that_passes_the_check(blether):
+    assert "exists" in blether.refusal("init")
+    blether("init", "-c", "new.yaml")
+    assert stat.S_IMODE((blether.folder / "new.yaml").stat().st_mode) == 0o600
+    assert "is valid" in blether("-c", "new.yaml", "check")
+
+
+def test_only_the_commands_that_connect_need_the_password(blether):
+    blether.configure(password="${BLETHER_UNSET}")
+    assert "BLETHER_UNSET" in blether.refusal("check")
+    assert "BLETHER_UNSET" in blether.refusal("run")
+    assert blether("export") == ""
+
+
+def test_options_that_would_be_ignored_are_refused(blether):
+    assert "--server" in blether.refusal("run", "--nick", "other")
+    assert "--channel" in blether.refusal("run", "--server", "127.0.0.1")
+
+
+def test_the_demo_learns_answers_and_leaves_nothing_behind(blether, monkeypatch):
+    (blether.folder / "config.yaml").unlink()
+    monkeypatch.setenv("TMPDIR", str(blether.folder))
+    result = blether.attempt("demo", stdin="zebras adore trombones\n!say zebras\nblether: is there any tea?\n")
+    first, second = (line for line in result.stdout.splitlines() if line.startswith("<blether>"))
+    assert "zebras" in first and "guest: " in second
+    assert "127.0.0.1 port " in result.stderr
+    assert result.returncode == 0 and not list(blether.folder.iterdir())

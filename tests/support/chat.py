@@ -1,0 +1,103 @@
+"""The chat layer on a real database, with a list in place of the network."""
+
+import asyncio
+from pathlib import Path
+from random import Random
+
+from bot.chat.host import Host
+from bot.chat.memory import Memory
+from bot.chat.room import Services
+from bot.config.paths import Origin
+from bot.config.settings import Config
+from bot.message import Message, Speaker, fold_name
+from bot.store.reading import messages
+
+
+def person(nick, account=None, *, operator=False, bot=False, host=None):
+    return Speaker(nick, account, f"{nick}!user@{host or nick}.example", bot, operator)
+
+
+ANN, BOB = person("ann"), person("bob")
+OP = person("op", operator=True)
+ADMIN = person("boss", "boss")
+
+
+def network(**settings):
+    defaults = {"name": "local", "host": "127.0.0.1", "owner": "keeper", "admins": ["account:boss"], "cooldown": 0}
+    data = {"networks": [defaults | {"channels": ["#chat", "#other"]} | settings]}
+    return Config.model_validate(data, context=Origin(Path())).networks[0]
+
+
+class ListLink:
+    nick = "blether"
+    fold = staticmethod(fold_name)
+
+    def __init__(self, has_accounts):
+        self.has_accounts = has_accounts
+        self.sent, self.channels, self.present = [], {}, {}
+
+    def members(self, channel):
+        return self.present.setdefault(channel, {})
+
+    def room(self, target, action):
+        return 400
+
+    def send(self, target, text, *, action=False, urgent=False):
+        self.sent.append((target, f"/me {text}" if action else text))
+
+    def set_channels(self, channels):
+        self.channels = dict(channels)
+
+    def drop_queued(self):
+        """Nothing waits here."""
+
+    def rejoin(self, channel):
+        """Nobody is kicked here."""
+
+
+class Chat:
+    def __init__(self, database, *, accounts=False, **settings):
+        self.database, self.link, self.now = database, ListLink(accounts), 1_800_000_000.0
+        self._runner = asyncio.Runner()
+        self.memory = Memory(database, lambda: self.now)
+        self._keeping = self._runner.get_loop().create_task(self.memory.run())
+        self.run(self.memory.sync())
+        services = Services(self.memory, Random(1), lambda: self.now)
+        self.host = Host(network(**settings), self.link, services, reload=None)
+        self.memory.on_marks, self.memory.on_erasure = self.host.follow_marks, self.host.drop_text
+
+    def close(self):
+        self.memory.stop()
+        self._runner.get_loop().run_until_complete(self._keeping)
+        self._runner.close()
+        self.memory.close()
+
+    def run(self, work):
+        return self._runner.run(work)
+
+    def enter(self, *speakers, channel="#chat"):
+        self.link.members(channel).update((fold_name(speaker.nick), speaker) for speaker in speakers)
+
+    def say(self, speaker, *texts, channel="#chat"):
+        """Lines that arrive in one read. Gives the bot's answers; a channel of None is private."""
+
+        async def deliver():
+            for text in texts:
+                action = text.startswith("/me ")
+                self.host.hear(channel, Message(speaker, text.removeprefix("/me "), action, int(self.now)))
+            await self.host.finish()
+
+        if channel and speaker.operator:
+            self.enter(speaker, channel=channel)
+        before = len(self.link.sent)
+        self.run(deliver())
+        return [text for _, text in self.link.sent[before:]]
+
+    def ask(self, speaker, text, channel="#chat"):
+        (answer,) = self.say(speaker, text, channel=channel)
+        return answer
+
+    def stored(self, brain="local/#chat"):
+        assert self.run(self.memory.sync())
+        with self.database.reading() as connection:
+            return [message.text for message, _ in messages(connection, brain)]
