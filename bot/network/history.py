@@ -27,7 +27,7 @@ class History:
     def __init__(self, write: Callable[[str], None], clock: Callable[[], float]) -> None:
         self._write = write
         self._clock = clock
-        self._skew = 0.0
+        self._latest = self._skew = 0.0  # the server's newest stamp, and how far that was ahead of our clock
         self._batches: set[str] = set()
         self._joined: dict[str, tuple[float, float]] = {}  # when, by our clock and by the server's
         self._replaying: dict[str, float] = {}  # until when, at the latest
@@ -35,8 +35,9 @@ class History:
         self._fenced: set[str] = set()
 
     def handle(self, line: Line) -> None:
-        if "!" not in line.source and (stamp := _stamp(line)):
-            self._skew = stamp - self._clock()
+        # Only the newest counts: a bouncer repeats the greeting that it once got, with the stamps of that day.
+        if "!" not in line.source and (stamp := _stamp(line)) and stamp > self._latest:
+            self._latest, self._skew = stamp, stamp - self._clock()
         match line.command, line.params:
             case "batch", [reference, kind, *_] if reference.startswith("+") and len(self._batches) < _MAX_TRACKED:
                 if _HISTORY_BATCH.search(kind) or self.in_batch(line):
@@ -50,7 +51,7 @@ class History:
 
     def joined(self, channel: str, line: Line, now: float) -> None:
         if channel in self._joined or len(self._joined) < _MAX_TRACKED:
-            self._joined[channel] = now, _stamp(line) or self._clock() + self._skew - _SLACK
+            self._joined[channel] = now, max(self._latest, _stamp(line) or self._clock() + self._skew - _SLACK)
 
     def notice(self, channel: str, line: Line, now: float) -> None:
         """Heed a server that announces playback. Users cannot: their lines have a source with "!" in it."""

@@ -10,7 +10,7 @@ import pytest
 
 from bot.network.loopback import loopback_server
 from bot.network.trouble import Lost
-from tests.network.rigs import ALICE, seated, until
+from tests.network.rigs import ALICE, Live, seated, until
 from tests.support.irc import User
 
 SAYS = f"{ALICE} PRIVMSG #chat :"
@@ -98,16 +98,13 @@ def test_a_fault_in_a_handler_costs_one_line_and_is_logged_once_without_the_text
     assert "private" not in caplog.text
 
 
-def test_a_fault_between_lines_costs_one_connection(scripted, connect, caplog, monkeypatch):
+def test_a_fault_between_lines_costs_one_connection(scripted, connect, caplog):
     bot = connect(scripted.port)
     scripted.admit()
-    with monkeypatch.context() as patch:
-        patch.setattr("bot.network.history.History.fence", None)
-        until(lambda: "the connection was dropped because of a bug" in caplog.text)
-        scripted.accept().close()
-    until(lambda: len(waits(caplog)) >= 2)
+    bot.call(lambda client: setattr(client._session, "tick", None))
     scripted.admit()
     bot.until_in()
+    assert "the connection was dropped because of a bug" in caplog.text
 
 
 def test_what_came_just_before_a_hang_up_is_heard(scripted, connect):
@@ -187,6 +184,26 @@ def test_the_client_wakes_to_keep_its_pace(scripted, connect):
         bot.say("#chat", text)
     assert [server.expect("^PRIVMSG #chat :(.*)")[1] for _ in range(4)] == list("abcd")
     assert time.monotonic() - began >= 0.3
+
+
+def test_the_queue_can_be_counted_and_dropped(scripted, connect):
+    bot = connect(scripted.port, send_interval=60)
+    scripted.admit().expect("^WHO")
+    for text, urgent in [("sent", False), ("waits", False), ("stays", True)]:
+        bot.say("#chat", text, urgent=urgent)
+    assert bot.call(lambda client: (client.queued, client.drop_queued(), client.queued)) == (2, None, 1)
+
+
+def test_one_networks_trouble_leaves_another_on_the_same_loop_alone(scripted, ngircd, connect):
+    bot = connect(ngircd.port).until_in()
+    other = Live(scripted.port).client
+    running = bot.call(lambda _: bot.loop.create_task(other.run()))
+    scripted.admit().send(b"\xff" * 100_000, "ERROR :Gone")
+    scripted.accept()  # and never answered
+    ngircd.user("alice").say("blether", "still there?")
+    bot.hear("still there?")
+    bot.call(lambda _: running.cancel())
+    until(running.cancelled)
 
 
 def test_the_demo_server_carries_a_conversation(connect):

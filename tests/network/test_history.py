@@ -52,6 +52,14 @@ def test_private_lines_and_lines_ahead_of_the_join_are_judged_by_the_welcome():
     assert wire.texts == ["new"]
 
 
+def test_a_bouncers_welcome_may_itself_be_old():
+    wire = Wire()
+    wire.feed(f"@{stamp(0)} :irc.znc.in CAP blether ACK :server-time", f"@{stamp(-900)} :irc.test 001 blether :Welcome")
+    wire.feed(f"@{stamp(-1)} {ALICE} PRIVMSG blether :old", f"{ME} JOIN #chat", f"@{stamp(-1)} {OLD}")
+    wire.feed(f"@{stamp(0)} {NEW}")
+    assert wire.texts == ["new"]
+
+
 def test_a_clock_that_is_set_back_later_does_not_deafen_the_bot():
     wire = seated("server-time")
     wire.wait(61)
