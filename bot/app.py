@@ -124,6 +124,7 @@ class App:
             lambda channel, speaker: host.invited(channel, speaker),
             self._rng,
             self._clock,
+            self._services.memory.keep_up,
         )
         host: Host = Host(settings, client, self._services, self.reload)
         return Presence(client, host, self._tasks.create_task(client.run()))

@@ -1,5 +1,7 @@
 """Errors that a person can fix. They are shown without a traceback, so the message says what to do."""
 
+import traceback
+
 
 class BletherError(Exception):
     """Something that was asked for cannot be done as asked."""
@@ -15,3 +17,8 @@ class LogError(BletherError):
 
 class StoreError(BletherError):
     """The database cannot be used now: it is full, locked, unreachable or not ours."""
+
+
+def describe_bug(error: Exception) -> str:
+    """Where any other error arose, for the log. Its message is left out, since that may quote what was said."""
+    return "".join(traceback.format_tb(error.__traceback__)) + type(error).__name__

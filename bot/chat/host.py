@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import re
-import traceback
 from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any
 
@@ -17,7 +16,7 @@ from bot.chat.policy import Policy
 from bot.chat.room import Room, Services
 from bot.chat.rules import Reason
 from bot.config.settings import Network
-from bot.errors import StoreError
+from bot.errors import StoreError, describe_bug
 from bot.message import Link, Message, Speaker, fold_name
 from bot.store.marks import Kind
 
@@ -42,7 +41,6 @@ class Host:
     def configure(self, settings: Network) -> None:
         """Take up new settings or marks, and be in the channels that they name."""
         self.settings, register = settings, self._memory.register(settings.name)
-        self._admins = People(settings.admins, self._link.fold)
         self._private = Policy(settings, settings.channel(""), register)
 
         keys = {fold_name(c.name): (c.name, c.key and c.key.get_secret_value()) for c in settings.channels}
@@ -158,7 +156,7 @@ class Host:
         return Rank.OPERATOR if member and member.operator else Rank.ANYONE
 
     def _is_admin(self, speaker: Speaker) -> bool:
-        return bool(speaker.mask) and speaker in self._admins
+        return bool(speaker.mask) and speaker in People(self.settings.admins, self._link.fold)
 
     async def _answer(self, room: Room | None, speaker: Speaker, work: Awaitable[str | None], urgent: bool) -> None:
         try:
@@ -196,6 +194,4 @@ async def _reporting_bugs(work: Awaitable[None]) -> None:
     try:
         await work
     except Exception as error:
-        # Without the error's message, which may quote what was said.
-        trace = "".join(traceback.format_tb(error.__traceback__))
-        log.error("a line went unanswered because of a bug; please report it\n%s%s", trace, type(error).__name__)
+        log.error("a line went unanswered because of a bug; please report it\n%s", describe_bug(error))

@@ -2,14 +2,14 @@
 
 import asyncio
 import time
-import traceback
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Awaitable, Callable, Collection, Mapping
 from contextlib import suppress
 from operator import attrgetter
 from random import Random
 
 from bot.config.settings import Network
+from bot.errors import describe_bug
 from bot.message import Message, Speaker
 from bot.network.backoff import Backoff
 from bot.network.connection import Connection
@@ -37,8 +37,10 @@ class Client:
         on_invite: Callable[[str, Speaker], None],
         rng: Random,
         clock: Callable[[], float] = time.time,
+        keep_up: Callable[[], Awaitable[None]] | None = None,
     ) -> None:
-        self._settings = settings
+        """`keep_up` is awaited before each read, so that whoever takes the messages can slow a flood down."""
+        self._settings, self._keep_up = settings, keep_up
         self._journal = Journal(settings)
         self._context = Context(on_message, on_invite, self._journal, Joins(self._journal), rng, clock)
         self._session = self._new_session()
@@ -139,6 +141,8 @@ class Client:
         try:
             await connection.open()
             while True:
+                if self._keep_up:
+                    await self._keep_up()
                 self._receive(await connection.read(self._tick()))
         except asyncio.CancelledError:
             await self._take_leave(connection)
@@ -181,8 +185,8 @@ class Client:
             raise Lost("a fault in the bot ended the connection") from None
 
     def _report(self, error: Exception, outcome: str) -> None:
-        """Log a fault once for each place, and without its message, which may quote what was said."""
-        fault = "".join(traceback.format_tb(error.__traceback__)) + type(error).__name__
+        """Log a fault once for each place."""
+        fault = describe_bug(error)
         if fault not in self._faults:
             self._faults.add(fault)
             log.error("%s: %s because of a bug; please report it\n%s", self._settings.name, outcome, fault)

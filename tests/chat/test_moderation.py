@@ -118,3 +118,10 @@ def test_only_an_admin_can_invite(chat):
 
     chat.run(invite())
     assert set(chat.link.channels) == {"#chat", "#other", "#welcome"}
+
+
+def test_admins_are_matched_under_the_case_mapping_that_the_server_announces(start):
+    chat = start(admins=["account:al["])
+    chat.link.fold = str.lower
+    assert "Only" in chat.ask(person("x", "al{"), "!join #new")
+    assert "Joining" in chat.ask(person("y", "AL["), "!join #new")
