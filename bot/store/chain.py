@@ -31,7 +31,7 @@ _NAME_MENTIONS = 100  # a word that is commoner than this is taken for a word, w
 _OWN_LINES = 5000  # of the people who are imitated
 _WIDENINGS = (1, 4, 16)  # how far down a list usable lines are looked for
 _PROBES = 8  # pairs by which a line is recognised
-_SUSPECTS = 20_000  # lines under the rarest of them
+_SUSPECTS = (40, 800, 16_000)  # how far pairs are counted, to find the rarest
 _TEXTS = 100
 
 _most = bindparam("most", type_=lines.c.id.type)
@@ -109,7 +109,7 @@ def _holding(number: int) -> Select[Any]:
     return select(rows.c.line).filter_by(first=bindparam(f"first{number}"), second=bindparam(f"second{number}"))
 
 
-_suspect = _holding(0).limit(_SUSPECTS).subquery()
+_suspect = _holding(0).limit(_SUSPECTS[-1]).subquery()
 _TEXTS_WITH = (
     select(select(lines.c.text).where(lines.c.id == _suspect.c.line).scalar_subquery())
     .select_from(_suspect)
@@ -188,7 +188,16 @@ class StoredChain:
             found += self._usable(self._shown[:most])
         return found[:most]
 
-    def texts_with(self, pairs: Sequence[Pair]) -> list[str]:
+    def texts_with(self, pairs: Sequence[Pair]) -> list[str] | None:
+        for most in _SUSPECTS:
+            counted = sorted(zip(self.pair_counts(pairs, most), pairs, strict=True))
+            if counted[0][0] < most:
+                texts = self._texts_with([pair for _, pair in counted])
+                return texts if len(texts) < _TEXTS else None
+        return None
+
+    def _texts_with(self, pairs: Sequence[Pair]) -> list[str]:
+        """Lines that hold the first few of these pairs, found by way of the very first."""
         ids = self._identify(pairs)
         probes = {
             f"{side}{n}": ids[n % len(ids)][i] for n in range(_PROBES) for i, side in enumerate(("first", "second"))

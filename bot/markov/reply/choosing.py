@@ -2,19 +2,18 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from typing import NamedTuple
 
 from bot.markov.reply.drafting import ECHO, Draft
 from bot.markov.reply.keywords import Keyword
 from bot.markov.reply.pool import Pool
 from bot.markov.reply.punctuation import bare, is_finished
-from bot.markov.reply.values import Chain, Pair, Prompt, Reply, Style
+from bot.markov.reply.values import Chain, Prompt, Reply, Style
 
-FLUENT = 1.0  # what a draft gains if all its pairs are familiar
+_FLUENT = 0.5  # what a draft gains if all its pairs are familiar
 _FAMILIAR = 30  # occurrences from which a pair is
+_STRAY_NAME = 0.3  # what it loses for a nick that was not asked about
 _SHORTLIST = 20
-_CHECKS = 12  # drafts that are looked for in the brain
 
 
 class Faults(NamedTuple):
@@ -22,10 +21,11 @@ class Faults(NamedTuple):
 
     echo: bool
     shunned: bool
-    missing: int  # required keywords
     repeat: bool
+    unfinished: bool
+    missing: int  # required keywords
+    wrong_length: bool
     beside_the_point: bool
-    misfit: bool  # in length or punctuation
     quote: bool = False
 
 
@@ -39,27 +39,29 @@ class Chooser:
         self._chain, self._pool, self._keywords, self._prompt, self._style = chain, pool, keywords, prompt, style
         self._asked = bare(prompt.text)
         self._lately = "".join(map(bare, prompt.avoid))
-        self._counts: dict[Pair, int] = {}
 
     def new(self, drafts: Sequence[Draft]) -> Choice | None:
         """The best draft that is not a quote, an echo or a repeat."""
-        fresh = ((f, d) for f, d in self._permitted(drafts) if not (f.echo or f.repeat))
-        shortlist: list[tuple[Faults, Draft]] = []
-        flawed: list[tuple[Faults, Draft]] = []
-        for faults, draft in fresh:
-            (flawed if any(faults) else shortlist).append((faults, draft))
-            if len(shortlist) == _SHORTLIST:
-                break
-        shortlist += sorted(flawed, key=lambda entry: entry[0])[: _SHORTLIST - len(shortlist)]
-        pairs = list(dict.fromkeys(pair for _, draft in shortlist for pair in self._pool.pairs(draft.places)))
-        self._counts = dict(zip(pairs, self._chain.pair_counts(pairs, _FAMILIAR), strict=True))
-        shortlist.sort(key=lambda entry: (entry[0], -entry[1].score - FLUENT * self._fluency(entry[1])))
-        return next((self._choice(f, d) for f, d in islice(shortlist, _CHECKS) if not self._is_quote(d)), None)
+        shortlist = self._shortlist(drafts)
+        polish = self._polish([draft for _, draft in shortlist])
+        shortlist.sort(key=lambda entry: (entry[0], -entry[1].score - polish[entry[1]]))
+        return next((self._choice(faults, draft) for faults, draft in shortlist if not self._is_quote(draft)), None)
 
     def learned(self, drafts: Sequence[Draft]) -> Choice | None:
         """The least faulty of some learned sentences."""
         best = min(self._permitted(drafts), key=lambda entry: entry[0], default=None)
         return best and self._choice(best[0]._replace(quote=True), best[1])
+
+    def _shortlist(self, drafts: Sequence[Draft]) -> list[tuple[Faults, Draft]]:
+        """The first flawless drafts, made up with the least flawed."""
+        entries, flawless = [], 0
+        for faults, draft in self._permitted(drafts):
+            if not (faults.echo or faults.repeat):
+                entries.append((faults, draft))
+            flawless += not any(faults)
+            if flawless == _SHORTLIST:
+                break
+        return sorted(entries, key=lambda entry: entry[0])[:_SHORTLIST]
 
     def _permitted(self, drafts: Sequence[Draft]) -> Iterator[tuple[Faults, Draft]]:
         seen = set()
@@ -75,22 +77,32 @@ class Chooser:
         return Faults(
             echo=sum(echoes) >= (1 if self._prompt.insist else ECHO) * len(echoes),
             shunned=unwanted > 0,
-            missing=sum(k.required and not draft.keywords >> bit & 1 for bit, k in enumerate(self._keywords)),
             repeat=plain in self._lately,
+            unfinished=not is_finished(text),
+            missing=sum(k.required and not draft.keywords >> bit & 1 for bit, k in enumerate(self._keywords)),
+            wrong_length=not self._style.min_words <= size <= self._style.max_words,
             beside_the_point=bool(self._keywords) and not draft.keywords,
-            misfit=not (self._style.min_words <= size <= self._style.max_words and is_finished(text)),
         )
 
-    def _fluency(self, draft: Draft) -> float:
-        pairs = self._pool.pairs(draft.places)
-        return sum(math.log(self._counts[pair] or 1, _FAMILIAR) for pair in pairs) / len(pairs)
+    def _polish(self, drafts: Sequence[Draft]) -> dict[Draft, float]:
+        """The part of each score that takes the whole brain to work out."""
+        pairs = {draft: self._pool.pairs(draft.places) for draft in drafts}
+        distinct = list(dict.fromkeys(pair for own in pairs.values() for pair in own))
+        counts = dict(zip(distinct, self._chain.pair_counts(distinct, _FAMILIAR), strict=True))
+        names = self._chain.names({word for word, _ in distinct} - {k.forms[0][0] for k in self._keywords})
+        return {
+            draft: _FLUENT * sum(math.log(counts[pair] or 1, _FAMILIAR) for pair in own) / len(own)
+            - _STRAY_NAME * sum(word in names for word, _ in own)
+            for draft, own in pairs.items()
+        }
 
     def _is_quote(self, draft: Draft) -> bool:
         # A line that differs only in a smiley or a dash is still the same line.
-        pairs = [p for p in self._pool.pairs(draft.places) if all(any(map(str.isalnum, word)) for word in p)]
+        pairs = self._pool.pairs(draft.places)[1:-1]
+        wordy = [pair for pair in pairs if all(any(map(str.isalnum, word)) for word in pair)]
+        suspects = self._chain.texts_with(wordy or pairs)
         plain = bare(self._pool.text(draft.places))
-        suspects = self._chain.texts_with(sorted(pairs, key=self._counts.__getitem__)) if pairs else [plain]
-        return any(plain in bare(text) for text in suspects)
+        return suspects is None or any(plain in bare(text) for text in suspects)
 
     def _choice(self, faults: Faults, draft: Draft) -> Choice:
         lines = list(dict.fromkeys(map(self._pool.line, draft.places)))

@@ -18,7 +18,7 @@ def compose(chain: Chain, prompt: Prompt, style: Style, rng: Random) -> Reply | 
     """None if nothing was found that may be said."""
     if not chain.size:
         return None
-    keywords = find_keywords(chain, prompt, style.language)
+    keywords = find_keywords(chain, prompt, style.language, rng)
     choices = _attempt(chain, keywords, keywords, prompt, style, rng)
     for _ in range(_SECOND_TRIES):
         if any(not (choice.faults.echo or choice.faults.shunned) for choice in choices):
@@ -33,7 +33,7 @@ def _attempt(
     lines = [line for line in gather(chain, sought, rng) if prompt.actions or not line.action]
     if not lines:
         return []
-    pool = Pool(chain, lines, keywords, prompt)
+    pool = Pool(lines, keywords, prompt)
     drafter, chooser = Drafter(pool, keywords, style, rng), Chooser(chain, pool, keywords, prompt, style)
     learned = drafter.learned()
     choices = [new := chooser.new(drafter.spliced(learned))]

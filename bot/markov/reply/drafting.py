@@ -8,18 +8,23 @@ import numpy as np
 
 from bot.markov.reply.keywords import Keyword
 from bot.markov.reply.pool import Places, Pool, Values
-from bot.markov.reply.splicing import Measures, Sheet, splice
+from bot.markov.reply.splicing import Measures, Sheet, Splices, splice
 from bot.markov.reply.values import Style
 
-# A text that holds every keyword gains 1. Against that stand:
-STRANGE = 1.2  # the mean strangeness of its words
-SEAM = 0.3  # a seam with no overlap; nothing at the preferred overlap
-LOPSIDED = 1.0  # the share of its words in one line, above MOST_FROM_ONE
-LENGTH = 0.25  # missing the length aimed at by that whole length
-LUCK = 0.02
-RULED_OUT = 10.0  # an unwanted word, a length out of bounds, an echo; and what a required keyword gains
+# A text that holds every keyword gains 1, and more for each that is required.
+_REQUIRED = 2.5
+# Against that stand:
+_SEAM = 1.0  # divided by its overlap, so a seam of one word costs far more than one of two
+_STRANGE = 1.5  # the mean strangeness of its words
+_LOPSIDED = 1.0  # the share of its words that come from one line, above _MOST_FROM_ONE
+_DOUBLED = 0.15  # the keywords that it has twice
+_MISMATCHED = 0.08  # starting as a question and ending as a statement, or the reverse
+_LENGTH = 0.25  # missing the length aimed at by that whole length
+_RULED_OUT = 100.0  # an unwanted word, a length out of bounds, an echo, a piece of one line
+_LUCK = 0.03
 
-MOST_FROM_ONE = 0.65
+_MOST_FROM_ONE = 0.75
+_USUAL_LENGTH = 0.2  # of the way from the least to the most: chat is mostly short
 ECHO = 0.65  # the share of words from the prompt at which a text is the prompt again
 
 _KEPT = 200
@@ -38,12 +43,12 @@ class Drafter:
     def __init__(self, pool: Pool, keywords: Sequence[Keyword], style: Style, rng: Random) -> None:
         self._pool, self._style = pool, style
         self._luck = np.random.default_rng(rng.getrandbits(64))
-        self._aim = rng.triangular(style.min_words, style.max_words)
+        least, most = style.min_words, style.max_words
+        self._aim = rng.triangular(least, most, least + _USUAL_LENGTH * (most - least))
         self._required = sum(keyword.required << bit for bit, keyword in enumerate(keywords))
-        self._gains = np.zeros(1)  # for each set of keywords
+        self._weights = np.zeros(1)  # of each set of keywords
         for keyword in keywords:
-            gain = keyword.weight + keyword.required * RULED_OUT / 4
-            self._gains = np.concatenate([self._gains, self._gains + gain])
+            self._weights = np.concatenate([self._weights, self._weights + keyword.weight])
 
     def learned(self) -> list[Draft]:
         """The pool's sentences as they are."""
@@ -53,42 +58,57 @@ class Drafter:
         return [Draft(*row, 0) for row in zip(self._pool.sentences, scores.tolist(), bits.tolist(), strict=True)]
 
     def spliced(self, learned: Sequence[Draft]) -> list[Draft]:
-        """The best new texts, best first. They grow forward and backward for as long as they lack required words."""
+        """New texts, best first. The best are spliced again, at either end, while the very best will not do."""
         drafts = self._splice(learned, learned)
         for _ in range(_ROUNDS):
-            if not drafts or drafts[0].keywords & self._required == self._required:
+            if not drafts or self._will_do(drafts[0]):
                 break
             best = drafts[:_REGROWN]
             drafts = best_first([*drafts, *self._splice(best, learned), *self._splice(learned, best)])
         return drafts
 
+    def _will_do(self, draft: Draft) -> bool:
+        return draft.score > -_RULED_OUT / 2 and draft.keywords & self._required == self._required
+
     def _splice(self, heads: Sequence[Draft], tails: Sequence[Draft]) -> list[Draft]:
         left = Sheet(self._pool, [draft.places for draft in heads])
         right = left if tails is heads else Sheet(self._pool, [draft.places for draft in tails])
         splices = splice(left, right, self._luck)
-        seams = SEAM * np.maximum(0, 1 - splices.overlap / self._style.context)
-        seams += LOPSIDED * np.maximum(0, 1 - splices.lesser / splices.measures.size - MOST_FROM_ONE)
+        seams = (
+            self._seam_costs(splices)
+            + np.array([draft.seams for draft in heads])[left.rows(splices.left)]
+            + np.array([draft.seams for draft in tails])[right.rows(splices.right)]
+        )
         scores = self._score(splices.measures) - seams
-        scores -= np.array([draft.seams for draft in heads])[splices.left // left.width]
-        scores -= np.array([draft.seams for draft in tails])[splices.right // right.width]
-        drafts = []
         best = np.argsort(-scores)[:_KEPT]
         columns = (splices.left, splices.right, scores, splices.measures.keywords, seams)
-        for here, there, score, bits, cost in zip(*(column[best].tolist() for column in columns), strict=True):
-            # The shared word is taken from the text that goes on, so that its punctuation fits what follows.
-            (first, head, _), (second, _, tail) = left.cut(here), right.cut(there)
-            drafts.append(Draft(head + tail, score, bits, cost + heads[first].seams + tails[second].seams))
-        return drafts
+        # The shared word is taken from the text that goes on, so that its punctuation fits what follows.
+        return [
+            Draft(left.cut(here)[0] + right.cut(there)[1], score, bits, cost)
+            for here, there, score, bits, cost in zip(*(column[best].tolist() for column in columns), strict=True)
+        ]
+
+    def _seam_costs(self, splices: Splices) -> Values:
+        costs: Values = (
+            _SEAM * np.maximum(0, 1 / splices.overlap - 1 / self._style.context)
+            + _LOPSIDED * np.maximum(0, 1 - splices.lesser / splices.measures.size - _MOST_FROM_ONE)
+            + _DOUBLED * self._weights[splices.doubled]
+            + _MISMATCHED * splices.mismatched
+            + _RULED_OUT * (splices.lesser == 0)
+        )
+        return costs
 
     def _score(self, texts: Measures) -> Values:
-        out_of_bounds = (texts.size < self._style.min_words) | (texts.size > self._style.max_words)
+        words_out = np.abs(texts.size - texts.size.clip(self._style.min_words, self._style.max_words))
         echo = texts.echoes >= (1 if self._required else ECHO) * texts.size
         scores: Values = (
-            self._gains[texts.keywords]
-            - STRANGE * texts.strangeness / texts.size
-            - LENGTH * np.abs(texts.size / self._aim - 1)
-            - RULED_OUT * (texts.unwanted + out_of_bounds + echo)
-            + self._luck.gumbel(0, LUCK, len(texts.size))
+            self._weights[texts.keywords]
+            + _REQUIRED * np.bitwise_count(texts.keywords & self._required)
+            - _STRANGE * texts.strangeness / texts.size
+            - _LENGTH * np.abs(texts.size / self._aim - 1)
+            - _RULED_OUT * (texts.unwanted + echo + (words_out > 0))
+            - words_out
+            + self._luck.gumbel(0, _LUCK, len(texts.size))
         )
         return scores
 

@@ -1,102 +1,124 @@
-"""What a prompt is about: its known words and pairs of words, weighed by how rare they are."""
+"""What a prompt is about: its known words and pairs of words, and the lines that hold them.
+
+A word weighs more the rarer it is, and the more it comes in bursts. People repeat a subject for a few lines and then
+drop it, while a word like "basically" is spread evenly. That tells the two apart in any language, with no word list.
+"""
 
 import math
 import re
 from collections.abc import Iterable, Sequence
-from itertools import pairwise, takewhile
+from itertools import islice, pairwise
+from random import Random
 from typing import NamedTuple
 
-import Stemmer
+import numpy as np
 
+from bot.markov.corpus import Numbers
+from bot.markov.reply.stems import find_relatives
 from bot.markov.reply.values import Chain, Prompt, Term
 from bot.markov.tokens import is_unspaced, words
 
 _PROMPT_WORDS = 150
 _TOPIC_LINES = 3
-_STEMMED = 12  # words whose other forms are looked for
-_SHORTEST_STEM = 3
-_FORMS = 3
-# A reply's keywords are kept as the bits of an index into a table, so there can be only so many.
-_SINGLES = 10
-_PAIRS = 5
-
 _COMMON = 0.02  # a word that is in this share of the lines is no topic
-_PAIR_WEIGHT = 0.2  # on top of its words' own weights
+_FORMS = 3
+
+# A text's keywords are kept as the bits of an index into a table, so there can be only so many.
+_SINGLES = 8
+_PAIRS = 5
+_WORD_POSTINGS = 1000
+_PAIR_POSTINGS = 200
+
+_BURST = 20  # lines within which a word counts as repeated
+_EVEN = 0.2  # added to a word's burstiness, so that one with none still counts
+_PAIR_WEIGHT = 0.2  # of its words' weights, and on top of them
+_GLUED_WEIGHT = 1.0  # the same in an unspaced script, where it takes a pair of characters to make a word
 
 
 class Keyword(NamedTuple):
-    forms: tuple[Term, ...]  # any of these counts
+    forms: tuple[Term, ...]  # any of these counts; the first is the nearest to what was typed
     weight: float
-    occurrences: int  # of all its forms; for a pair, of its rarer word
     required: bool
+    lines: Numbers  # some of those that hold it
 
     @property
     def is_pair(self) -> bool:
         return len(self.forms[0]) == 2
 
 
-def rarity(count: int, lines: int) -> float:
-    return math.log(1 + lines / (count + 1))
+class _Word(NamedTuple):
+    forms: tuple[Term, ...]
+    occurrences: int
 
 
-def find_keywords(chain: Chain, prompt: Prompt, language: str) -> list[Keyword]:
-    """The weightiest words, then the weightiest pairs. The weights add up to 1."""
-    found = _weigh(chain, [prompt.text], language, prompt.insist)
-    if prompt.topic and not any(k.required or k.occurrences <= max(2, _COMMON * chain.size) for k in found):
-        found = _weigh(chain, [prompt.text, *reversed(prompt.topic[-_TOPIC_LINES:])], language, insist=False)
+def find_keywords(chain: Chain, prompt: Prompt, language: str, rng: Random) -> list[Keyword]:
+    """Words, then pairs. Their weights add up to 1."""
+    typed = _typed(chain, [prompt.text])
+    known = _known(chain, typed, prompt, language)
+    insist = prompt.insist and bool(known)
+    if prompt.topic and not insist and all(w.occurrences > max(2, _COMMON * chain.size) for w in known.values()):
+        typed = _typed(chain, [prompt.text, *reversed(prompt.topic[-_TOPIC_LINES:])])
+        known = _known(chain, typed, prompt._replace(insist=False), language)
+
+    singles = _singles(chain, known, insist, rng)
+    found = [*singles.values(), *_pairs(chain, typed, singles, insist, rng)]
     total = sum(keyword.weight for keyword in found)
     return [keyword._replace(weight=keyword.weight / total) for keyword in found]
 
 
-def _weigh(chain: Chain, texts: Sequence[str], language: str, insist: bool) -> list[Keyword]:
-    typed = [word for text in texts for word in words(text)][:_PROMPT_WORDS]
-    parts = {word: re.findall(r"[^\W_]+", word) for word in typed}
-    families = _families(chain, list(parts), language)
-    counts = chain.counts({word for group in (parts, *parts.values(), *families.values()) for word in group})
-
-    singles: dict[str, Keyword] = {}
-    # An unknown word may be known ones with punctuation between them.
-    for word in (w for whole in parts for w in ([whole] if whole in counts or families.get(whole) else parts[whole])):
-        family = sorted({word, *families.get(word, ())} & counts.keys(), key=lambda w: (w != word, -counts[w], w))
-        if family and (insist or parts.get(word, True)):
-            count = sum(counts[form] for form in family)
-            forms = tuple((form,) for form in family[: 1 if insist and word in counts else _FORMS])
-            singles[word] = Keyword(forms, rarity(count, chain.size) ** 2, count, insist)
-
-    pairs = [
-        # In an unspaced script it takes a pair of characters to make a word.
-        Keyword(
-            ((a.forms[0][0], b.forms[0][0]),),
-            _PAIR_WEIGHT * (a.weight + b.weight),
-            min(a.occurrences, b.occurrences),
-            glued,
-        )
-        for first, second in pairwise(typed)
-        if (a := singles.get(first)) and (b := singles.get(second))
-        for glued in [insist and is_unspaced(first) and is_unspaced(second)]
-    ]
-    return _weightiest(singles.values(), _SINGLES) + _weightiest(pairs, _PAIRS)
+def _typed(chain: Chain, texts: Iterable[str]) -> list[str]:
+    """The words of the texts. An unknown one is taken apart, since it may be known ones with punctuation between."""
+    wholes = [word for text in texts for word in words(text)][:_PROMPT_WORDS]
+    counts = chain.counts(wholes)
+    parts = ([whole] if whole in counts else re.findall(r"[^\W_]+", whole) for whole in wholes)
+    return [word for some in parts for word in some][:_PROMPT_WORDS]
 
 
-def _weightiest(keywords: Iterable[Keyword], most: int) -> list[Keyword]:
-    distinct = {frozenset(keyword.forms): keyword for keyword in keywords}
-    return sorted(distinct.values(), key=lambda keyword: -keyword.weight)[:most]
+def _known(chain: Chain, typed: Sequence[str], prompt: Prompt, language: str) -> dict[str, _Word]:
+    """The words that the brain has in some form."""
+    wanted = [w for w in dict.fromkeys(typed) if w not in prompt.shunned and (prompt.insist or re.search(r"\w", w))]
+    relatives = find_relatives(chain, wanted, language)
+    counts = chain.counts({*wanted}.union(*relatives.values()))
+    known = {}
+    for word in wanted:
+        family = sorted({word, *relatives.get(word, ())} & counts.keys(), key=lambda w: (w != word, -counts[w], w))
+        if family:
+            forms = family[: 1 if prompt.insist and word in counts else _FORMS]
+            known[word] = _Word(tuple(zip(forms)), sum(counts[form] for form in family))
+    return known
 
 
-def _families(chain: Chain, typed: Sequence[str], language: str) -> dict[str, list[str]]:
-    """For the longer words, the known words with the same stem."""
-    if language == "none":
-        return {}
-    stemmer = Stemmer.Stemmer(language, 0)
-    longest = sorted(filter(str.isalpha, typed), key=len, reverse=True)[:_STEMMED]
-    stems = {word: stem for word in longest if len(stem := stemmer.stemWord(word)) >= _SHORTEST_STEM}
-    # A stem need not be the start of its word: happy gives happi, and häuser haus.
-    shared = {
-        stem: "".join(a for a, _ in takewhile(lambda p: p[0] == p[1], zip(word, stem, strict=False)))
-        for word, stem in stems.items()
-    }
-    starts = [start if len(start) >= _SHORTEST_STEM else stem for stem, start in shared.items()]
-    by_stem: dict[str, list[str]] = {}
-    for word in filter(str.isalpha, chain.completions(sorted(set(starts)))):
-        by_stem.setdefault(stemmer.stemWord(word), []).append(word)
-    return {word: by_stem.get(stem, []) for word, stem in stems.items()}
+def _singles(chain: Chain, known: dict[str, _Word], required: bool, rng: Random) -> dict[str, Keyword]:
+    distinct = {frozenset(word.forms): typed for typed, word in known.items()}
+    rarest = sorted(distinct.values(), key=lambda typed: known[typed].occurrences)[:_SINGLES]
+    postings = iter(chain.postings([form for typed in rarest for form in known[typed].forms], _WORD_POSTINGS, rng))
+    singles = {}
+    for typed in rarest:
+        forms, occurrences = known[typed]
+        lines = np.unique(np.concatenate(list(islice(postings, len(forms)))))
+        rarity = math.log(1 + chain.size / occurrences)
+        singles[typed] = Keyword(forms, (rarity * (_EVEN + _burstiness(lines, chain.size))) ** 2, required, lines)
+    return singles
+
+
+def _burstiness(lines: Numbers, size: int) -> float:
+    """From 0, if these lines follow one another closely no more often than chance would have it, to 1 if all do."""
+    close = int((np.diff(lines) <= _BURST).sum())
+    by_chance = len(lines) * (1 - math.exp(-len(lines) * _BURST / size))
+    # One close line and two others are thrown in, since a word that was seen once or twice shows nothing either way.
+    return max(0, (close - by_chance + 1) / (len(lines) - by_chance + 3))
+
+
+def _pairs(chain: Chain, typed: Sequence[str], singles: dict[str, Keyword], insist: bool, rng: Random) -> list[Keyword]:
+    weights: dict[Term, float] = {}
+    for first, second in pairwise(typed):
+        if (a := singles.get(first)) and (b := singles.get(second)):
+            pair = a.forms[0] + b.forms[0]
+            weights[pair] = (_GLUED_WEIGHT if _is_glued(pair) else _PAIR_WEIGHT) * (a.weight + b.weight)
+    held = zip(weights.items(), chain.postings(list(weights), _PAIR_POSTINGS, rng), strict=True)
+    pairs = [Keyword((pair,), weight, insist and _is_glued(pair), ids) for (pair, weight), ids in held if len(ids)]
+    return sorted(pairs, key=lambda keyword: -keyword.weight)[:_PAIRS]
+
+
+def _is_glued(pair: Term) -> bool:
+    return all(map(is_unspaced, pair))

@@ -1,4 +1,4 @@
-"""The gathered lines as arrays. A *place* is one piece of one line; place 0 is the edge."""
+"""The gathered lines as arrays. A *place* is one piece of one sentence, or the edge between two; place 0 is an edge."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -7,54 +7,57 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bot.markov.corpus import Numbers, encode
-from bot.markov.reply.keywords import Keyword, rarity
-from bot.markov.reply.punctuation import sentences
-from bot.markov.reply.values import Chain, Line, Pair, Prompt
+from bot.markov.reply.keywords import Keyword
+from bot.markov.reply.punctuation import PAUSES, is_question, sentences
+from bot.markov.reply.values import Line, Pair, Prompt
 from bot.markov.tokens import EDGE, is_unspaced, join, split, words
 
 _PLACES = 4000
 _CHARACTER = 0.5  # of a word, in an unspaced script
-_NAME = 4.0  # a stray nick is as strange as this many words seen only once
 
 Places = tuple[int, ...]
 Values = NDArray[np.float64]
+Flags = NDArray[np.bool_]
 
 
 class Pool:
     """Each array has a value for every place."""
 
-    def __init__(self, chain: Chain, lines: Sequence[Line], keywords: Sequence[Keyword], prompt: Prompt) -> None:
-        self.pieces = [EDGE]
+    def __init__(self, lines: Sequence[Line], keywords: Sequence[Keyword], prompt: Prompt) -> None:
         self.sentences: list[Places] = []
+        self._pieces = [EDGE]
         self._lines: dict[int, Line] = {}
-        texts = [text for line in lines if len(self.pieces) < _PLACES for text in self._add(line)]
-        self.vocabulary, self.words = encode(texts)
+        texts = [text for line in lines if len(self._pieces) < _PLACES for text in self._add(line)]
+        self._vocabulary, self.words = encode(texts)
 
-        asked = set(words(prompt.text))
-        self.sizes = self._spread([_size(word) for word in self.vocabulary])
-        echoes = self._spread([word in asked for word in self.vocabulary]) * self.sizes
         self.keywords = self._keyword_bits(keywords)
-        strangeness = self._spread(self._strangeness(chain)) * (self.keywords == 0)
-        self.unwanted = self._spread([_is_shunned(word, prompt) for word in self.vocabulary])
-        self._mark_refused(texts, prompt)
-        self.amounts = np.stack([self.sizes, echoes, strangeness, self.unwanted])  # what adds up along a text
+        self.sizes = self._spread([_size(word) for word in self._vocabulary])
+        self.pauses: Flags = np.array([join((piece,))[-1:] in PAUSES for piece in self._pieces])  # edges too
+        asked = set(words(prompt.text))
+        echoes = self._spread([word in asked for word in self._vocabulary]) * self.sizes
+        # These lines share a subject, so a word that recurs in them is either to the point or plain grammar.
+        strangeness = (self.keywords == 0) * self.sizes / np.bincount(self.words)[self.words]
+        self.amounts = np.stack([self.sizes, echoes, strangeness, self._unwanted(texts, prompt)])  # see Measures
 
     def text(self, places: Places) -> str:
-        return join(self.pieces[place] for place in places)
+        return join(self._pieces[place] for place in places)
 
     def line(self, place: int) -> Line:
         return self._lines[place]
 
+    def asks(self, places: Places) -> bool:
+        return is_question(self._pieces[places[-1]])
+
     def pairs(self, places: Places) -> list[Pair]:
-        return list(pairwise(self.vocabulary[word] for word in self.words[[0, *places, 0]].tolist()))
+        return list(pairwise(self._vocabulary[word] for word in self.words[[0, *places, 0]].tolist()))
 
     def _add(self, line: Line) -> list[str]:
         # Only the start of an action reads as one, so it stays whole.
         texts = [line.text] if line.action else sentences(line.text)
         for text in texts:
-            start = len(self.pieces)
-            self.pieces += [*split(text), EDGE]
-            self.sentences.append(tuple(range(start, len(self.pieces) - 1)))
+            start = len(self._pieces)
+            self._pieces += [*split(text), EDGE]
+            self.sentences.append(tuple(range(start, len(self._pieces) - 1)))
             self._lines.update(dict.fromkeys(self.sentences[-1], line))
         return texts
 
@@ -63,7 +66,7 @@ class Pool:
 
     def _keyword_bits(self, keywords: Sequence[Keyword]) -> Numbers:
         """Bit n is set where keyword n ends."""
-        numbers = {word: number for number, word in enumerate(self.vocabulary)}
+        numbers = {word: number for number, word in enumerate(self._vocabulary)}
         bits, before = np.zeros_like(self.words), np.roll(self.words, 1)
         for bit, keyword in enumerate(keywords):
             for form in keyword.forms:
@@ -71,20 +74,13 @@ class Pool:
                 bits[found & (before == numbers.get(form[0], -1)) if keyword.is_pair else found] |= 1 << bit
         return bits
 
-    def _strangeness(self, chain: Chain) -> list[float]:
-        """From 0 for the commonest words to 1 for one seen once, which is likely a slip or beside the point."""
-        counts, names = chain.counts(self.vocabulary), chain.names(self.vocabulary)
-        rarest = rarity(1, chain.size)
-        strange = [
-            _NAME if w in names else (rarity(counts.get(w, 1), chain.size) / rarest) ** 2 for w in self.vocabulary
-        ]
-        return [0, *strange[1:]]
-
-    def _mark_refused(self, texts: Sequence[str], prompt: Prompt) -> None:
-        """Find the pieces for which a sentence is refused, so that the rest of it can still be used."""
+    def _unwanted(self, texts: Sequence[str], prompt: Prompt) -> Values:
+        """Shunned words, and the pieces for which a sentence is refused: the rest of it can still be used."""
+        unwanted = self._spread([_is_shunned(word, prompt) for word in self._vocabulary])
         for text, places in zip(texts, self.sentences, strict=True):
             if not prompt.permits(text):
-                self.unwanted[[place for place in places if not prompt.permits(self.text((place,)))]] = 1
+                unwanted[[place for place in places if not prompt.permits(self.text((place,)))]] = 1
+        return unwanted
 
 
 def _size(word: str) -> float:

@@ -4,6 +4,8 @@ import re
 
 from bot.markov.tokens import spaced
 
+PAUSES = ",.;:!?-…。、，；：！？،؟।"
+
 # A full stop counts only after a word of some length, which passes over most abbreviations and ordinals.
 _SENTENCE_END = re.compile(r"(?:(?<=[^\W\d]{3}\.)|(?<=[!?؟।]))\s+(?=\w)|(?<=[。！？])\s*(?=\w)")
 _FACE = re.compile(r"[:;=]['^-]?[()\[\]]+(?!\w)|(?<!\S)[()][:;](?!\S)")
@@ -11,11 +13,16 @@ _BRACKETS = dict(zip("([{（【「『《〈", ")]}）】」』》〉", strict=Tr
 _BRACKET = re.compile(f"[{re.escape(''.join([*_BRACKETS, *_BRACKETS.values()]))}]")
 # Which of a kind opens a quotation differs between languages, so each kind need only come in twos.
 _QUOTES = [re.compile(kind) for kind in ('"', "[“”„]", "[«»]", "`", r"(?<!\w)['‘’]|['‘’](?!\w)")]
+_WORD = re.compile(r"[\w\u0900-\u0963\u0966-\u0dff]+")  # \w leaves out the vowel signs of Indic scripts
 _LOOSE_END = re.compile(r"\w[,:;，、：；-]$|\s[,&-]$")
 
 
 def sentences(text: str) -> list[str]:
     return _SENTENCE_END.split(text)
+
+
+def is_question(text: str) -> bool:
+    return text.rstrip("!").endswith(("?", "？", "؟"))
 
 
 def is_finished(text: str) -> bool:
@@ -32,4 +39,4 @@ def is_finished(text: str) -> bool:
 
 def bare(text: str) -> str:
     """The words with a space on each side of each, so that `in` finds one text in another however it was typed."""
-    return " ".join(["", *(re.findall(r"\w+", spaced(text).casefold()) or text.split()), ""])
+    return " ".join(["", *(_WORD.findall(spaced(text).casefold()) or text.split()), ""])

@@ -69,5 +69,5 @@ class Chain(Protocol):
     def lines(self, ids: Sequence[int], most: int) -> list[Line]:
         """The first `most` of these lines that may be used; others, if hardly any may."""
 
-    def texts_with(self, pairs: Sequence[Pair]) -> list[str]:
-        """Lines, usable or not, that hold the first few of these pairs. The rarest is to come first."""
+    def texts_with(self, pairs: Sequence[Pair]) -> list[str] | None:
+        """Lines, usable or not, among which are all that hold all these pairs. None if they are too many to read."""
