@@ -138,12 +138,13 @@ def _stored(
 def _erased(connection: Connection, brain: int, messages: Sequence[Message], digests: Sequence[int]) -> set[int]:
     rows = defaultdict(list)
     for row in connection.execute(_ERASED, {"brain": brain, "digests": digests}):
-        rows[row.digest].append(row)
+        rows[row.nick_digest, row.digest].append(row)
+    nicks = {nick: nick_digest(nick) for nick in {message.speaker.nick for message in messages}}
     return {
         index
         for index, message in enumerate(messages)
-        for row in rows.get(digests[index], ())
-        if row.nick_digest == nick_digest(message.speaker.nick) and _same_time(message, row, _TIME_ZONES)
+        if (suspects := rows.get((nicks[message.speaker.nick], digests[index])))
+        and any(_same_time(message, row, _TIME_ZONES) for row in suspects)
     }
 
 

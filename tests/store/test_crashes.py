@@ -73,13 +73,13 @@ def test_an_upgrade_is_done_or_not_begun(location, crash, tmp_path, monkeypatch)
 
 
 def test_an_import_can_be_run_again(location, crash, tmp_path):
-    texts = [f"line {number} is about topic{number % 97}" for number in range(3000)]
+    texts = [f"line {number} is about topic{number % 97}" for number in range(4000)]
     log = tmp_path / "chat.log"
     log.write_text("".join(f"2024-01-01 12:00:00 <nick{n % 9}> {text}\n" for n, text in enumerate(texts)))
-    arguments = ("import", "-c", str(write_config(tmp_path, location)), str(log))
-    crash(0.6, workers.command, *arguments)
+    config = write_config(tmp_path, location)
+    crash(0.3, workers.bring, config, log)
     found = survivors(location)
     assert found == texts[: len(found)]
-    with workers.running(workers.command, *arguments) as (process, _):
+    with workers.running(workers.bring, config, log) as (process, _):
         process.join()
     assert survivors(location) == texts

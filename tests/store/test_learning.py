@@ -72,7 +72,7 @@ def test_a_line_comes_back_as_it_went_in(database):
         ["'); DROP TABLE lines; --", "100% %s %(x)s ? :name $1", 'back\\slash \\N \\. \\u0000 "quoted"', "tab\there"],
         ["007 7 7.0 1e3 null true [1] {}", "Straße İstanbul ǅ é e\u0301 🙂 \uffff", "日本語のテキスト"],
         [LONGEST_WORD],
-        pytest.param(["Ubuntuを使う 3個"], marks=pytest.mark.xfail(reason="`fold` leaves the glue on an ASCII piece")),
+        ["Ubuntuを使う 3個"],
     ],
     ids=["syntax", "values", "longest word", "mixed scripts"],
 )

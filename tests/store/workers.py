@@ -7,6 +7,8 @@ from importlib.resources import files
 from itertools import count
 from pathlib import Path
 
+from bot import importer
+from bot.cli import blether
 from bot.message import Message, Speaker
 from bot.store import forgetting, upgrade
 from bot.store.database import Database
@@ -16,7 +18,7 @@ BATCH = 40
 
 # Forked from a process that has no database open and has done the slow imports.
 processes = multiprocessing.get_context("forkserver")
-processes.set_forkserver_preload([__name__, "alembic.command", "alembic.config", "bot.cli", "bot.config.loader"])
+processes.set_forkserver_preload([__name__, "alembic.command", "alembic.config", "bot.config.loader"])
 
 _SECOND_FORMAT = """
 import sqlalchemy as sa
@@ -93,8 +95,7 @@ def migrate(pipe, location, release):
     Database(location).close()
 
 
-def command(pipe, *arguments):
-    from bot.cli import blether
-
+def bring(pipe, config, log):
+    importer._BATCH_LINES = 1000  # several transactions from a small log
     pipe.send("ready")
-    blether(arguments, standalone_mode=False)
+    blether(["import", "-c", str(config), str(log)], standalone_mode=False)
