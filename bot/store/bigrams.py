@@ -18,12 +18,12 @@ _DROP_UNUSED = delete(words).where(among(words.c.id, "ids"), words.c["count"] <=
 _DROP_ROWS = delete(bigrams).where(tuple_(*bigrams.c).in_(select(given("rows", *bigrams.c.keys()))))
 
 
-def by_brain(lines: Iterable[Sequence[Any]]) -> Iterator[tuple[int, list[int], list[str]]]:
+def by_brain(lines: Iterable[Sequence[Any]]) -> Iterator[tuple[int, list[int], Corpus]]:
     """Rows of id, brain and text, as the arguments of `add` or `remove` for each brain among them."""
     brains: dict[int, dict[int, str]] = defaultdict(dict)
     for number, brain, text in lines:
         brains[brain][number] = text
-    return ((brain, list(texts), list(texts.values())) for brain, texts in brains.items())
+    return ((brain, list(texts), encode(texts.values())) for brain, texts in brains.items())
 
 
 def word_ids(connection: Connection, brain: int, wanted: Sequence[str]) -> Numbers:
@@ -34,14 +34,17 @@ def word_ids(connection: Connection, brain: int, wanted: Sequence[str]) -> Numbe
 
 def rows_of(corpus: Corpus, ids: Numbers, line_ids: Sequence[int]) -> Numbers:
     """The `bigrams` rows of some lines, in key order, which is the fast order to write them in."""
-    tokens = ids[corpus.tokens]
     line, position = corpus.places()
-    rows = np.column_stack([tokens[:-1], tokens[1:], np.array(line_ids, np.int64)[line], position])
-    return rows[np.argsort(tokens[:-1] << 32 | tokens[1:], kind="stable")]
+    # Each row's place rides below its pair in one number, since plain numbers sort several times faster than rows.
+    rank, size = np.argsort(np.argsort(ids))[corpus.tokens], max(len(line), 1)
+    pairs = (rank[:-1] * len(ids) + rank[1:]) % (2**62 // size)
+    order = np.sort(pairs * size + np.arange(len(line))) % size
+    tokens = ids[corpus.tokens]
+    rows = np.stack([tokens[:-1], tokens[1:], np.array(line_ids, np.int64)[line], position], axis=1, dtype=np.int32)
+    return np.asarray(rows.take(order, axis=0), np.int64)
 
 
-def add(connection: Connection, brain: int, line_ids: Sequence[int], texts: Sequence[str]) -> None:
-    corpus = encode(texts)
+def add(connection: Connection, brain: int, line_ids: Sequence[int], corpus: Corpus) -> None:
     ids, counts = word_ids(connection, brain, corpus.words), corpus.counts()
     _recount(connection, ids, counts)
     if (new := np.flatnonzero(ids == 0)).size:
@@ -53,8 +56,7 @@ def add(connection: Connection, brain: int, line_ids: Sequence[int], texts: Sequ
     append(connection, bigrams, rows_of(corpus, ids, line_ids))
 
 
-def remove(connection: Connection, brain: int, line_ids: Sequence[int], texts: Sequence[str]) -> None:
-    corpus = encode(texts)
+def remove(connection: Connection, brain: int, line_ids: Sequence[int], corpus: Corpus) -> None:
     ids = word_ids(connection, brain, corpus.words)
     connection.execute(_DROP_ROWS, {"rows": rows_of(corpus, ids, line_ids).tolist()})
     _recount(connection, ids, -corpus.counts())

@@ -1,6 +1,7 @@
 """Many values in one statement. SQLite and PostgreSQL spell these differently; every query built on them is shared."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from itertools import chain
 from typing import Any
 
@@ -28,7 +29,7 @@ from bot.markov.corpus import Numbers
 
 Rows = Sequence[Sequence[object]] | Numbers
 
-_ROWS_A_STATEMENT = 2000  # SQLite takes 32,766 parameters
+_ROWS_A_STATEMENT = 128
 _ROWS_A_PAGE = 10_000
 
 
@@ -79,19 +80,23 @@ def append(connection: Connection, table: Table, rows: Rows) -> None:
     target = f"{table.name} ({', '.join(column.name for column in table.columns)})"
     if connection.dialect.name != "sqlite":
         with connection.connection.cursor().copy(f"COPY {target} FROM STDIN") as copy:
-            for some in _slices(rows):
-                for row in some.tolist() if isinstance(some, np.ndarray) else some:
-                    copy.write_row(row)
+            for row in _grouped(rows, 1):
+                copy.write_row(row)
         return
-    for some in _slices(rows):
-        values = some.ravel().tolist() if isinstance(some, np.ndarray) else chain.from_iterable(some)
-        slots = ",".join([f"({','.join('?' * len(table.columns))})"] * len(some))
-        # OR FAIL spares SQLite a journal for each statement; a failure rolls back the whole transaction anyway.
-        connection.exec_driver_sql(f"INSERT OR FAIL INTO {target} VALUES {slots}", tuple(values))
+    # Only two statements for each table, since SQLite keeps each one that it has compiled.
+    whole = len(rows) - len(rows) % _ROWS_A_STATEMENT
+    with closing(connection.connection.cursor()) as cursor:
+        for some, size in ((rows[:whole], _ROWS_A_STATEMENT), (rows[whole:], 1)):
+            slots = ",".join([f"({','.join('?' * len(table.columns))})"] * size)
+            # OR FAIL spares SQLite a journal for each statement; a failure rolls back the whole transaction anyway.
+            cursor.executemany(f"INSERT OR FAIL INTO {target} VALUES {slots}", _grouped(some, size))
 
 
-def _slices(rows: Rows) -> Iterator[Rows]:
-    return (rows[start : start + _ROWS_A_STATEMENT] for start in range(0, len(rows), _ROWS_A_STATEMENT))
+def _grouped(rows: Rows, size: int) -> Any:
+    """The values of each `size` rows in one list."""
+    if isinstance(rows, np.ndarray):
+        return map(np.ndarray.tolist, rows.reshape(-1, size * rows.shape[1]))
+    return (list(chain.from_iterable(rows[start : start + size])) for start in range(0, len(rows), size))
 
 
 def stream(

@@ -23,7 +23,7 @@ _DISTINCTIVE = 20  # characters from which a line is unlikely to be typed twice 
 _ADDRESSES = re.compile(r"(?:\S+[:,] +|@\S+ +)*")
 
 _STORED = (
-    select(lines, sources.c.live, sources.c.channel)
+    select(lines, sources.c.live, sources.c.channel, sources.c.run)
     .join(sources, sources.c.id == lines.c.source)
     .where(
         tuple_(lines.c.speaker, lines.c.digest).in_(select(given("keys", "speaker", "digest"))),
@@ -38,6 +38,8 @@ _ANY_ERASED = select(erased.c.brain).limit(1)
 
 
 def _essence(text: str) -> str:
+    if ", " not in text and ": " not in text and "@" not in text:
+        return text
     return text[_ADDRESSES.match(text).end() :]  # type: ignore[union-attr]  # it matches any text
 
 
@@ -152,7 +154,9 @@ def _same_line(source: Source, message: Message, row: Row[Any]) -> bool:
     if source.live:
         on_time = row.live and row.channel == source.place.channel and _same_time(message, row, _ECHO)
     else:
-        on_time = _same_time(message, row, _TIME_ZONES if row.live or len(row.text) >= _DISTINCTIVE else _CLOCK_ERROR)
+        # The files of one import share a time zone, so a line said again some hours later is no copy.
+        may_be_shifted = row.live or (row.run != source.run and len(row.text) >= _DISTINCTIVE)
+        on_time = _same_time(message, row, _TIME_ZONES if may_be_shifted else _CLOCK_ERROR)
     return bool(
         on_time
         and message.action == row.action

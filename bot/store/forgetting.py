@@ -76,8 +76,8 @@ def _erase(connection: Connection, line_ids: Sequence[int], for_good: bool) -> i
     rows = connection.execute(query, {"ids": line_ids}).all()
     if not rows:
         return 0
-    for brain, ids, texts in bigrams.by_brain((row.id, row.brain, row.text) for row in rows):
-        bigrams.remove(connection, brain, ids, texts)
+    for brain, ids, corpus in bigrams.by_brain((row.id, row.brain, row.text) for row in rows):
+        bigrams.remove(connection, brain, ids, corpus)
     connection.execute(delete(t.lines).where(chosen), {"ids": line_ids})
     speakers.drop_silent(connection, {row.speaker for row in rows})
     if for_good:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import BigInteger, Connection, cast, delete, func, select, update
 
 from bot.errors import StoreError
-from bot.markov.corpus import encode
+from bot.markov.corpus import Corpus
 from bot.store import bigrams
 from bot.store import tables as t
 from bot.store.bulk import pages
@@ -30,8 +30,7 @@ def verify(database: Database) -> Report:
     with database.reading() as connection:
         _check_file(database, connection)
         lines = due = row_sum = word_sum = 0
-        for brain, line_ids, texts in _batches(connection):
-            corpus = encode(texts)
+        for brain, line_ids, corpus in _batches(connection):
             rows = bigrams.rows_of(corpus, bigrams.word_ids(connection, brain, corpus.words), line_ids)
             lines += len(line_ids)
             due += len(rows)
@@ -65,8 +64,8 @@ def rebuild(database: Database) -> None:
     with database.writing() as connection:
         connection.execute(delete(t.bigrams))
         connection.execute(delete(t.words))
-        for brain, line_ids, texts in _batches(connection):
-            bigrams.add(connection, brain, line_ids, texts)
+        for brain, line_ids, corpus in _batches(connection):
+            bigrams.add(connection, brain, line_ids, corpus)
         # A word that no line called for may have come from an erased one.
         connection.execute(update(t.state).values(revision=t.state.c.revision + 1, unscrubbed=True))
 
@@ -77,7 +76,7 @@ def _checksum(*numbers: Any) -> Any:
     return mixed * mixed % _PRIME
 
 
-def _batches(connection: Connection) -> Iterator[tuple[int, list[int], list[str]]]:
+def _batches(connection: Connection) -> Iterator[tuple[int, list[int], Corpus]]:
     for page in pages(connection, select(*t.lines.c["id", "brain", "text"])):
         yield from bigrams.by_brain(page)
 

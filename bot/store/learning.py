@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import compress, count
 from typing import NamedTuple
 
 from sqlalchemy import Connection, select, update
 
+from bot.markov.corpus import Corpus, encode
 from bot.markov.tokens import words
-from bot.message import Message, fold_name
+from bot.message import Message
 from bot.store import bigrams, marks, sources, speakers
 from bot.store.bulk import append
 from bot.store.duplicates import Sieve, digest
@@ -35,8 +37,10 @@ class Outcome(NamedTuple):
     skipped: Counter[str]
 
 
-def learn(connection: Connection, source: sources.Source, parts: Iterable[Part]) -> Outcome:
-    """Store the messages that are new, and whose speakers are willing."""
+def learn(
+    connection: Connection, source: sources.Source, parts: Iterable[Part], corpus: Corpus | None = None
+) -> Outcome:
+    """Store the messages that are new, and whose speakers are willing. `corpus` is all their texts, encoded ahead."""
     network = source.place.network
     brain, source_id = sources.register(connection, source)
     before = connection.execute(_LAST_LINE).scalar_one()
@@ -56,19 +60,23 @@ def learn(connection: Connection, source: sources.Source, parts: Iterable[Part])
         digests = [digest(message.text) for message in fitting]
         known = sieve.known(connection, source, (brain, source_id, last), fitting, digests)
         skipped[KNOWN] += len(known)
-        new = [pair for index, pair in enumerate(zip(fitting, digests, strict=True)) if index not in known]
+        is_new = [index not in known for index in range(len(fitting))]
+        new = list(compress(fitting, is_new))
 
-        people = {s: (s.nick, fold_name(s.account or "")) for s in dict.fromkeys(m.speaker for m, _ in new)}
-        ids = speakers.enrol(connection, network, dict.fromkeys(people.values()))
+        ids = speakers.enrol(connection, network, dict.fromkeys([message.speaker for message in new]))
         rows = [
-            (number, brain, ids[people[m.speaker]], source_id, m.time, m.clock, int(m.action), checksum, m.text)
-            for number, (m, checksum) in enumerate(new, last + 1)
+            (number, brain, ids[speaker], source_id, time, clock, 1 if action else 0, checksum, text)
+            for number, (speaker, text, action, time, clock, _), checksum in zip(
+                count(last + 1), new, compress(digests, is_new)
+            )
         ]
         append(connection, lines, rows)
-        learned += (message for message, _ in new)
+        learned += new
 
     if learned:
-        bigrams.add(connection, brain, range(before + 1, before + 1 + len(learned)), [m.text for m in learned])
+        if corpus is None or skipped.total():
+            corpus = encode(message.text for message in learned)
+        bigrams.add(connection, brain, range(before + 1, before + 1 + len(learned)), corpus)
         connection.execute(update(state), {"last_line": before + len(learned)})
     return Outcome(learned, +skipped)
 

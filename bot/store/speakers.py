@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, exists, false, or_, select
 
-from bot.message import fold_name
+from bot.message import Speaker, fold_name
 from bot.store.bulk import among, append, next_id
 from bot.store.tables import lines, speakers
 
@@ -42,14 +42,15 @@ def _condition(pattern: str) -> ColumnElement[bool]:
     return speakers.c.folded.like(like, escape="/")
 
 
-def enrol(connection: Connection, network: str, people: Collection[tuple[str, str]]) -> dict[tuple[str, str], int]:
-    """The id for each nick and folded account, made if it is new."""
-    ids = {(k.nick, k.account): k.id for k in with_nicks(connection, network, {nick for nick, _ in people})}
-    if new := [person for person in people if person not in ids]:
+def enrol(connection: Connection, network: str, people: Iterable[Speaker]) -> dict[Speaker, int]:
+    """The id for each, made if their nick and account are new together."""
+    keys = {person: (person.nick, fold_name(person.account) if person.account else "") for person in people}
+    ids = {(k.nick, k.account): k.id for k in with_nicks(connection, network, {person.nick for person in keys})}
+    if new := [key for key in dict.fromkeys(keys.values()) if key not in ids]:
         first = next_id(connection, speakers)
-        ids.update((person, number) for number, person in enumerate(new, first))
+        ids.update((key, number) for number, key in enumerate(new, first))
         append(connection, speakers, [(ids[n, a], network, n, fold_name(n), a) for n, a in new])
-    return ids
+    return {person: ids[key] for person, key in keys.items()}
 
 
 def drop_silent(connection: Connection, ids: Collection[int]) -> None:

@@ -161,3 +161,8 @@ def test_an_import_that_was_undone_can_be_done_again(database, log):
     bring(database, log)
     forget(database, source=1)
     assert bring(database, log) == log
+
+
+def test_a_line_said_again_in_the_next_day_s_file_is_kept(database):
+    question = "has anyone got this working on a laptop"
+    assert len(bring(database, [said(question)], [said(question, NOON + 13 * HOUR)], [said(question)])) == 2

@@ -4,7 +4,7 @@ import secrets
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -13,21 +13,23 @@ from bot.chat.policy import Policy
 from bot.chat.rules import Rules
 from bot.config.settings import Channel, Network
 from bot.errors import LogError
+from bot.importer.writer import Stored, Writer
 from bot.logs.files import LogFile
 from bot.logs.reader import Options, read
 from bot.message import Message
 from bot.store import said
 from bot.store.database import Database
 from bot.store.duplicates import Sieve
-from bot.store.learning import KNOWN, Part, foresee, learn
+from bot.store.learning import KNOWN, Part, foresee
 from bot.store.sources import Source
 
-# A batch is large enough to be stored fast, and small enough that a running bot waits under a second for its turn.
-_BATCH_LINES = 48_000
-_BATCH_BYTES = 2_500_000
+# In bytes. A small batch gets the writer started; large ones are faster, up to what a running bot should wait for.
+_FIRST_BATCH, _LARGEST_BATCH = 1_000_000, 3_000_000
+_LINE_COST = 20  # a line takes as much work and memory as this much more text
 _STEP = 1000  # lines read between looks at the batch
 
 Verdict = tuple[Message, Message | str]  # a line as it was read, and as it is learned or why it is not
+Progress = AbstractContextManager[Callable[[LogFile], None]]  # entered after the fork, since it may start a thread
 
 
 @dataclass
@@ -57,44 +59,33 @@ class Importer:
                 reasons = (KNOWN if index in known else None for index in range(len(passed)))
                 yield from ((message, line if isinstance(line, str) else next(reasons)) for message, line in verdicts)
 
-    def learn(self, logs: Sequence[LogFile], name: str, on_progress: Callable[[LogFile], None]) -> None:
+    def learn(self, logs: Sequence[LogFile], name: str, progress: Progress) -> None:
         source = Source(self._policy.place, False, name, int(time.time()), secrets.token_hex(8))
-        storing: Future[None] | None = None
-        skipped: Counter[str] = Counter()  # the writer's own, since the reader counts too
-        try:
-            with ThreadPoolExecutor(1) as writer:
-                for batch in self._batches(logs, on_progress):
-                    if storing:
-                        storing.result()
-                    storing = writer.submit(self._store, source, batch, skipped)
-                if storing:
-                    storing.result()
-        finally:
-            self.summary.skipped += skipped
+        with Writer(self._database, source, self._count) as writer, progress as on_progress:
+            for batch in self._batches(logs, on_progress):
+                writer.store(batch)
 
-    def _store(self, source: Source, batch: list[Part], skipped: Counter[str]) -> None:
-        with self._database.writing() as connection:
-            outcome = learn(connection, source, batch)
-        self.summary.learned.update(message.speaker.nick for message in outcome.learned)
-        skipped += outcome.skipped
+    def _count(self, stored: Stored) -> None:
+        self.summary.learned.update(stored.learned)
+        self.summary.skipped.update(stored.skipped)
 
-    def _batches(self, logs: Sequence[LogFile], on_progress: Callable[[LogFile], None]) -> Iterator[list[Part]]:
-        batch: dict[Sieve, list[Message]] = {}
-        lines = size = 0
-        for log in logs:
-            sieve = Sieve()
+    def _batches(
+        self, logs: Sequence[LogFile], on_progress: Callable[[LogFile], None]
+    ) -> Iterator[dict[int, list[Message]]]:
+        batch: dict[int, list[Message]] = {}
+        size, limit = 0, _FIRST_BATCH
+        for number, log in enumerate(logs):
             for verdicts in self._screen(log):
                 passed = [line for _, line in verdicts if not isinstance(line, str)]
-                self.summary.skipped.update(line for _, line in verdicts if isinstance(line, str))
-                batch.setdefault(sieve, []).extend(passed)
-                lines += len(passed)
-                size += len("".join([line.text for line in passed]).encode())
+                self.summary.skipped.update([line for _, line in verdicts if isinstance(line, str)])
+                batch.setdefault(number, []).extend(passed)
+                size += len("".join([line.text for line in passed]).encode()) + _LINE_COST * len(passed)
                 on_progress(log)
-                if lines >= _BATCH_LINES or size >= _BATCH_BYTES:
-                    yield [Part(*part) for part in batch.items()]
-                    batch, lines, size = {}, 0, 0
-        if lines:
-            yield [Part(*part) for part in batch.items()]
+                if size >= limit:
+                    yield batch
+                    batch, size, limit = {}, 0, min(limit * 4 // 3, _LARGEST_BATCH)
+        if size:
+            yield batch
 
     def _screen(self, log: LogFile) -> Iterator[Sequence[Verdict]]:
         """A file that cannot be read is noted, and does not stop the others."""
