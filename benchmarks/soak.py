@@ -1,4 +1,4 @@
-"""Soak the bot on three real ngIRCd servers with 60 channels, and account for every line. Run from the project's root."""
+"""Soak the bot on three real ngIRCd servers with 60 channels, and account for every line."""
 
 import argparse
 import json

@@ -5,7 +5,7 @@ import logging
 import signal
 import time
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from datetime import timedelta
 from random import Random
 from typing import NamedTuple
@@ -18,6 +18,8 @@ from bot.config.settings import Config, Network
 from bot.errors import ConfigError, StoreError
 from bot.network.client import Client
 from bot.store.database import Database
+from bot.store.sources import networks
+from bot.wording import counted
 
 _WRITE_SECONDS = 5  # a write waits this long for its turn, and is then tried again
 
@@ -65,8 +67,11 @@ class App:
                 self._services = self._services._replace(on_reply=monitor.time_reply)
             async with asyncio.TaskGroup() as self._tasks:
                 await self._live(memory)
-        if memory.backlog:
-            raise StoreError(f"{memory.backlog:,} lines were heard but could not be stored: {memory.fault}")
+        if memory.backlog or memory.unsaved_marks:
+            lines, changes = counted(memory.backlog, "line"), counted(memory.unsaved_marks, "change")
+            raise StoreError(
+                f"{lines} and {changes} to opt-outs, blocks and the like could not be stored: {memory.fault}"
+            )
         log.info("stopped, having learned %d lines and skipped %d", memory.learned, memory.skipped.total())
 
     async def reload(self) -> bool:
@@ -79,6 +84,7 @@ class App:
             except ConfigError as error:
                 log.error("the config was refused, and the old one stays:\n%s", error)
                 return False
+            await self._warn_of_renaming(config)
             if not self._stopping.is_set():
                 self._apply(config)
                 log.info("reloaded the config")
@@ -90,6 +96,7 @@ class App:
         while not await memory.sync() and not self._stopping.is_set():
             pass
         memory.on_marks, memory.on_erasure = self._follow_marks, self._drop_text
+        await self._warn_of_renaming(self._config)
         self._apply(self._config)
         chores = [
             self._tasks.create_task(upkeep.keep_expiring(memory, self._retentions, self._clock)),
@@ -103,6 +110,18 @@ class App:
         await memory.sync()
         await upkeep.scrub(memory)
         memory.stop()
+
+    async def _warn_of_renaming(self, config: Config) -> None:
+        named = {network.name for network in config.networks}
+        with suppress(StoreError):  # which the memory reports
+            known = await self._services.memory.read(networks)
+            if (new := named - known) and (missing := known - named):
+                log.warning(
+                    "the database knows nothing of %s, but has lines or opt-outs from %s. If that is the same network, "
+                    "set its `name` back: until then, those people's opt-outs and forget commands do not apply",
+                    ", ".join(sorted(new)),
+                    ", ".join(sorted(missing)),
+                )
 
     def _apply(self, config: Config) -> None:
         self._config = config
@@ -146,4 +165,4 @@ class App:
 async def _leave(presence: Presence) -> None:
     presence.task.cancel()
     await asyncio.wait([presence.task])
-    await presence.host.finish()
+    await presence.host.answers.finish()

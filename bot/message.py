@@ -57,8 +57,8 @@ class Link(Protocol):
     def send(self, target: str, text: str, *, action: bool = False, urgent: bool = False) -> None:
         """Queue a line. An urgent one goes first, and is not dropped for being late."""
 
-    def drop_queued(self) -> None:
-        """Drop the queued lines that are not urgent: they may hold text that has just been forgotten."""
+    def drop_queued(self, target: str) -> None:
+        """Drop a target's lines that are not urgent: they may hold text that has just been forgotten or blocked."""
 
     def set_channels(self, channels: Mapping[str, str | None]) -> None:
         """Be in these channels, given with their keys, and in no others."""
@@ -69,7 +69,7 @@ class Link(Protocol):
 
 def fold_name(name: str) -> str:
     """A nick or channel name under the widest case mapping: names that any server equates are equal here."""
-    return name.lower().translate(_RFC1459_LOWER)
+    return name.lower() if name.isalnum() else name.lower().translate(_RFC1459_LOWER)
 
 
 def strip_formatting(text: str) -> str:

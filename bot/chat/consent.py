@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from bot.chat.people import ACCOUNT
+from bot.chat.people import ACCOUNT, plain_name
 from bot.chat.policy import Register
 from bot.errors import BletherError
 from bot.message import Link, Speaker, fold_name
@@ -76,7 +76,7 @@ def opt_out_by_name(connection: Connection, network: str, name: str) -> None:
     """Opt somebody out on their behalf. Where they have an account, only that can opt in again."""
     if any(wildcard in name for wildcard in "*?!"):
         raise BletherError("an opt-out is for one nick or account; for a pattern, use `ignore` in the config")
-    name = name.removeprefix(ACCOUNT)
+    name = plain_name(name).removeprefix(ACCOUNT)
     found = speakers.matching(connection, network, [ACCOUNT + name])
     person = Speaker(name, name if found else None)
     marks.change(connection, add=wish(Kind.OPT_OUT, network, person, (known.nick for known in found)))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Container
+from functools import cached_property
 
 from bot.chat.policy import Policy
 from bot.chat.rules import is_command
@@ -30,14 +31,17 @@ class Gate:
     ) -> None:
         self._policy, self._room = policy, room
         opt_outs = policy.register.opt_outs
-        self._unspeakable = opt_outs.names
+        self.unspeakable = opt_outs.names
         self._bystanders = {fold_name(nick) for nick in present} - {fold_name(asker.nick) if asker else ""}
         self._address = ""
         if asker and self._may_name(asker):
             self._address = f"{asker.nick}: "
-        # Names are shunned, not refused: anyone can take a common word as a nick.
-        names = self._bystanders | self._unspeakable
-        self.shunned = names | {fold(name.translate(_UNFOLD)) for name in names if not name.isalnum()}
+
+    @cached_property
+    def shunned(self) -> set[str]:
+        """Words to do without if it can be done. Names are not refused outright: anyone can take a word as a nick."""
+        names = self._bystanders | self.unspeakable
+        return names | {fold(name.translate(_UNFOLD)) for name in names if not name.isalnum()}
 
     def tolerates(self, text: str) -> bool:
         """Whether learned text may be said at all."""
@@ -50,7 +54,7 @@ class Gate:
 
     def anonymise(self, text: str) -> str:
         """Learned text without the names of those who have opted out."""
-        return _replace_names(text, self._unspeakable, lambda _: "someone")
+        return _replace_names(text, self.unspeakable, lambda _: "someone")
 
     def release(self, text: str, *, addressed: bool) -> str:
         """The line as it is sent."""

@@ -37,8 +37,8 @@ class Memory:
     def __init__(self, database: Database, clock: Callable[[], float] = time.time) -> None:
         self._database, self._clock = database, clock
         self._scribe = ThreadPoolExecutor(1, "scribe")
-        self._quick = ThreadPoolExecutor(2, "quick")
-        self._slow = ThreadPoolExecutor(2, "slow")  # apart, so that a long job holds up no reply
+        self._quick = ThreadPoolExecutor(1, "quick")
+        self._slow = ThreadPoolExecutor(3, "slow")  # apart, so that a long job holds up no reply
         self._waiting, self._writing = Backlog(), Backlog()
         self._hurry, self._taken = asyncio.Event(), asyncio.Event()
         self._syncs: list[asyncio.Future[bool]] = []
@@ -58,6 +58,10 @@ class Memory:
     @property
     def backlog(self) -> int:
         return self._waiting.size + self._writing.size
+
+    @property
+    def unsaved_marks(self) -> int:
+        return len(self._waiting.marks) + len(self._writing.marks)
 
     def register(self, network: str) -> Register:
         """A network's marks: the same object until one of them changes."""

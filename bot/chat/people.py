@@ -4,9 +4,12 @@ import fnmatch
 import re
 from collections.abc import Callable, Iterable
 
+from bot.errors import BletherError
 from bot.message import Speaker, fold_name
 from bot.store import speakers
 from bot.store.database import Connection
+from bot.store.forgetting import Selection, choose
+from bot.store.sources import networks
 
 ACCOUNT = "account:"
 
@@ -29,6 +32,26 @@ class People:
         return self._masks.match(self._fold(speaker.mask or f"{speaker.nick}!@")) is not None
 
 
+def plain_name(typed: str) -> str:
+    """A name without the status mark or the punctuation that a client's completion adds."""
+    return typed.lstrip("@+%&<").rstrip(":,>")
+
+
 def find_person(connection: Connection, network: str, name: str) -> list[int]:
     """The stored speakers that an operator means by a name: that nick, and the account of that name under any nick."""
+    name = plain_name(name)
     return [known.id for known in speakers.matching(connection, network, [name, ACCOUNT + name]) if known.nick]
+
+
+def locate_person(
+    connection: Connection, name: str, brain: str | None, network: str | None
+) -> tuple[str | None, list[int]]:
+    """The network on which a name has lines, if any, and its speakers. On two, it may be two people."""
+    known = sorted(networks(connection))
+    if network and network not in known:
+        raise BletherError(f"nothing is stored from a network {network}; there are: {', '.join(known)}")
+    found = {each: find_person(connection, each, name) for each in ([network] if network else known)}
+    found = {each: ids for each, ids in found.items() if ids and choose(connection, Selection(brain, speakers=ids))}
+    if len(found) > 1:
+        raise BletherError(f"{name} has spoken on several networks; give --network as one of: {', '.join(found)}")
+    return next(iter(found.items()), (network, []))

@@ -50,19 +50,24 @@ class Room:
         room = self._link.room(self.name, action=True) - len(label.encode())
         return Gate(self.policy, asker, self._link.members(self.name), room)
 
-    def hear(self, message: Message) -> None:
+    def screen(self, message: Message) -> Message | None:
+        """A line as it is to be learned, by what holds at the moment that it is said."""
         line = self.rules.screen(message)
-        if isinstance(line, str):
-            self._memory.skipped[line] += 1
-            return
-        self._thread.topic.append(line.text)
-        if self.policy.learning:
+        if isinstance(line, Message) and self.policy.learning:
+            return line
+        self._memory.skipped[line if isinstance(line, str) else NOT_LEARNING] += 1
+        if isinstance(line, Message):
+            self._thread.topic.append(line.text)
+        return None
+
+    def keep(self, line: Message | None) -> None:
+        if line:
+            self._thread.topic.append(line.text)
             self._memory.learn(self.policy.place, line)
-        else:
-            self._memory.skipped[NOT_LEARNING] += 1
 
     def drop_text(self) -> None:
         """Let go of all text: some of it may have been forgotten. Line numbers give nothing away."""
+        self._link.drop_queued(self.name)
         self._thread = Thread()
         self.last_reply = self.last_reply and self.last_reply._replace(text="", keywords=())
 

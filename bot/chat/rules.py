@@ -30,7 +30,7 @@ _LABEL = re.compile(
     re.IGNORECASE,
 )
 _COMMAND = re.compile(
-    r"""!\s?\w | [.~?%$@][a-z][\w-]*(?:\s|$) | s/[^/]+/
+    r"""!\s?\w | [.~?%$@][a-z][\w-]*(?:\s|$) | [;:][a-z]{3,}(?:\s|$) | s/[^/]+/
       | /(?i:msg|query|join|j|part|leave|quit|exit|nick|me|whois|who|away|topic|mode|kick|ban|invite|notice|ns|cs|server
             |connect|oper|pass|auth|login|quote|raw|window|win|buffer|clear|names|list|help|ignore)(?:\s|$)""",
     re.VERBOSE,
@@ -71,8 +71,8 @@ class Rules:
         find_member: Callable[[str], Speaker | None] = lambda _: None,
     ) -> None:
         self._echoes, self._clock, self._find_member = echoes, clock, find_member
-        self._around: set[str] = set()
-        self._around_before: set[str] = set()
+        self._around: dict[str, Speaker] = {}  # by folded nick
+        self._around_before: dict[str, Speaker] = {}
         self._seen: dict[int, tuple[int, int]] = {}  # by hash, so that no text is held: how often, and when last
         self._seen_before: dict[int, tuple[int, int]] = {}
         self.adopt(policy)
@@ -92,7 +92,7 @@ class Rules:
             return message
         relayed = _RELAYED.fullmatch(message.text)
         match = relayed or _RELAYED_ACTION.fullmatch(message.text)
-        if not match or not (name := _plain_name(match[1])):
+        if not match or not (name := _as_nick(match[1])):
             return message._replace(speaker=message.speaker._replace(bot=True))
         return message._replace(speaker=Speaker(name), text=match[2], action=message.action or not relayed)
 
@@ -126,15 +126,15 @@ class Rules:
             return Reason.TOO_OLD
         if is_chat and self._is_repeat(speaker.nick, text, message.time or 0):
             return Reason.REPEAT
-        return message if text is message.text else Message(speaker, text, *message[2:])
+        return message if text is message.text else Message._make((speaker, text, *message[2:]))
 
     def is_for_a_bot(self, text: str) -> bool:
         return self._unaddressed(text.strip())[1]
 
     def _meet(self, speaker: Speaker) -> Reason | None:
         if len(self._verdicts) >= _SPEAKERS:
-            self._verdicts, self._around, self._around_before = {}, set(), self._around
-        self._around.add(fold_name(speaker.nick))
+            self._verdicts, self._around, self._around_before = {}, {}, self._around
+        self._around[fold_name(speaker.nick)] = speaker
         verdict = self._verdicts[speaker] = self._judge(speaker)
         return verdict
 
@@ -151,21 +151,21 @@ class Rules:
         """The text after the names that open it, and whether it is a command or is said to another bot."""
         while match := _ADDRESS.match(text):
             name = match[1] or match[2]
-            folded = fold_name(name)
-            member = self._find_member(name)
-            if not self._own_nick.fullmatch(name):
-                if (member and member.bot and member not in self._policy.bridges) or self._is_ignored(name, member):
+            addressee = (
+                self._find_member(name) or self._around.get(key := fold_name(name)) or self._around_before.get(key)
+            )
+            is_learned_from = addressee and self._verdicts.get(addressee, Reason.BOT) is None
+            if not is_learned_from and not self._own_nick.fullmatch(name):
+                if self._is_bot(addressee or Speaker(name)):
                     return text, True
-                known = member or folded in self._around or folded in self._around_before
                 # `word: ` is a nick unless it is a label; in any other form it is a word unless it is somebody's nick.
-                if not known and (_LABEL.fullmatch(name) or not _PLAIN_ADDRESS.fullmatch(match[0])):
+                if not addressee and (_LABEL.fullmatch(name) or not _PLAIN_ADDRESS.fullmatch(match[0])):
                     break
             text = text[match.end() :]
         return text, is_command(text, self._policy.settings.prefix)
 
-    def _is_ignored(self, name: str, member: Speaker | None) -> bool:
-        ignored = self._policy.ignored
-        return bool(ignored.patterns) and (member or Speaker(name)) in ignored
+    def _is_bot(self, speaker: Speaker) -> bool:
+        return (speaker.bot and speaker not in self._policy.bridges) or speaker in self._policy.ignored
 
     def _is_repeat(self, nick: str, text: str, now: int) -> bool:
         key = hash(text.lower() if len(text) >= _DISTINCTIVE else (nick, text.lower()))
@@ -177,7 +177,7 @@ class Rules:
         return count > _REPEATS
 
 
-def _plain_name(name: str) -> str:
+def _as_nick(name: str) -> str:
     """A name from another service as a nick. Bridges put invisible characters in it, to prevent highlights."""
     visible = "".join(character for character in name if unicodedata.category(character) != "Cf")
     return re.sub(r"[\s!@*?,:]+", "_", visible.strip(" @+"))

@@ -15,6 +15,8 @@ LOST_FOR_WORDS = "I can't think of anything that I may say yet. Keep talking, an
 
 _TOPIC_LINES = 4
 _LATE_REPLIES = 50
+# In a brain of this many lines, a word in this share of them names nobody, whoever opts out under it.
+_GROWN, _EVERYDAY = 2000, 0.05
 
 
 class Thread:
@@ -35,6 +37,9 @@ def find_reply(
     settings = policy.settings
     style = Style(settings.language, settings.context, settings.min_words, settings.max_words)
     chain = StoredChain(connection, settings.brain, policy.hidden_speakers(connection), only)
+    if gate.unspeakable and chain.size >= _GROWN:
+        everyday = {word for word, count in chain.counts(gate.unspeakable).items() if count >= _EVERYDAY * chain.size}
+        gate.unspeakable = gate.unspeakable - everyday
     for permits in (gate.permits, gate.tolerates):
         if reply := compose(chain, prompt._replace(permits=permits, shunned=gate.shunned), style, rng):
             return reply._replace(text=gate.anonymise(reply.text))

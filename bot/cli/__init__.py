@@ -1,11 +1,12 @@
 """The command line. Commands import what they need when they run, so that `--help` is instant."""
 
 import io
+import os
 import sys
 
 import click
 
-from bot.cli import brain, inspect, logs, serve, upkeep
+from bot.cli import brain, forget, inspect, logs, serve, upkeep
 from bot.cli.options import config_option
 from bot.errors import BletherError
 
@@ -17,13 +18,14 @@ def blether(config: str | None) -> None:
     """An IRC chatbot that learns a Markov chain from willing people, and can forget."""
 
 
-for module in (serve, logs, brain, inspect, upkeep):
+for module in (serve, logs, brain, forget, inspect, upkeep):
     for command in vars(module).values():
         if isinstance(command, click.Command):
             blether.add_command(command)
 
 
 def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's threads would have nothing to do
     for stream in (sys.stdin, sys.stdout):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
@@ -32,3 +34,5 @@ def main() -> None:
     except (BletherError, OSError) as error:
         click.echo(f"blether: {error}", err=True)
         sys.exit(1)
+    except UnicodeEncodeError:
+        sys.exit("blether: an argument is not valid UTF-8; check the terminal's encoding")

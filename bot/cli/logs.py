@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import json
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -13,7 +14,15 @@ from typing import TYPE_CHECKING
 import click
 
 from bot.cli.display import print_records, print_table
-from bot.cli.options import channel_option, config_option, json_option, load_config, open_brain, pick_channel
+from bot.cli.options import (
+    channel_option,
+    config_option,
+    json_option,
+    load_config,
+    network_option,
+    open_brain,
+    pick_brain,
+)
 from bot.errors import BletherError
 from bot.logs.options import DATE_ORDERS, FORMATS, NOT_UNDERSTOOD, UNDECODABLE, Options
 from bot.wording import counted
@@ -37,6 +46,7 @@ _REFUSALS = 10
 @config_option
 def import_(files: tuple[str, ...], preview: bool, channel: str | None, config: str | None, **options: str) -> None:
     """Learn from logs, text or an export: files, folders, or - for standard input."""
+    gc.set_threshold(100_000)  # this makes many small objects and no cycles, so frequent collections only cost time
     from tempfile import TemporaryDirectory
 
     from bot.importer import Importer
@@ -45,15 +55,15 @@ def import_(files: tuple[str, ...], preview: bool, channel: str | None, config: 
     from bot.store.database import Database
 
     settings = load_config(config)
-    network, target = pick_channel(settings, channel)
     reading = Options(**options)
     check(reading)
-    logs = find_logs(files, target.name)
     with ExitStack() as stack:
         location = settings.database
         if preview and "://" not in location and not Path(location).exists():
             location = f"{stack.enter_context(TemporaryDirectory())}/empty.db"
-        importer = Importer(stack.enter_context(Database(location)), network, target, reading)
+        database, network, target = pick_brain(stack.enter_context(Database(location)), settings, channel)
+        logs = find_logs(files, target.name)
+        importer = Importer(database, network, target, reading)
         if preview:
             for message, skipped in importer.preview(logs):
                 line = {"nick": message.speaker.nick, "text": message.text, "action": message.action}
@@ -62,7 +72,7 @@ def import_(files: tuple[str, ...], preview: bool, channel: str | None, config: 
         else:
             name = logs[0].name + (f" and {len(logs) - 1} more" if logs[1:] else "")
             stack.callback(_summarise, importer.summary, target.brain)
-            importer.learn(logs, name, stack.enter_context(_progress(logs)))
+            importer.learn(logs, name, _progress(logs))
     if refusals := importer.summary.refusals:
         more = [f"and {len(refusals) - _REFUSALS} more files"] if refusals[_REFUSALS:] else []
         raise BletherError("\n".join(refusals[:_REFUSALS] + more))
@@ -154,19 +164,22 @@ def imports(undo: int | None, as_json: bool, channel: str | None, config: str | 
 
 @click.command()
 @click.option("--nick", help="Only this person's lines: that nick's, and those of the account of that name.")
+@network_option
 @click.option(
     "-o", "--output", type=click.Path(path_type=Path), metavar="FILE", help="A new file that only you can read."
 )
 @channel_option
 @config_option
-def export(nick: str | None, output: Path | None, channel: str | None, config: str | None) -> None:
+def export(nick: str | None, network: str | None, output: Path | None, channel: str | None, config: str | None) -> None:
     """Print a brain's lines as JSON Lines, which `import` reads back."""
-    from bot.chat.people import find_person
+    from bot.chat.people import locate_person
     from bot.logs.export import dump
     from bot.store.reading import messages
 
-    with open_brain(config, channel) as (database, network, target), database.reading() as connection:
-        only = None if nick is None else find_person(connection, network.name, nick)
+    with open_brain(config, channel) as (database, _, target), database.reading() as connection:
+        only = None
+        if nick is not None:
+            _, only = locate_person(connection, nick, target.brain, network)
         if only == []:
             click.echo(f"No line by {nick} is stored.", err=True)
         with _private_output(output) as write:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 config_option = click.option("-c", "--config", metavar="FILE", help="The settings.  [default: ./config.yaml]")
 channel_option = click.option("--channel", metavar="[NETWORK/]#NAME", help="Whose brain; needed if there are several.")
+network_option = click.option("--network", metavar="NAME", help="With --nick, if it has spoken on several.")
 seed_option = click.option("--seed", type=int, help="Makes the output repeatable.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
@@ -40,34 +41,40 @@ def load_config(option: str | None) -> Config:
     return load(config_path(option), offline=True)
 
 
-def pick_channel(config: Config, wanted: str | None) -> tuple[Network, Channel]:
-    """The channel that `--channel` names: by itself, with its network, or by its brain."""
-    listed = {f"{n.name}/{c.name}": (n, c) for n in config.networks for c in n.channels}
-    found = [
-        (network, channel)
-        for name, (network, channel) in listed.items()
-        if wanted is None or fold_name(wanted) in map(fold_name, (name, channel.name, channel.brain))
-    ]
-    if not found and wanted:  # a channel that was joined from chat is named in full
-        network_name, _, name = wanted.partition("/")
-        found = [(n, n.channel(name)) for n in config.networks if n.name == network_name and name]
-    if len({channel.brain for _, channel in found}) != 1:
-        problem = (
-            "there are several brains"
-            if found
-            else f"no channel {wanted} is set up"
-            if wanted
-            else "no channel is set up"
-        )
-        raise BletherError(f"{problem}; give --channel as one of: {', '.join(listed) or 'NETWORK/#NAME'}")
-    return found[0]
-
-
 @contextmanager
 def open_brain(config: str | None, channel: str | None) -> Iterator[Target]:
     from bot.store.database import Database
 
     settings = load_config(config)
-    picked = pick_channel(settings, channel)
     with Database(settings.database) as database:
-        yield Target(database, *picked)
+        yield pick_brain(database, settings, channel)
+
+
+def pick_brain(database: Database, config: Config, wanted: str | None) -> Target:
+    """The one that `--channel` names: by a channel, with or without its network, or by its own name."""
+    listed = {f"{n.name}/{c.name}": Target(database, n, c) for n in config.networks for c in n.channels}
+    found = [
+        target
+        for name, target in listed.items()
+        if wanted is None or fold_name(wanted) in map(fold_name, (name, target.channel.name, target.channel.brain))
+    ]
+    if wanted and not found:
+        found = list(_unlisted(database, config, wanted))
+    if len({target.channel.brain for target in found}) == 1:
+        return found[0]
+    if not listed and not found:
+        raise BletherError("the config lists no channels; add one, or name one that the bot has joined with --channel")
+    problem = "there are several brains" if found else f"no channel {wanted} is set up"
+    raise BletherError(f"{problem}; give --channel as one of: {', '.join(listed) or 'NETWORK/#NAME'}")
+
+
+def _unlisted(database: Database, config: Config, wanted: str) -> Iterator[Target]:
+    """Channels that were joined from chat, or that are gone from the config but have left a brain."""
+    from bot.store import marks, sources
+
+    with database.reading() as connection:
+        for network in config.networks:
+            channel = network.channel(wanted.removeprefix(f"{network.name}/"))
+            joined = marks.load(connection, network=network.name, channel=fold_name(channel.name))
+            if joined or sources.find_brain(connection, channel.brain):
+                yield Target(database, network, channel)

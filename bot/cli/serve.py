@@ -28,6 +28,10 @@ def run(
     config: str | None,
 ) -> None:
     """Connect, and stay until stopped. SIGHUP reloads the config."""
+    import signal
+
+    signal.signal(signal.SIGHUP, signal.SIG_IGN)  # until the bot is up, and can reload
+
     import asyncio
     import logging
     from functools import partial
@@ -117,7 +121,7 @@ def health(config: str | None) -> None:
     if not settings.metrics:
         from bot.store.database import Database
 
-        Database(settings.database).close()
+        Database(settings.database, create=False).close()
         click.echo("The database opens. Turn `metrics` on to have the running bot checked too.")
         return
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.metrics.host, settings.metrics.host)

@@ -4,7 +4,7 @@ import asyncio
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -83,12 +83,12 @@ class Seat:
 def demo_channel(rng: Random, show: Callable[[Message], None]) -> Iterator[Seat]:
     with TemporaryDirectory(prefix="blether-demo-") as folder, loopback_server() as port:
         network = {"name": "demo", "host": "127.0.0.1", "port": port, "tls": False, "channels": [CHANNEL], "owner": YOU}
-        network |= {"nick": BOT, "send_interval": 0, "cooldown": 0}
+        network |= {"nick": BOT, "send_interval": 0, "cooldown": 0, "admins": [f"{YOU}!*@127.0.0.1"]}
         settings = {"database": f"{folder}/brain.db", "log_level": "warning", "networks": [network]}
         config = Config.model_validate(settings, context=Origin(Path(folder)))
         with Database(config.database) as database:
             importer = Importer(database, config.networks[0], config.networks[0].channels[0], Options())
-            importer.learn(find_logs([str(_STARTER)], CHANNEL), _STARTER.name, lambda _: None)
+            importer.learn(find_logs([str(_STARTER)], CHANNEL), _STARTER.name, nullcontext(lambda _: None))
         seat = Seat(config, rng, show)
         with seat.taken():
             yield seat

@@ -88,8 +88,8 @@ class Client:
         self._session.send(target, text, time.monotonic(), action=action, urgent=urgent)
         self._wake()
 
-    def drop_queued(self) -> None:
-        self._session.outbox.drop_ordinary()
+    def drop_queued(self, target: str) -> None:
+        self._session.outbox.drop_ordinary(self.fold(target))
 
     def rejoin(self, channel: str) -> None:
         self._context.joins.rejoin(channel)

@@ -74,8 +74,8 @@ class Outbox:
         stale_at = now + 2 * max(_ORDINARY_SECONDS, self.interval)
         self._ordinary.add(target, line, stale_at, self._capacity(_ORDINARY_SECONDS, least=2))
 
-    def drop_ordinary(self) -> None:
-        self._ordinary = _Turns()
+    def drop_ordinary(self, target: str) -> None:
+        self._ordinary.drop_target(target)
 
     def drop_target(self, target: str) -> None:
         self._urgent.drop_target(target)

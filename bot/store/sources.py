@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, func, insert, select
+from sqlalchemy import Connection, bindparam, func, insert, select, union
 
 from bot.store.bulk import next_id
-from bot.store.tables import brains, lines, sources
+from bot.store.tables import brains, lines, marks, sources
 
 
 class Place(NamedTuple):
@@ -68,3 +68,8 @@ def list_imports(connection: Connection, brain: str) -> list[Import]:
         .order_by(sources.c.id)
     )
     return [Import(*row) for row in connection.execute(query)]
+
+
+def networks(connection: Connection) -> set[str]:
+    """The names that lines and marks are filed under, whether or not the config still has them."""
+    return set(connection.scalars(union(select(sources.c.network), select(marks.c.network))))

@@ -6,6 +6,8 @@ from datetime import timedelta
 import pytest
 
 from bot.chat import memory, upkeep
+from bot.chat.ledger import exchange
+from bot.errors import StoreError
 from bot.store.database import Database
 from tests.support.chat import ANN, BOB, OP
 
@@ -28,7 +30,7 @@ def test_with_the_database_locked_it_talks_holds_lines_and_logs_once(chat, caplo
     with locked(chat):
         assert chat.say(ANN, "held back", "!say") == ["stored early"]
         assert "did not go through" in chat.ask(OP, "!forget nick ann")
-        assert "restart" in chat.ask(OP, "!block grue")
+        assert "restart" in chat.ask(BOB, "!optout")
         assert "did not go through" in chat.say(BOB, "!forgetme", "!forgetme confirm", "opted out meanwhile")[-1]
     assert chat.stored() == ["stored early", "held back"]
     assert len([record for record in caplog.records if "locked" in record.message]) == 1
@@ -96,3 +98,15 @@ def test_old_lines_expire_and_leave_the_file(chat):
     chat.run(asyncio.wait_for(expire(), 10))
     assert chat.stored() == ["today's news"]
     assert not any(b"zeppelin" in file.read_bytes() for file in chat.database.path.parent.iterdir())
+
+
+def test_a_batch_whose_commit_was_not_acknowledged_is_not_learned_twice(chat, monkeypatch):
+    def lose_the_answer(*job):
+        exchange(*job)
+        monkeypatch.setattr(memory, "exchange", exchange)
+        raise StoreError("the connection was lost")
+
+    monkeypatch.setattr(memory, "exchange", lose_the_answer)
+    chat.say(ANN, "once only")
+    chat.run(chat.memory.sync())
+    assert chat.stored() == ["once only"]

@@ -21,6 +21,7 @@ def test_rank_is_checked(chat, command):
     ("what", "left"),
     [
         ("nick ANN", ["badgers dig deep"]),
+        ("nick @ann:", ["badgers dig deep"]),
         ("phrase HOLD hands", ["badgers dig deep"]),
         ("last 10m", ["otters hold hands"]),
         ("that", ["otters hold hands"]),
@@ -114,7 +115,7 @@ def test_only_an_admin_can_invite(chat):
     async def invite():
         chat.host.invited("#trap", person("boss"))
         chat.host.invited("#welcome", ADMIN)
-        await chat.host.finish()
+        await chat.host.answers.finish()
 
     chat.run(invite())
     assert set(chat.link.channels) == {"#chat", "#other", "#welcome"}

@@ -3,7 +3,7 @@ import pytest
 from bot.chat.consent import MAX_NICKS
 from bot.message import Message, Speaker
 from bot.store.marks import Kind
-from tests.support.chat import ANN, BOB, person
+from tests.support.chat import ANN, BOB, OP, person
 from tests.support.databases import teach
 
 OWNER, RENAMED, IMPOSTOR = person("ann", "ann"), person("annie", "ann"), person("ann", host="elsewhere")
@@ -135,3 +135,45 @@ def test_a_bridged_person_can_opt_out_and_has_no_rank(start):
     chat.say(relay, "<dee> first", "<dee> !optout", "<dee> second", "<eli> third")
     assert "Only" in chat.ask(relay, "<op> !forget last 1h")
     assert chat.stored() == ["first", "third"]
+
+
+def test_a_line_is_judged_as_it_is_said_even_while_it_is_being_answered(chat):
+    chat.say(ANN, "!optout", "blether: said while out", "!optin")
+    chat.say(OP, "blether: my quokka bites", "!forget phrase quokka")
+    assert chat.stored() == []
+
+
+@pytest.mark.parametrize(
+    ("text", "channel"),
+    [("!opt-out", "#chat"), ("!Opt out", "#chat"), ("blether: opt out!", "#chat"), ("optout", None)],
+)
+def test_an_opt_out_need_not_be_spelt_exactly(chat, text, channel):
+    assert "opted out" in chat.ask(ANN, text, channel)
+
+
+def test_forget_me_in_two_words(chat):
+    chat.say(ANN, "mine", "blether: forget me", "!forget me confirm")
+    assert chat.stored() == []
+
+
+def test_a_bridged_name_cannot_act_for_somebody_who_is_here(start):
+    chat, relay = start(bridges=["relay"]), person("relay")
+    chat.enter(BOB)
+    chat.say(BOB, "badgers dig deep")
+    assert "badgers" not in chat.ask(relay, "<bob> !imitate me")
+    chat.say(BOB, "!optout")
+    chat.say(relay, "<bob> !forgetme", "<bob> !forgetme confirm", "<bob> !optin")
+    chat.say(BOB, "still out")
+    assert chat.stored() == ["badgers dig deep"]
+
+
+def test_a_run_of_privacy_commands_is_answered_in_private(start):
+    chat = start(cooldown=3)
+    chat.say(ANN, *["!privacy"] * 6)
+    assert [target for target, _ in chat.link.sent] == ["#chat"] * 4 + ["ann"] * 2
+
+
+def test_opting_out_under_an_everyday_word_does_not_garble_a_grown_brain(chat):
+    teach(chat.database, [f"see the boat{n % 7} near the pier{n}" for n in range(2000)])
+    chat.say(person("the"), "!optout")
+    assert " the " in chat.ask(BOB, "!say")

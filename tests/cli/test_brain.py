@@ -41,3 +41,24 @@ def test_stats(blether):
     assert figures["seen_once"] == 9 / 13
     assert figures["sources"] == [{"channel": "local/#chat", "source": "import", "lines": 2}]
     assert "69.2%" in blether("stats")
+
+
+def test_forget_finds_a_nick_on_any_network_and_asks_which_if_there_are_two(blether):
+    shared = [{"name": "#chat", "brain": "both"}]
+    for name, log in (("one", LOG), ("two", "[13:00] <bob> another bob\n")):
+        blether.configure(name=name, channels=shared)
+        blether("import", "-", stdin=log)
+    blether.configure(name="renamed", channels=[*shared, "#other"])
+    assert "Erased 1 line " in blether("forget", "--all-brains", "--nick", "ann", "--yes")
+    assert "one, two" in blether.refusal("forget", "--all-brains", "--nick", "bob", "--yes")
+    blether("forget", "--channel", "both", "--nick", "bob", "--network", "one", "--yes")
+    assert blether.stored("--channel", "#chat") == ["another bob"]
+
+
+def test_a_slip_in_a_forget_is_not_a_success(blether):
+    assert "no blether database" in blether.refusal("forget", "--nick", "ann", "--yes")
+    blether("import", "-", stdin=LOG)
+    assert "local/#chat" in blether.refusal("forget", "--channel", "local/#caht", "--nick", "ann", "--yes")
+    assert "UTF-8" in blether.refusal("forget", "--nick", b"\xff", "--yes")
+    blether.configure(channels=["#new"])
+    assert "Erased 1 line " in blether("forget", "--channel", "#chat", "--nick", "ann", "--yes")

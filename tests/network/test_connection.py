@@ -191,7 +191,7 @@ def test_the_queue_can_be_counted_and_dropped(scripted, connect):
     scripted.admit().expect("^WHO")
     for text, urgent in [("sent", False), ("waits", False), ("stays", True)]:
         bot.say("#chat", text, urgent=urgent)
-    assert bot.call(lambda client: (client.queued, client.drop_queued(), client.queued)) == (2, None, 1)
+    assert bot.call(lambda client: (client.queued, client.drop_queued("#chat"), client.queued)) == (2, None, 1)
 
 
 def test_one_networks_trouble_leaves_another_on_the_same_loop_alone(scripted, ngircd, connect):

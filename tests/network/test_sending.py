@@ -87,7 +87,7 @@ def test_forgetting_drops_ordinary_lines_alone():
     wire = paced()
     for text, urgent in [("sent", False), ("forgotten", False), ("done", True), ("done", True)]:
         wire.say("#chat", text, urgent=urgent)
-    wire.session.outbox.drop_ordinary()
+    wire.session.outbox.drop_ordinary("#chat")
     assert texts(wire.wait(10)) == ["done"]
 
 

@@ -2,6 +2,8 @@
 
 import re
 import signal
+import sqlite3
+from contextlib import closing
 from http.client import HTTPConnection
 
 from tests.support.program import Program, eventually, free_port
@@ -152,3 +154,17 @@ def test_an_impostor_gets_nothing_that_belongs_to_an_account(blether, inspircd):
     watcher.sync()
     blether.stop()
     assert blether.stored() == []
+
+
+def test_it_warns_of_a_renamed_network_and_fails_if_it_stops_with_an_opt_out_unsaved(blether, ngircd):
+    blether("import", blether.write("old.log", LOG))
+    blether.configure(ngircd.port, name="renamed")
+    blether.start()
+    ann = seated(ngircd)
+    assert "set its `name` back" in blether.log
+    with closing(sqlite3.connect(blether.folder / "brain.db")) as other:
+        other.execute("CREATE TRIGGER refuse BEFORE INSERT ON marks BEGIN SELECT RAISE(ABORT, 'no room'); END")
+    assert "restart" in ask(ann, "!optout")
+    blether.process.terminate()
+    assert blether.process.wait(30) == 1
+    assert "1 change to opt-outs" in blether.log

@@ -48,7 +48,7 @@ class ListLink:
     def set_channels(self, channels):
         self.channels = dict(channels)
 
-    def drop_queued(self):
+    def drop_queued(self, target):
         """Nothing waits here."""
 
     def rejoin(self, channel):
@@ -85,7 +85,7 @@ class Chat:
             for text in texts:
                 action = text.startswith("/me ")
                 self.host.hear(channel, Message(speaker, text.removeprefix("/me "), action, int(self.now)))
-            await self.host.finish()
+            await self.host.answers.finish()
 
         if channel and speaker.operator:
             self.enter(speaker, channel=channel)

@@ -1,7 +1,14 @@
 """The chat commands, as records."""
 
+import re
+
 from bot.chat.commands import admin, erasing, moderation, privacy, talk
 from bot.chat.commands.call import Call, Command, Rank, Scope
+
+Request = tuple[Command, str]  # with the words that follow its name
+
+# Somebody who wants out should not need the exact spelling.
+_OPTING = re.compile(r"(?:(opt)[-_ ]?(out|in)|(forget)[-_ ]?(me))(?:\s+(confirm))?[.!]?", re.IGNORECASE)
 
 
 async def _help(call: Call) -> str:
@@ -27,3 +34,15 @@ _BY_NAME = {command.name: command for command in COMMANDS}
 
 def find_command(name: str) -> Command | None:
     return _BY_NAME.get(name.lower())
+
+
+def parse(text: str, *, only_opting: bool = False) -> Request | None:
+    """The command in a text that has no prefix."""
+    if opting := _OPTING.fullmatch(text):
+        name, words = "".join(opting.groups("")[:4]), opting[5] or ""
+    elif only_opting:
+        return None
+    else:
+        name, _, words = text.partition(" ")
+    command = find_command(name)
+    return (command, words.strip()) if command else None

@@ -99,12 +99,22 @@ class Call:
             raise Refusal("That works only in a channel.")
         raise Refusal(f"In private, name one of my channels first: {self.prefix}{self.command.name} #channel …")
 
-    def check_rank(self) -> None:
-        if self.command.scope is not Scope.NETWORK:
-            _ = self.room
-        if self.rank < self.command.rank:
-            who = "my admins" if self.command.rank is Rank.ADMIN else "the channel's operators and my admins"
-            raise Refusal(f"Only {who} can do that.")
+    def begin(self) -> Answer:
+        """Start the command now, so that what it changes holds for the very next line."""
+        try:
+            if self.command.scope is not Scope.NETWORK:
+                _ = self.room
+            if self.rank < self.command.rank:
+                who = "my admins" if self.command.rank is Rank.ADMIN else "the channel's operators and my admins"
+                raise Refusal(f"Only {who} can do that.")
+            return self.command.handler(self)
+        except Refusal as refusal:
+            return self.answer(str(refusal))
+
+    def check_name(self) -> None:
+        """Anyone can take any name beyond a bridge, even one that is in use here."""
+        if not self.speaker.mask and self.about and self.about.member(self.speaker.nick):
+            raise Refusal("Somebody in the channel has that nick, so I can't do this for a relayed name. Ask an admin.")
 
     def misuse(self) -> Refusal:
         return Refusal(f"Usage: {self.command.usage(self.prefix)}")
@@ -130,5 +140,8 @@ class Call:
 
     async def settle(self) -> None:
         """Have every line heard so far stored, or an erasure would miss it."""
+        if self.about:
+            async with self.about.turn:
+                pass  # a line that is being answered is learned when its answer is done
         if not await self.memory.sync(_SAVE_SECONDS):
             raise StoreError(self.memory.fault or "the database is busy")

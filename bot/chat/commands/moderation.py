@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from bot.chat.commands.call import Answer, Call, Command, Rank, Refusal, Scope
-from bot.chat.people import ACCOUNT, People
+from bot.chat.people import ACCOUNT, People, plain_name
 from bot.config.durations import parse_duration
 from bot.markov.tokens import skeleton, words
 from bot.message import fold_name
@@ -18,7 +18,7 @@ _IN_THE_CONFIG = "That is set in my config, which only my operator can change."
 
 def _block(call: Call) -> Answer:
     mark = call.policy.mark(Kind.BLOCK, _phrase(call))
-    call.link.drop_queued()
+    call.link.drop_queued(call.room.name)
     return _add(call, [mark], "Blocked: I won't learn or say that, whenever I heard it.")
 
 
@@ -43,7 +43,7 @@ def _ignore(call: Call) -> Answer:
     # Stored lines have a nick and an account but no host, and an account outlasts a change of nick.
     also = [ACCOUNT + member.account if member.account else member.nick for member in present]
     marks = [call.policy.mark(Kind.IGNORE, fold_name(subject), name) for subject in (name, *also)]
-    call.link.drop_queued()
+    call.link.drop_queued(call.room.name)
     return _add(call, marks, "I'll ignore them here, and leave what they have said out of my replies.")
 
 
@@ -57,7 +57,7 @@ def _unignore(call: Call) -> Answer:
 
 
 def _person(call: Call) -> str:
-    if not _PERSON.fullmatch(name := fold_name(call.words)):
+    if not _PERSON.fullmatch(name := fold_name(plain_name(call.words))):
         raise call.misuse()
     return name
 
@@ -76,7 +76,7 @@ def _quiet(call: Call) -> Answer:
         until = call.services.clock() + parse_duration(call.words).total_seconds()
     except ValueError as error:
         raise Refusal(f"Sorry, {error}.") from None
-    call.link.drop_queued()
+    call.link.drop_queued(call.room.name)
     done = f"I'll keep quiet for {call.words}, or until {call.prefix}quiet off."
     return call.change(done, add=[call.policy.mark(Kind.QUIET, value=f"{until:.1f}")], remove=before)
 

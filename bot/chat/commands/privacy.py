@@ -1,7 +1,10 @@
 """What anyone can ask about their own lines. These hold for the whole network, and no cooldown swallows them."""
 
+from contextlib import suppress
+
 from bot.chat import consent
 from bot.chat.commands.call import CONFIRM_SECONDS, Answer, Call, Command, Refusal, Scope
+from bot.errors import StoreError
 from bot.store.forgetting import Selection, choose
 from bot.store.marks import Kind
 from bot.store.speakers import Known
@@ -20,18 +23,21 @@ async def _privacy(call: Call) -> str:
 
 
 def _opt_out(call: Call) -> Answer:
-    async def finish() -> str:
+    _set_opt_out(call)
+    return _finish_opting_out(call)
+
+
+async def _finish_opting_out(call: Call) -> str:
+    with suppress(StoreError):  # it holds all the same, and `saved` says that it is not stored yet
         await call.settle()
         await _cover_past_nicks(call)
-        return await call.saved(
-            f"You are opted out: I won't learn from you or say your name. {call.prefix}forgetme erases what I have."
-        )
-
-    _set_opt_out(call)
-    return finish()
+    return await call.saved(
+        f"You are opted out: I won't learn from you or say your name. {call.prefix}forgetme erases what I have."
+    )
 
 
 def _opt_in(call: Call) -> Answer:
+    call.check_name()
     register = call.policy.register
     call.memory.mark(remove=consent.revocable(register, Kind.OPT_OUT, call.speaker))
     if call.memory.register(call.policy.place.network).opt_outs.covers(call.speaker.nick, call.speaker.account):
@@ -40,6 +46,7 @@ def _opt_in(call: Call) -> Answer:
 
 
 def _forget_me(call: Call) -> Answer:
+    call.check_name()
     if call.words.lower() == "confirm" and (confirmed := call.confirmations.take(call)):
         return confirmed()
     call.confirmations.ask(call, lambda: _begin_erasing(call))
@@ -95,6 +102,7 @@ async def _cover_past_nicks(call: Call) -> list[Known]:
 
 
 def _imitation(call: Call) -> Answer:
+    call.check_name()
     if call.switch():
         marks = consent.wish(Kind.IMITABLE, call.policy.place.network, call.speaker)
         return call.change("Others may now have me imitate you.", add=marks)

@@ -4,7 +4,7 @@ from itertools import islice
 
 from bot.chat import consent
 from bot.chat.commands.call import Answer, Call, Command, Refusal
-from bot.chat.people import ACCOUNT
+from bot.chat.people import ACCOUNT, plain_name
 from bot.chat.voice import EMPTY_BRAIN
 from bot.markov.tokens import EDGE, END, words
 from bot.message import fold_name
@@ -28,7 +28,7 @@ async def _imitate(call: Call) -> str | None:
     if not call.words:
         raise call.misuse()
     nick, *prompt = call.words.split(maxsplit=1)
-    nick = call.speaker.nick if nick.lower() == "me" else nick.strip("@:,")
+    nick = call.speaker.nick if nick.lower() == "me" else plain_name(nick)
     await call.memory.catch_up()
     only = await _imitable_speakers(call, nick)
     if not only:
@@ -54,6 +54,7 @@ async def _imitable_speakers(call: Call, nick: str) -> list[int]:
     if call.policy.blocks(nick) or any(register.opt_outs.covers(known.nick, known.account) for known in found):
         return []
     if is_self:
+        call.check_name()
         own, namesakes = consent.proven(found, call.speaker, call.link)
         return own + namesakes
     is_open = call.policy.settings.imitation == "open"
@@ -88,7 +89,8 @@ async def _next(call: Call) -> str:
     policy, gate = call.policy, call.room.gate(call.speaker)
     await call.memory.catch_up()
     table = await call.memory.read(
-        lambda connection: transitions(connection, policy.place.brain, context, policy.hidden_speakers(connection))
+        lambda connection: transitions(connection, policy.place.brain, context, policy.hidden_speakers(connection)),
+        slow=True,
     )
     total = sum(count for _, count in table)
     sayable = (

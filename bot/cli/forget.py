@@ -1,0 +1,82 @@
+"""Erasing lines from the command line."""
+
+import sys
+import time
+
+import click
+
+from bot.cli.options import channel_option, config_option, load_config, network_option, pick_brain
+from bot.errors import BletherError
+from bot.wording import counted
+
+
+@click.command()
+@click.option("--nick", help="A person's lines: that nick's, and those of the account of that name.")
+@network_option
+@click.option("--phrase", metavar="WORDS", help="The lines that hold these words.")
+@click.option("--last", metavar="SPAN", help="The lines of the latest span of time, such as 30m or 2d.")
+@click.option("--opt-out", is_flag=True, help="With --nick: also learn nothing more from them.")
+@click.option("--all-brains", is_flag=True, help="Look in every brain, not just in the channel's.")
+@click.option("--dry-run", is_flag=True, help="Show what would be erased, and erase nothing.")
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+@channel_option
+@config_option
+def forget(
+    nick: str | None,
+    network: str | None,
+    phrase: str | None,
+    last: str | None,
+    opt_out: bool,
+    all_brains: bool,
+    dry_run: bool,
+    yes: bool,
+    channel: str | None,
+    config: str | None,
+) -> None:
+    """Erase the lines that meet every condition given, for good. The bot may be running."""
+    from bot.chat.consent import opt_out_by_name
+    from bot.chat.people import locate_person
+    from bot.config.durations import parse_duration
+    from bot.store.database import Database
+    from bot.store.forgetting import Selection, choose, erase, scrub
+
+    if "" in (nick, phrase, last) or not (nick or phrase or last) or (opt_out and not nick):
+        raise click.UsageError("say what to forget with --nick, --phrase or --last; --opt-out goes with --nick")
+    try:
+        since = time.time() - parse_duration(last).total_seconds() if last else None
+    except ValueError as error:
+        raise click.BadParameter(str(error), param_hint="--last") from None
+
+    settings = load_config(config)
+    with Database(settings.database, create=False) as database:
+        target = None if all_brains else pick_brain(database, settings, channel)
+        brain = target.channel.brain if target else None
+        where = brain or "all brains"
+
+        def find() -> tuple[str | None, list[int]]:
+            with database.reading() as connection:
+                home, people = locate_person(connection, nick, brain, network) if nick else (None, None)
+                return home, choose(connection, Selection(brain, speakers=people, phrase=phrase, since=since))
+
+        home, lines = find()
+        if dry_run:
+            click.echo(f"Would erase {counted(len(lines), 'line')} from {where}.")
+            return
+        if not yes:
+            _confirm(f"Erase {counted(len(lines), 'line')} from {where}, for good?")
+        if nick and opt_out:
+            homes = [home] if home else [target.network.name] if target else [n.name for n in settings.networks]
+            with database.writing() as connection:
+                for each in homes:
+                    opt_out_by_name(connection, each, nick)
+            click.echo(f"Opted out on {', '.join(homes)}.")
+            _, lines = find()  # a running bot may have learned more until now
+        erased = erase(database, lines, for_good=True)
+        scrub(database)
+    click.echo(f"Erased {counted(erased, 'line')} from {where}.")
+
+
+def _confirm(question: str) -> None:
+    if not sys.stdin.isatty():
+        raise BletherError(f"{question} Nothing was erased; give --yes to go ahead")
+    click.confirm(question, abort=True, err=True)
