@@ -13,7 +13,6 @@ from sqlalchemy import (
     Text,
     bindparam,
     cast,
-    exists,
     func,
     select,
     tuple_,
@@ -28,7 +27,8 @@ from bot.store.tables import bigrams, brains, lines, speakers, state, words
 
 _COMPLETIONS = 150  # words read for a prefix
 _NAME_MENTIONS = 100  # a word that is commoner than this is taken for a word, whoever uses it as a nick
-_OWN_LINES = 5000  # of the people who are imitated
+_OWN_LINES = 3000  # of each speaker who is imitated
+_DIGEST_BITS = 23
 _WIDENINGS = (1, 4, 16)  # how far down a list usable lines are looked for
 _PROBES = 8  # pairs by which a line is recognised
 _SUSPECTS = (40, 800, 16_000)  # how far pairs are counted, to find the rarest
@@ -57,6 +57,10 @@ def _numbers(listed: str | None) -> Numbers:
     return np.fromstring(listed or "", np.int64, sep=" ")
 
 
+def _common(ids: Numbers, ordered: Numbers) -> Numbers:
+    return ids[np.searchsorted(ordered, ids) != np.searchsorted(ordered, ids, side="right")]
+
+
 _OUTLINE = (
     select(words.c.brain, words.c.id, words.c["count"], select(state.c.last_line).scalar_subquery())
     .add_columns(select(func.max(words.alias().c.id)).scalar_subquery())
@@ -83,21 +87,19 @@ _NICKS = select(speakers.c.folded, _counted(_spoken, _NAME_MENTIONS)).where(amon
 _term = given("terms", "number", "first", "second", "line")
 _of_word = select(bigrams.c.line).where(bigrams.c.first == _term.c.first).correlate(_term)
 _of_pair = _of_word.where(bigrams.c.second == _term.c.second)
+# Without the "+ 0", SQLite seeks by the first of the two columns only, and scans from there.
+_start = [_term.c.second + 0, _term.c.line + 0]
 _POSTINGS = {
-    1: select(_term.c.number, _around(_of_word, [bigrams.c.second, bigrams.c.line], [_term.c.second, _term.c.line])),
-    2: select(_term.c.number, _around(_of_pair, [bigrams.c.line], [_term.c.line])),
+    1: select(_term.c.number, _around(_of_word, [bigrams.c.second, bigrams.c.line], _start)),
+    2: select(_term.c.number, _around(_of_pair, [bigrams.c.line], _start[1:])),
 }
 _PAIR_COUNTS = select(_term.c.number, _counted(_of_pair, _most))
 
 _line = select(lines.c.id, lines.c.text, lines.c.action, lines.c.speaker).where(lines.c.brain == bindparam("brain"))
 _LINES = _line.where(among(lines.c.id, "ids"))
-_OWN = select(
-    _around(
-        select(lines.c.id).where(among(lines.c.speaker, "only"), lines.c.brain == bindparam("brain")),
-        [lines.c.speaker, lines.c.digest],
-        [bindparam("speaker"), bindparam("digest")],
-    )
-)
+_person = given("only", "speaker")
+_own = select(lines.c.id).where(lines.c.speaker == _person.c.speaker, lines.c.brain == bindparam("brain"))
+_OWN = select(_person.c.speaker, _around(_own.correlate(_person), [lines.c.digest], [bindparam("digest")]))
 _shown = select(speakers.c.id).where(~among(speakers.c.id, "hidden"))
 _SHOWN = select(
     _listed(select(lines.c.id).where(lines.c.speaker.in_(_shown), lines.c.brain == bindparam("brain")).limit(_most))
@@ -110,10 +112,12 @@ def _holding(number: int) -> Select[Any]:
 
 
 _suspect = _holding(0).limit(_SUSPECTS[-1]).subquery()
+# Not EXISTS, which PostgreSQL may turn into a join that reads every row of a common pair.
+_probes = [_holding(number).filter_by(line=_suspect.c.line).limit(1).scalar_subquery() for number in range(1, _PROBES)]
 _TEXTS_WITH = (
     select(select(lines.c.text).where(lines.c.id == _suspect.c.line).scalar_subquery())
     .select_from(_suspect)
-    .where(*(exists(_holding(number).filter_by(line=_suspect.c.line)) for number in range(1, _PROBES)))
+    .where(*(probe.is_not(None) for probe in _probes))
     .limit(_TEXTS)
 )
 
@@ -135,7 +139,7 @@ class StoredChain:
 
     def offers(self, lines: int) -> bool:
         if self._only is not None:
-            return len(self._own_lines(0, lines)) >= lines
+            return len(self._own_lines(lines)) >= lines
         return self.size >= lines and (not self._hidden or len(self._shown) >= lines)
 
     def counts(self, words: Collection[str]) -> dict[str, int]:
@@ -159,23 +163,16 @@ class StoredChain:
         return [count for _, count in sorted(self._rows(_PAIR_COUNTS, terms=terms, most=most))]
 
     def postings(self, terms: Sequence[Term], most: int, rng: Random) -> list[Numbers]:
-        found: dict[int, Numbers] = {}
-        identified = self._identify(terms)
-        for length, query in _POSTINGS.items():
-            starts = [
-                (number, ids[0], ids[1] if length == 2 else self._any_word(rng), rng.randint(0, self._last_line))
-                for number, ids in enumerate(identified)
-                if len(ids) == length
-            ]
-            if starts:
-                found.update((n, np.unique(_numbers(ids))) for n, ids in self._rows(query, terms=starts, most=most))
-        postings = [found[number] for number in range(len(terms))]
+        postings = self._postings(terms, most, rng)
         if self._only is None:
             return postings
         if self._own is None:
-            self._own = self._own_lines(rng.getrandbits(23), _OWN_LINES)
-        own = self._own
-        return [own if term == (EDGE,) else ids[np.isin(ids, own)] for term, ids in zip(terms, postings, strict=True)]
+            self._own = self._own_lines(_OWN_LINES, rng.getrandbits(_DIGEST_BITS))
+        own, luck = self._own, np.random.default_rng(rng.getrandbits(64))
+        return [
+            luck.permutation(own)[:most] if term == (EDGE,) else _common(ids, own)
+            for term, ids in zip(terms, postings, strict=True)
+        ]
 
     def lines(self, ids: Sequence[int], most: int) -> list[Line]:
         found: list[Line] = []
@@ -196,6 +193,19 @@ class StoredChain:
                 return texts if len(texts) < _TEXTS else None
         return None
 
+    def _postings(self, terms: Sequence[Term], most: int, rng: Random) -> list[Numbers]:
+        found: dict[int, Numbers] = {}
+        identified = self._identify(terms)
+        for length, query in _POSTINGS.items():
+            starts = [
+                (number, ids[0], ids[1] if length == 2 else self._any_word(rng), rng.randint(0, self._last_line))
+                for number, ids in enumerate(identified)
+                if len(ids) == length
+            ]
+            if starts:
+                found.update((number, _numbers(ids)) for number, ids in self._rows(query, terms=starts, most=most))
+        return [found[number] for number in range(len(terms))]
+
     def _texts_with(self, pairs: Sequence[Pair]) -> list[str]:
         """Lines that hold the first few of these pairs, found by way of the very first."""
         ids = self._identify(pairs)
@@ -208,10 +218,10 @@ class StoredChain:
     def _shown(self) -> list[int]:
         return sorted(_numbers(self._rows(_SHOWN, hidden=list(self._hidden), most=1000)[0][0]).tolist())
 
-    def _own_lines(self, digest: int, most: int) -> Numbers:
-        assert self._only
-        speaker = self._only[digest % len(self._only)]
-        return np.sort(_numbers(self._rows(_OWN, only=self._only, speaker=speaker, digest=digest, most=most)[0][0]))
+    def _own_lines(self, most: int, start: int = 0) -> Numbers:
+        """Lines by those who are imitated. The order of their digests is as good as shuffled."""
+        rows = self._rows(_OWN, only=list(zip(self._only or ())), digest=start, most=most)
+        return np.sort(_numbers(" ".join(ids for _, ids in rows if ids)))
 
     def _usable(self, ids: Sequence[int]) -> list[Line]:
         rows = {row[0]: Line(*row[:3]) for row in self._rows(_LINES, ids=ids) if row[3] not in self._hidden}

@@ -1,7 +1,8 @@
-"""Picking the draft to say: the most fluent of the best few, if nothing is wrong with it."""
+"""Picking the draft to say: one of the most fluent among the best, if nothing is wrong with it."""
 
 import math
 from collections.abc import Iterator, Sequence
+from random import Random
 from typing import NamedTuple
 
 from bot.markov.reply.drafting import ECHO, Draft
@@ -13,7 +14,9 @@ from bot.markov.reply.values import Chain, Prompt, Reply, Style
 _FLUENT = 0.5  # what a draft gains if all its pairs are familiar
 _FAMILIAR = 30  # occurrences from which a pair is
 _STRAY_NAME = 0.3  # what it loses for a nick that was not asked about
+_STUTTER = 0.15  # and for a pair that it has had already
 _SHORTLIST = 20
+_JOSTLE = 8  # ranks
 
 
 class Faults(NamedTuple):
@@ -28,6 +31,11 @@ class Faults(NamedTuple):
     beside_the_point: bool
     quote: bool = False
 
+    @property
+    def grave(self) -> bool:
+        """Whether a reply on another subject would be better."""
+        return self.echo or self.shunned or self.repeat or self.unfinished
+
 
 class Choice(NamedTuple):
     faults: Faults
@@ -40,11 +48,14 @@ class Chooser:
         self._asked = bare(prompt.text)
         self._lately = "".join(map(bare, prompt.avoid))
 
-    def new(self, drafts: Sequence[Draft]) -> Choice | None:
+    def new(self, drafts: Sequence[Draft], rng: Random) -> Choice | None:
         """The best draft that is not a quote, an echo or a repeat."""
         shortlist = self._shortlist(drafts)
         polish = self._polish([draft for _, draft in shortlist])
-        shortlist.sort(key=lambda entry: (entry[0], -entry[1].score - polish[entry[1]]))
+        ranked = sorted(polish, key=lambda draft: -draft.score - polish[draft])
+        # Jostled by rank, so that even a draft far ahead of the rest is not the answer every time.
+        turns = {draft: rank + rng.uniform(0, _JOSTLE) for rank, draft in enumerate(ranked)}
+        shortlist.sort(key=lambda entry: (entry[0], turns[entry[1]]))
         return next((self._choice(faults, draft) for faults, draft in shortlist if not self._is_quote(draft)), None)
 
     def learned(self, drafts: Sequence[Draft]) -> Choice | None:
@@ -92,6 +103,7 @@ class Chooser:
         names = self._chain.names({word for word, _ in distinct} - {k.forms[0][0] for k in self._keywords})
         return {
             draft: _FLUENT * sum(math.log(counts[pair] or 1, _FAMILIAR) for pair in own) / len(own)
+            - _STUTTER * (len(own) - len(set(own)))
             - _STRAY_NAME * sum(word in names for word, _ in own)
             for draft, own in pairs.items()
         }

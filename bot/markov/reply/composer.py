@@ -21,7 +21,7 @@ def compose(chain: Chain, prompt: Prompt, style: Style, rng: Random) -> Reply | 
     keywords = find_keywords(chain, prompt, style.language, rng)
     choices = _attempt(chain, keywords, keywords, prompt, style, rng)
     for _ in range(_SECOND_TRIES):
-        if any(not (choice.faults.echo or choice.faults.shunned) for choice in choices):
+        if not all(choice.faults.grave for choice in choices):
             break
         choices += _attempt(chain, [], keywords, prompt, style, rng)
     return min(choices, key=lambda choice: choice.faults).reply if choices else None
@@ -36,7 +36,8 @@ def _attempt(
     pool = Pool(lines, keywords, prompt)
     drafter, chooser = Drafter(pool, keywords, style, rng), Chooser(chain, pool, keywords, prompt, style)
     learned = drafter.learned()
-    choices = [new := chooser.new(drafter.spliced(learned))]
-    if (not new or any(new.faults)) and not chain.offers(QUOTES_BELOW):
+    choices = [new := chooser.new(drafter.spliced(learned), rng)]
+    # A young brain quotes to stay on topic. An older one, of which little may be used, does so only rather than fail.
+    if (not new or (any(new.faults) and chain.size < QUOTES_BELOW)) and not chain.offers(QUOTES_BELOW):
         choices.append(chooser.learned(best_first(learned)))
     return [choice for choice in choices if choice]

@@ -14,17 +14,17 @@ from bot.markov.reply.values import Style
 # A text that holds every keyword gains 1, and more for each that is required.
 _REQUIRED = 2.5
 # Against that stand:
-_SEAM = 1.0  # divided by its overlap, so a seam of one word costs far more than one of two
+_SEAM = 0.9  # divided by its overlap, so a seam of one word costs far more than one of two
 _STRANGE = 1.5  # the mean strangeness of its words
 _LOPSIDED = 1.0  # the share of its words that come from one line, above _MOST_FROM_ONE
 _DOUBLED = 0.15  # the keywords that it has twice
 _MISMATCHED = 0.08  # starting as a question and ending as a statement, or the reverse
-_LENGTH = 0.25  # missing the length aimed at by that whole length
+_LENGTH = 0.15  # missing the length aimed at by that whole length
 _RULED_OUT = 100.0  # an unwanted word, a length out of bounds, an echo, a piece of one line
-_LUCK = 0.03
+_LUCK = 1.5  # the most that a sentence is handicapped, over the root of their number: few need more to vary
 
 _MOST_FROM_ONE = 0.75
-_USUAL_LENGTH = 0.2  # of the way from the least to the most: chat is mostly short
+_USUAL_LENGTH = 0.3  # of the way from the least to the most: chat is mostly short
 ECHO = 0.65  # the share of words from the prompt at which a text is the prompt again
 
 _KEPT = 200
@@ -36,7 +36,14 @@ class Draft(NamedTuple):
     places: Places
     score: float
     keywords: int  # as bits
-    seams: float  # what they cost
+    costs: float  # of its seams, and the handicaps of its sentences
+
+
+class _Stock(NamedTuple):
+    """Drafts laid out to be spliced."""
+
+    sheet: Sheet
+    costs: Values
 
 
 class Drafter:
@@ -55,33 +62,37 @@ class Drafter:
         starts = [sentence[0] for sentence in self._pool.sentences]
         bits = np.bitwise_or.reduceat(self._pool.keywords, starts)
         scores = self._score(Measures(bits, *np.add.reduceat(self._pool.amounts, starts, axis=1)))
-        return [Draft(*row, 0) for row in zip(self._pool.sentences, scores.tolist(), bits.tolist(), strict=True)]
+        # Luck falls on sentences and not on seams, so replies vary in what they say and not in how well.
+        handicaps = self._luck.uniform(0, _LUCK / len(starts) ** 0.5, len(starts))
+        columns = (scores - handicaps, bits, handicaps)
+        return list(map(Draft, self._pool.sentences, *(column.tolist() for column in columns)))
 
     def spliced(self, learned: Sequence[Draft]) -> list[Draft]:
         """New texts, best first. The best are spliced again, at either end, while the very best will not do."""
-        drafts = self._splice(learned, learned)
+        sentences = self._stock(learned)
+        drafts = self._splice(sentences, sentences)
         for _ in range(_ROUNDS):
             if not drafts or self._will_do(drafts[0]):
                 break
-            best = drafts[:_REGROWN]
-            drafts = best_first([*drafts, *self._splice(best, learned), *self._splice(learned, best)])
+            best = self._stock(drafts[:_REGROWN])
+            drafts = best_first([*drafts, *self._splice(best, sentences), *self._splice(sentences, best)])[:_KEPT]
         return drafts
 
     def _will_do(self, draft: Draft) -> bool:
         return draft.score > -_RULED_OUT / 2 and draft.keywords & self._required == self._required
 
-    def _splice(self, heads: Sequence[Draft], tails: Sequence[Draft]) -> list[Draft]:
-        left = Sheet(self._pool, [draft.places for draft in heads])
-        right = left if tails is heads else Sheet(self._pool, [draft.places for draft in tails])
+    def _stock(self, drafts: Sequence[Draft]) -> _Stock:
+        return _Stock(Sheet(self._pool, [draft.places for draft in drafts]), np.array([d.costs for d in drafts]))
+
+    def _splice(self, heads: _Stock, tails: _Stock) -> list[Draft]:
+        left, right = heads.sheet, tails.sheet
         splices = splice(left, right, self._luck)
-        seams = (
-            self._seam_costs(splices)
-            + np.array([draft.seams for draft in heads])[left.rows(splices.left)]
-            + np.array([draft.seams for draft in tails])[right.rows(splices.right)]
+        costs = (
+            self._seam_costs(splices) + heads.costs[left.rows(splices.left)] + tails.costs[right.rows(splices.right)]
         )
-        scores = self._score(splices.measures) - seams
+        scores = self._score(splices.measures) - costs
         best = np.argsort(-scores)[:_KEPT]
-        columns = (splices.left, splices.right, scores, splices.measures.keywords, seams)
+        columns = (splices.left, splices.right, scores, splices.measures.keywords, costs)
         # The shared word is taken from the text that goes on, so that its punctuation fits what follows.
         return [
             Draft(left.cut(here)[0] + right.cut(there)[1], score, bits, cost)
@@ -108,7 +119,6 @@ class Drafter:
             - _LENGTH * np.abs(texts.size / self._aim - 1)
             - _RULED_OUT * (texts.unwanted + echo + (words_out > 0))
             - words_out
-            + self._luck.gumbel(0, _LUCK, len(texts.size))
         )
         return scores
 

@@ -14,6 +14,10 @@ _LINES = 130
 _LUCK = 0.05
 _EACH = 6  # lines kept for a required keyword, however little else they hold
 
+# A weighty keyword with few lines may have no good seam among the rest, so room is left for bridges.
+_WEIGHTY = 0.2
+_SCARCE = 30
+_ROOM = 40
 _BRIDGED = 5  # lines from which bridges lead
 _BRIDGES = 24
 _SAMPLES = 5  # places in the brain from which unrelated lines are drawn
@@ -23,7 +27,8 @@ _POSTINGS = 100
 def gather(chain: Chain, keywords: Sequence[Keyword], rng: Random) -> list[Line]:
     """The lines that hold most keyword weight. If those are few, also lines that they can be spliced with, and any."""
     luck = np.random.default_rng(rng.getrandbits(64))
-    lines = chain.lines(_on_topic(keywords, luck), _LINES) if keywords else []
+    scarce = any(len(k.lines) < _SCARCE and (k.required or k.weight > _WEIGHTY) for k in keywords)
+    lines = chain.lines(_on_topic(keywords, luck), _LINES - _ROOM * scarce) if keywords else []
     if len(lines) < _LINES:
         postings = chain.postings([*_bridges(lines[:_BRIDGED], rng), *[(EDGE,)] * _SAMPLES], _POSTINGS, rng)
         # A term's lines take turns with the others', so that a common term does not crowd out a rare one.

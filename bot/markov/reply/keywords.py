@@ -27,12 +27,12 @@ _FORMS = 3
 _SINGLES = 8
 _PAIRS = 5
 _WORD_POSTINGS = 1000
-_PAIR_POSTINGS = 200
+_PHRASE_POSTINGS = 200
+_COMPOUNDS = 20  # that are looked up
 
 _BURST = 20  # lines within which a word counts as repeated
 _EVEN = 0.2  # added to a word's burstiness, so that one with none still counts
-_PAIR_WEIGHT = 0.2  # of its words' weights, and on top of them
-_GLUED_WEIGHT = 1.0  # the same in an unspaced script, where it takes a pair of characters to make a word
+_PHRASE = 0.2  # of its words' weights, and on top of them
 
 
 class Keyword(NamedTuple):
@@ -61,7 +61,8 @@ def find_keywords(chain: Chain, prompt: Prompt, language: str, rng: Random) -> l
         known = _known(chain, typed, prompt._replace(insist=False), language)
 
     singles = _singles(chain, known, insist, rng)
-    found = [*singles.values(), *_pairs(chain, typed, singles, insist, rng)]
+    pairs = {k.forms: k for k in _phrases(chain, typed, singles, rng) + _compounds(chain, typed, insist, rng)}
+    found = [*singles.values(), *sorted(pairs.values(), key=lambda keyword: -keyword.weight)[:_PAIRS]]
     total = sum(keyword.weight for keyword in found)
     return [keyword._replace(weight=keyword.weight / total) for keyword in found]
 
@@ -96,9 +97,13 @@ def _singles(chain: Chain, known: dict[str, _Word], required: bool, rng: Random)
     for typed in rarest:
         forms, occurrences = known[typed]
         lines = np.unique(np.concatenate(list(islice(postings, len(forms)))))
-        rarity = math.log(1 + chain.size / occurrences)
-        singles[typed] = Keyword(forms, (rarity * (_EVEN + _burstiness(lines, chain.size))) ** 2, required, lines)
+        singles[typed] = Keyword(forms, _weight(occurrences, lines, chain.size), required, lines)
     return singles
+
+
+def _weight(occurrences: int, lines: Numbers, size: int) -> float:
+    rarity = math.log(1 + size / occurrences)
+    return (rarity * (_EVEN + _burstiness(lines, size))) ** 2
 
 
 def _burstiness(lines: Numbers, size: int) -> float:
@@ -109,16 +114,21 @@ def _burstiness(lines: Numbers, size: int) -> float:
     return max(0, (close - by_chance + 1) / (len(lines) - by_chance + 3))
 
 
-def _pairs(chain: Chain, typed: Sequence[str], singles: dict[str, Keyword], insist: bool, rng: Random) -> list[Keyword]:
-    weights: dict[Term, float] = {}
-    for first, second in pairwise(typed):
-        if (a := singles.get(first)) and (b := singles.get(second)):
-            pair = a.forms[0] + b.forms[0]
-            weights[pair] = (_GLUED_WEIGHT if _is_glued(pair) else _PAIR_WEIGHT) * (a.weight + b.weight)
-    held = zip(weights.items(), chain.postings(list(weights), _PAIR_POSTINGS, rng), strict=True)
-    pairs = [Keyword((pair,), weight, insist and _is_glued(pair), ids) for (pair, weight), ids in held if len(ids)]
-    return sorted(pairs, key=lambda keyword: -keyword.weight)[:_PAIRS]
+def _phrases(chain: Chain, typed: Sequence[str], singles: dict[str, Keyword], rng: Random) -> list[Keyword]:
+    """Keywords that were typed side by side are worth a little more side by side."""
+    neighbours = [(singles[a], singles[b]) for a, b in pairwise(typed) if a in singles and b in singles]
+    weights = {a.forms[0] + b.forms[0]: _PHRASE * (a.weight + b.weight) for a, b in neighbours}
+    held = _holders(chain, list(weights), _PHRASE_POSTINGS, rng)
+    return [Keyword((pair,), weights[pair], False, lines) for pair, lines in held.items()]
 
 
-def _is_glued(pair: Term) -> bool:
-    return all(map(is_unspaced, pair))
+def _compounds(chain: Chain, typed: Sequence[str], required: bool, rng: Random) -> list[Keyword]:
+    """In a script without spaces it takes two characters to make a word, so such a pair is weighed as one."""
+    pairs: list[Term] = [pair for pair in dict.fromkeys(pairwise(typed)) if all(map(is_unspaced, pair))]
+    held = _holders(chain, pairs[:_COMPOUNDS], _WORD_POSTINGS, rng)
+    return [Keyword((pair,), 2 * _weight(len(ids), ids, chain.size), required, ids) for pair, ids in held.items()]
+
+
+def _holders(chain: Chain, pairs: Sequence[Term], most: int, rng: Random) -> dict[Term, Numbers]:
+    postings = zip(pairs, chain.postings(pairs, most, rng), strict=True)
+    return {pair: np.unique(lines) for pair, lines in postings if len(lines)}

@@ -1,6 +1,6 @@
 """The gathered lines as arrays. A *place* is one piece of one sentence, or the edge between two; place 0 is an edge."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -32,7 +32,7 @@ class Pool:
 
         self.keywords = self._keyword_bits(keywords)
         self.sizes = self._spread([_size(word) for word in self._vocabulary])
-        self.pauses: Flags = np.array([join((piece,))[-1:] in PAUSES for piece in self._pieces])  # edges too
+        self.pauses = self._pauses()
         asked = set(words(prompt.text))
         echoes = self._spread([word in asked for word in self._vocabulary]) * self.sizes
         # These lines share a subject, so a word that recurs in them is either to the point or plain grammar.
@@ -64,6 +64,12 @@ class Pool:
     def _spread(self, by_word: Sequence[float]) -> Values:
         return np.array(by_word, float)[self.words]
 
+    def _pauses(self) -> Flags:
+        """Set after a comma or the like, and at the edges."""
+        ends = [piece[-2:] for piece in self._pieces]
+        pausing = {end for end in set(ends) if not end or join([end]).endswith(PAUSES)}
+        return np.array([end in pausing for end in ends])
+
     def _keyword_bits(self, keywords: Sequence[Keyword]) -> Numbers:
         """Bit n is set where keyword n ends."""
         numbers = {word: number for number, word in enumerate(self._vocabulary)}
@@ -76,7 +82,7 @@ class Pool:
 
     def _unwanted(self, texts: Sequence[str], prompt: Prompt) -> Values:
         """Shunned words, and the pieces for which a sentence is refused: the rest of it can still be used."""
-        unwanted = self._spread([_is_shunned(word, prompt) for word in self._vocabulary])
+        unwanted = self._spread([_is_shunned(word, prompt.shunned) for word in self._vocabulary])
         for text, places in zip(texts, self.sentences, strict=True):
             if not prompt.permits(text):
                 unwanted[[place for place in places if not prompt.permits(self.text((place,)))]] = 1
@@ -87,5 +93,5 @@ def _size(word: str) -> float:
     return _CHARACTER if len(word) <= 2 and is_unspaced(word) else word != EDGE
 
 
-def _is_shunned(word: str, prompt: Prompt) -> bool:
-    return word in prompt.shunned or word.lstrip("@").partition("'")[0] in prompt.shunned
+def _is_shunned(word: str, shunned: Collection[str]) -> bool:
+    return word in shunned or word.lstrip("@").partition("'")[0] in shunned

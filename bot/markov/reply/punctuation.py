@@ -1,13 +1,14 @@
 """Where sentences end, whether a text looks finished, and what is left of it without punctuation."""
 
 import re
+from itertools import pairwise
 
 from bot.markov.tokens import spaced
 
-PAUSES = ",.;:!?-…。、，；：！？،؟।"
+PAUSES = tuple(",.;:!?-…。、，；：！？،؟।")
 
 # A full stop counts only after a word of some length, which passes over most abbreviations and ordinals.
-_SENTENCE_END = re.compile(r"(?:(?<=[^\W\d]{3}\.)|(?<=[!?؟।]))\s+(?=\w)|(?<=[。！？])\s*(?=\w)")
+_SENTENCE_END = re.compile(r"[.!?؟।。！？](?:(?<=[^\W\d]{3}\.)\s+|(?<=[!?؟।])\s+|(?<=[。！？])\s*)(?=\w)")
 _FACE = re.compile(r"[:;=]['^-]?[()\[\]]+(?!\w)|(?<!\S)[()][:;](?!\S)")
 _BRACKETS = dict(zip("([{（【「『《〈", ")]}）】」』》〉", strict=True))
 _BRACKET = re.compile(f"[{re.escape(''.join([*_BRACKETS, *_BRACKETS.values()]))}]")
@@ -18,7 +19,8 @@ _LOOSE_END = re.compile(r"\w[,:;，、：；-]$|\s[,&-]$")
 
 
 def sentences(text: str) -> list[str]:
-    return _SENTENCE_END.split(text)
+    cuts = [0, *(found.end() for found in _SENTENCE_END.finditer(text)), len(text)]
+    return [text[start:end].rstrip() for start, end in pairwise(cuts)]
 
 
 def is_question(text: str) -> bool:

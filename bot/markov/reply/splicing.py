@@ -36,7 +36,8 @@ class Sheet:
         self._width = int(lengths.max()) + 2
         table = np.zeros((len(texts), self._width), np.int64)
         table[:, 1:][np.arange(self._width - 1) < lengths[:, None]] = [place for text in self._texts for place in text]
-        self.words, self.sizes, self.pauses = (each[table].ravel() for each in (pool.words, pool.sizes, pool.pauses))
+        places = table.ravel()
+        self.words, self.sizes, self.pauses = pool.words[places], pool.sizes[places], pool.pauses[places]
         self.cells = np.flatnonzero(self.words)
         self.questions: Flags = np.repeat([pool.asks(text) for text in texts], self._width)
 

@@ -1,7 +1,6 @@
 """Other forms of a word. The brain stores no stems, so the language can change without anything being rebuilt."""
 
 from collections.abc import Sequence
-from os.path import commonprefix
 
 import Stemmer
 
@@ -26,5 +25,4 @@ def find_relatives(chain: Chain, words: Sequence[str], language: str) -> dict[st
 
 def _prefix(word: str, stem: str) -> str:
     """Where to look for relatives. A stem need not be the start of its word: happy gives happi, and häuser haus."""
-    shared = commonprefix([word, stem])
-    return shared if len(shared) >= _SHORTEST_STEM else stem
+    return next((stem[:end] for end in range(len(stem), _SHORTEST_STEM - 1, -1) if word.startswith(stem[:end])), stem)

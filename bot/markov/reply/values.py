@@ -64,7 +64,7 @@ class Chain(Protocol):
         """How often each pair occurs, counted no further than `most`."""
 
     def postings(self, terms: Sequence[Term], most: int, rng: Random) -> list[Numbers]:
-        """For each term, the ids of up to `most` lines that hold it. Every line holds the edge."""
+        """For each term, the lines of up to `most` of its occurrences, in no order. Every line holds the edge."""
 
     def lines(self, ids: Sequence[int], most: int) -> list[Line]:
         """The first `most` of these lines that may be used; others, if hardly any may."""
