@@ -58,7 +58,7 @@ def _numbers(listed: str | None) -> Numbers:
 
 
 def _common(ids: Numbers, ordered: Numbers) -> Numbers:
-    return ids[np.searchsorted(ordered, ids) != np.searchsorted(ordered, ids, side="right")]
+    return ids.compress(np.searchsorted(ordered, ids) != np.searchsorted(ordered, ids, side="right"))
 
 
 _OUTLINE = (

@@ -27,7 +27,7 @@ class Faults(NamedTuple):
     repeat: bool
     unfinished: bool
     missing: int  # required keywords
-    wrong_length: bool
+    wrong_length: float  # by how many words
     beside_the_point: bool
     quote: bool = False
 
@@ -91,7 +91,7 @@ class Chooser:
             repeat=plain in self._lately,
             unfinished=not is_finished(text),
             missing=sum(k.required and not draft.keywords >> bit & 1 for bit, k in enumerate(self._keywords)),
-            wrong_length=not self._style.min_words <= size <= self._style.max_words,
+            wrong_length=max(0, self._style.min_words - size, size - self._style.max_words),
             beside_the_point=bool(self._keywords) and not draft.keywords,
         )
 

@@ -10,8 +10,8 @@ from bot.markov.reply.keywords import Keyword, find_keywords
 from bot.markov.reply.pool import Pool
 from bot.markov.reply.values import Chain, Prompt, Reply, Style
 
-QUOTES_BELOW = 200  # lines; a smaller brain may have nothing new to say
-_SECOND_TRIES = 3
+_QUOTES_BELOW = 200  # lines; a smaller brain may have nothing new to say
+_BRIEF = 6  # words above the least
 
 
 def compose(chain: Chain, prompt: Prompt, style: Style, rng: Random) -> Reply | None:
@@ -19,18 +19,18 @@ def compose(chain: Chain, prompt: Prompt, style: Style, rng: Random) -> Reply | 
     if not chain.size:
         return None
     keywords = find_keywords(chain, prompt, style.language, rng)
-    choices = _attempt(chain, keywords, keywords, prompt, style, rng)
-    for _ in range(_SECOND_TRIES):
+    # What is in the way may be the length of a line, or the subject itself.
+    brief = style._replace(max_words=min(style.max_words, style.min_words + _BRIEF))
+    choices: list[Choice] = []
+    for sought, manner in ((keywords, style), (keywords, brief), ([], style), ([], brief)):
+        choices += _attempt(chain, sought, prompt, manner, rng)
         if not all(choice.faults.grave for choice in choices):
             break
-        choices += _attempt(chain, [], keywords, prompt, style, rng)
     return min(choices, key=lambda choice: choice.faults).reply if choices else None
 
 
-def _attempt(
-    chain: Chain, sought: Sequence[Keyword], keywords: Sequence[Keyword], prompt: Prompt, style: Style, rng: Random
-) -> list[Choice]:
-    lines = [line for line in gather(chain, sought, rng) if prompt.actions or not line.action]
+def _attempt(chain: Chain, keywords: Sequence[Keyword], prompt: Prompt, style: Style, rng: Random) -> list[Choice]:
+    lines = [line for line in gather(chain, keywords, rng) if prompt.actions or not line.action]
     if not lines:
         return []
     pool = Pool(lines, keywords, prompt)
@@ -38,6 +38,6 @@ def _attempt(
     learned = drafter.learned()
     choices = [new := chooser.new(drafter.spliced(learned), rng)]
     # A young brain quotes to stay on topic. An older one, of which little may be used, does so only rather than fail.
-    if (not new or (any(new.faults) and chain.size < QUOTES_BELOW)) and not chain.offers(QUOTES_BELOW):
+    if (not new or (any(new.faults) and chain.size < _QUOTES_BELOW)) and not chain.offers(_QUOTES_BELOW):
         choices.append(chooser.learned(best_first(learned)))
     return [choice for choice in choices if choice]

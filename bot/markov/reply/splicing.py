@@ -106,6 +106,8 @@ def _seams(left: Sheet, right: Sheet, luck: np.random.Generator) -> tuple[Number
     fits = (left.words[here] == right.words[there]) & (left.words[here + 1] != right.words[there + 1])
     # With nothing before or after the seam, the result would be a piece of one of the two.
     fits &= (left.words[here - 1] != 0) & (right.words[there + 1] != 0)
+    if left is right:  # a sentence that is spliced with itself only skips or stutters
+        fits &= left.rows(here) != right.rows(there)
     return here[fits], there[fits]
 
 

@@ -1,0 +1,70 @@
+from random import Random
+
+import pytest
+
+from bot.markov.reply import Prompt, Style
+from bot.markov.reply.keywords import find_keywords
+from bot.markov.tokens import words
+from bot.store.chain import StoredChain
+from tests.replies.brains import CHINESE, ask, chat, say, unspaced
+from tests.support.databases import PLACE, teach
+
+
+def test_a_reply_takes_up_the_subject_however_it_was_typed(database):
+    teach(database, chat(300))
+    for prompt in ("is it a TEAPOT?!", '"teapot"', "kettle/teapot", "so many teapots"):
+        for reply in ask(database, prompt, 4):
+            assert "teapot" in words(reply.text)
+            assert "teapot" in reply.keywords
+
+
+def test_stems_follow_the_language(database):
+    teach(database, chat(300) + chat(4, things=["katze"]))
+    assert all("katze" in text for text in say(database, "Katzen", 5, style=Style(language="german")))
+    assert not any(reply.keywords for reply in ask(database, "Katzen", 5, style=Style(language="none")))
+
+
+def test_a_word_that_comes_in_bursts_outweighs_one_as_rare_that_is_spread_evenly(database):
+    lines = chat(1000)
+    for n in range(10):
+        lines[500 + n] += " volcano"
+        lines[100 * n + 50] += " basically"
+    teach(database, lines)
+    with database.reading() as connection:
+        found = find_keywords(StoredChain(connection, PLACE.brain), Prompt("basically volcano"), "english", Random(0))
+    weights = {keyword.forms[0]: keyword.weight for keyword in found}
+    assert weights["volcano",] > 5 * weights["basically",]
+
+
+def test_the_last_lines_give_the_topic_only_when_the_prompt_has_none(database):
+    teach(database, chat(400) + chat(5, things=["walrus"]) + chat(5, things=["volcano"]))
+    topic = ["look, a walrus", "wow"]
+    for prompt in ("", "hmm?", "and the"):
+        assert all("walrus" in text for text in say(database, prompt, 3, topic=topic))
+    assert all("volcano" in text for text in say(database, "volcano", 3, topic=topic))
+
+
+def test_insisting_on_unknown_words_does_not_insist_on_the_topic(database):
+    teach(database, chat(200))
+    with database.reading() as connection:
+        prompt = Prompt("zzz", topic=["canoe"], insist=True)
+        (keyword,) = find_keywords(StoredChain(connection, PLACE.brain), prompt, "english", Random(0))
+    assert (keyword.forms, keyword.required) == ((("canoe",),), False)
+
+
+def test_insisting_includes_every_known_word(database):
+    teach(database, chat(400) + chat(1, things=["walrus"]))
+    for prompt in ("walrus", "the", "walrus harbour", "Teapot, canoe!", "cyclists borrow accordion attic zzz"):
+        for text in say(database, prompt, 4, insist=True):
+            assert set(words(prompt)) - {"zzz"} <= set(words(text))
+
+
+def test_insisting_keeps_an_unspaced_word_together(database):
+    teach(database, unspaced(CHINESE, 210))
+    assert all("图书馆" in text and "饺子" in text for text in say(database, "图书馆 饺子", 5, insist=True))
+
+
+@pytest.mark.parametrize("size", [20, 250])
+def test_a_subject_mentioned_once_is_found(database, size):
+    teach(database, chat(size) + chat(1, things=["walrus"]))
+    assert all("walrus" in text for text in say(database, "walrus?", 8))
