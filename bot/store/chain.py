@@ -58,8 +58,11 @@ def _numbers(listed: str | None) -> Numbers:
 
 
 def _common(ids: Numbers, ordered: Numbers) -> Numbers:
+    """Those of the ids that are in a sorted array, which `np.isin` would sort again for every call."""
     return ids.compress(np.searchsorted(ordered, ids) != np.searchsorted(ordered, ids, side="right"))
 
+
+# Words
 
 _OUTLINE = (
     select(words.c.brain, words.c.id, words.c["count"], select(state.c.last_line).scalar_subquery())
@@ -84,6 +87,8 @@ def _complete(prefixes: int) -> Select[*tuple[Any, ...]]:
 _spoken = select(lines.c.id).where(lines.c.speaker == speakers.c.id).correlate(speakers)
 _NICKS = select(speakers.c.folded, _counted(_spoken, _NAME_MENTIONS)).where(among(speakers.c.folded, "words"))
 
+# Bigrams. A term is a word or a pair, by its ids, and the place in the index from which its rows are read.
+
 _term = given("terms", "number", "first", "second", "line")
 _of_word = select(bigrams.c.line).where(bigrams.c.first == _term.c.first).correlate(_term)
 _of_pair = _of_word.where(bigrams.c.second == _term.c.second)
@@ -95,6 +100,8 @@ _POSTINGS = {
 }
 _PAIR_COUNTS = select(_term.c.number, _counted(_of_pair, _most))
 
+# Lines
+
 _line = select(lines.c.id, lines.c.text, lines.c.action, lines.c.speaker).where(lines.c.brain == bindparam("brain"))
 _LINES = _line.where(among(lines.c.id, "ids"))
 _person = given("only", "speaker")
@@ -104,6 +111,9 @@ _shown = select(speakers.c.id).where(~among(speakers.c.id, "hidden"))
 _SHOWN = select(
     _listed(select(lines.c.id).where(lines.c.speaker.in_(_shown), lines.c.brain == bindparam("brain")).limit(_most))
 )
+
+
+# Quotes. The lines under the rarest pair are the suspects, and each is probed for the other pairs.
 
 
 def _holding(number: int) -> Select[Any]:

@@ -5,6 +5,7 @@ from itertools import pairwise
 from random import Random
 
 import pytest
+from hypothesis import given, settings, strategies
 
 from bot.markov.tokens import words
 from bot.store.chain import StoredChain
@@ -48,9 +49,13 @@ def test_every_prompt_gets_a_new_sentence_of_learned_pairs_from_the_lines_named(
             assert not any(plain(reply.text) in plain(line) for line in lines)
 
 
-def test_a_line_is_not_quoted_however_it_was_typed_or_whoever_is_hidden(database):
+@pytest.mark.parametrize(
+    "line", ["well, MY walrus sleeps on a 'dry' stage!!", "oh-my walrus sleeps on a dry stage-door"]
+)
+def test_a_line_is_not_quoted_however_it_was_typed_or_whoever_is_hidden(database, line):
     teach(database, [*chat(200), "my walrus sleeps on a wet sofa", "your walrus sings on a dry stage"])
-    teach(database, ["well, MY walrus sleeps on a 'dry' stage!!"], nick="bob")
+    assert "my walrus sleeps on a dry stage" in say(database, "walrus", 20)
+    teach(database, [line], nick="bob")
     assert "my walrus sleeps on a dry stage" not in say(database, "walrus", 20, hidden=[2])
 
 
@@ -73,6 +78,20 @@ def test_lines_too_many_to_compare_are_not_passed_over(database):
         chain = StoredChain(connection, PLACE.brain)
         assert chain.texts_with([("good", "morning")]) is None
         assert chain.texts_with([("good", "morning"), ("number", "7")]) == ["good morning number 7"]
+
+
+def test_any_text_is_a_prompt(database):
+    teach(database, chat(200))
+    letters = strategies.characters(exclude_categories=["Cs", "Cc"])
+    texts = strategies.lists(strategies.text(letters) | strategies.sampled_from(["teapot", "the", "猫"])).map(" ".join)
+
+    @settings(max_examples=30, derandomize=True, deadline=None, database=None)
+    @given(texts, strategies.booleans())
+    def check(text, insist):
+        (reply,) = ask(database, text, insist=insist, topic=[text])
+        assert not reply.quote
+
+    check()
 
 
 def test_the_prompt_is_not_said_back(database):

@@ -44,6 +44,12 @@ def test_the_last_lines_give_the_topic_only_when_the_prompt_has_none(database):
     assert all("volcano" in text for text in say(database, "volcano", 3, topic=topic))
 
 
+def test_a_common_subject_is_not_dropped_for_the_last_lines(database):
+    teach(database, chat(400) + chat(5, things=["walrus"]))
+    for prompt in ("canoe", "who found a canoe?"):
+        assert all("canoe" in text for text in say(database, prompt, 5, topic=["a walrus!", "wow"]))
+
+
 def test_insisting_on_unknown_words_does_not_insist_on_the_topic(database):
     teach(database, chat(200))
     with database.reading() as connection:

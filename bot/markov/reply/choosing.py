@@ -111,10 +111,13 @@ class Chooser:
     def _is_quote(self, draft: Draft) -> bool:
         # A line that differs only in a smiley or a dash is still the same line.
         pairs = self._pool.pairs(draft.places)[1:-1]
-        wordy = [pair for pair in pairs if all(any(map(str.isalnum, word)) for word in pair)]
-        suspects = self._chain.texts_with(wordy or pairs)
+        pairs = [pair for pair in pairs if all(any(map(str.isalnum, word)) for word in pair)] or pairs
         plain = bare(self._pool.text(draft.places))
-        return suspects is None or any(plain in bare(text) for text in suspects)
+        # The inner pairs alone are tried first, since "install linux" is a piece of "install linux-mint" too.
+        for probes in filter(None, (pairs[1:-1], pairs)):
+            if (suspects := self._chain.texts_with(probes)) is not None:
+                return any(plain in bare(text) for text in suspects)
+        return True
 
     def _choice(self, faults: Faults, draft: Draft) -> Choice:
         lines = list(dict.fromkeys(map(self._pool.line, draft.places)))

@@ -19,6 +19,7 @@ _STRANGE = 1.5  # the mean strangeness of its words
 _LOPSIDED = 1.0  # the share of its words that come from one line, above _MOST_FROM_ONE
 _DOUBLED = 0.15  # the keywords that it has twice
 _MISMATCHED = 0.08  # starting as a question and ending as a statement, or the reverse
+_RUN_ON = 0.15  # as in "i have a new card is broken"
 _LENGTH = 0.15  # missing the length aimed at by that whole length
 _RULED_OUT = 100.0  # an unwanted word, a length out of bounds, an echo, a piece of one line
 _LUCK = 1.5  # the most that a sentence is handicapped, over the root of their number: few need more to vary
@@ -105,6 +106,7 @@ class Drafter:
             + _LOPSIDED * np.maximum(0, 1 - splices.lesser / splices.measures.size - _MOST_FROM_ONE)
             + _DOUBLED * self._weights[splices.doubled]
             + _MISMATCHED * splices.mismatched
+            + _RUN_ON * splices.run_on
             + _RULED_OUT * (splices.lesser == 0)
         )
         return costs

@@ -12,7 +12,8 @@ from bot.markov.tokens import EDGE, words
 
 _LINES = 130
 _LUCK = 0.05
-_EACH = 6  # lines kept for a required keyword, however little else they hold
+_RESERVED = 70  # lines shared out by weight, so that the heaviest keyword does not take them all
+_EACH = 5  # more for a required keyword
 
 # A weighty keyword with few lines may have no good seam among the rest, so room is left for bridges.
 _WEIGHTY = 0.2
@@ -44,10 +45,11 @@ def _on_topic(keywords: Sequence[Keyword], luck: np.random.Generator) -> list[in
     sizes = [len(keyword.lines) for keyword in keywords]
     totals = np.bincount(where, np.repeat([keyword.weight for keyword in keywords], sizes), len(ids))
     weights = totals + luck.gumbel(0, _LUCK, len(ids))
+    reserved = np.zeros(len(ids), bool)
     for keyword, own in zip(keywords, np.split(where, np.cumsum(sizes)[:-1]), strict=True):
-        if keyword.required:
-            weights[own[np.argsort(-weights[own], kind="stable")[:_EACH]]] += 1
-    ranked: list[int] = ids[np.argsort(-weights, kind="stable")].tolist()
+        share = round(_RESERVED * keyword.weight) + _EACH * keyword.required
+        reserved[own[np.argsort(-weights[own])[:share]]] = True
+    ranked: list[int] = ids[np.argsort(-weights - 2 * reserved)].tolist()
     return ranked
 
 

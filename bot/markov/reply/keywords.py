@@ -19,9 +19,12 @@ from bot.markov.reply.values import Chain, Prompt, Term
 from bot.markov.tokens import is_unspaced, words
 
 _PROMPT_WORDS = 150
-_TOPIC_LINES = 3
-_COMMON = 0.02  # a word that is in this share of the lines is no topic
 _FORMS = 3
+
+_TOPIC_LINES = 3
+_SUBJECT = 3  # the weight from which a word is clearly one; about that of a word seen once in a hundred lines
+_OWN_KEPT = 3  # keywords of a prompt that has none so heavy
+_OWN_SHARE = 0.25  # of the weight, beside the last lines
 
 # A text's keywords are kept as the bits of an index into a table, so there can be only so many.
 _SINGLES = 8
@@ -33,6 +36,7 @@ _COMPOUNDS = 20  # that are looked up
 _BURST = 20  # lines within which a word counts as repeated
 _EVEN = 0.2  # added to a word's burstiness, so that one with none still counts
 _PHRASE = 0.2  # of its words' weights, and on top of them
+_COMPOUND = 2  # a pair of characters says more than either
 
 
 class Keyword(NamedTuple):
@@ -52,24 +56,36 @@ class _Word(NamedTuple):
 
 
 def find_keywords(chain: Chain, prompt: Prompt, language: str, rng: Random) -> list[Keyword]:
-    """Words, then pairs. Their weights add up to 1."""
-    typed = _typed(chain, [prompt.text])
-    known = _known(chain, typed, prompt, language)
-    insist = prompt.insist and bool(known)
-    if prompt.topic and not insist and all(w.occurrences > max(2, _COMMON * chain.size) for w in known.values()):
-        typed = _typed(chain, [prompt.text, *reversed(prompt.topic[-_TOPIC_LINES:])])
-        known = _known(chain, typed, prompt._replace(insist=False), language)
-
-    singles = _singles(chain, known, insist, rng)
-    pairs = {k.forms: k for k in _phrases(chain, typed, singles, rng) + _compounds(chain, typed, insist, rng)}
-    found = [*singles.values(), *sorted(pairs.values(), key=lambda keyword: -keyword.weight)[:_PAIRS]]
-    total = sum(keyword.weight for keyword in found)
-    return [keyword._replace(weight=keyword.weight / total) for keyword in found]
+    """The weights add up to 1. A prompt with no clear subject shares them with the channel's last lines."""
+    own = _weigh(chain, prompt, language, rng)
+    if not prompt.topic or any(k.required or k.weight >= _SUBJECT for k in own):
+        return _scaled(own, 1)
+    lately = Prompt(" ".join(reversed(prompt.topic[-_TOPIC_LINES:])), shunned=prompt.shunned)
+    # The prompt's best word stays in: a channel's favourite subject is too common to weigh much, but is one.
+    own = [keyword._replace(required=rank == 0) for rank, keyword in enumerate(own[:_OWN_KEPT])]
+    topical = _weigh(chain, lately, language, rng)[: _SINGLES + _PAIRS - _OWN_KEPT]
+    return _scaled(_scaled(own, _OWN_SHARE) + _scaled(topical, 1 - _OWN_SHARE), 1)
 
 
-def _typed(chain: Chain, texts: Iterable[str]) -> list[str]:
-    """The words of the texts. An unknown one is taken apart, since it may be known ones with punctuation between."""
-    wholes = [word for text in texts for word in words(text)][:_PROMPT_WORDS]
+def _scaled(keywords: Sequence[Keyword], total: float) -> list[Keyword]:
+    weight = sum(keyword.weight for keyword in keywords)
+    return [keyword._replace(weight=keyword.weight * total / weight) for keyword in keywords]
+
+
+def _heaviest_first(keywords: Iterable[Keyword]) -> list[Keyword]:
+    return sorted(keywords, key=lambda keyword: -keyword.weight)
+
+
+def _weigh(chain: Chain, prompt: Prompt, language: str, rng: Random) -> list[Keyword]:
+    typed = _typed(chain, prompt.text)
+    singles = _singles(chain, _known(chain, typed, prompt, language), prompt.insist, rng)
+    pairs = {k.forms: k for k in _phrases(chain, typed, singles, rng) + _compounds(chain, typed, prompt.insist, rng)}
+    return _heaviest_first([*singles.values(), *_heaviest_first(pairs.values())[:_PAIRS]])
+
+
+def _typed(chain: Chain, text: str) -> list[str]:
+    """The text's words. An unknown one is taken apart, since it may be known ones with punctuation between."""
+    wholes = words(text)[:_PROMPT_WORDS]
     counts = chain.counts(wholes)
     parts = ([whole] if whole in counts else re.findall(r"[^\W_]+", whole) for whole in wholes)
     return [word for some in parts for word in some][:_PROMPT_WORDS]
@@ -126,7 +142,9 @@ def _compounds(chain: Chain, typed: Sequence[str], required: bool, rng: Random) 
     """In a script without spaces it takes two characters to make a word, so such a pair is weighed as one."""
     pairs: list[Term] = [pair for pair in dict.fromkeys(pairwise(typed)) if all(map(is_unspaced, pair))]
     held = _holders(chain, pairs[:_COMPOUNDS], _WORD_POSTINGS, rng)
-    return [Keyword((pair,), 2 * _weight(len(ids), ids, chain.size), required, ids) for pair, ids in held.items()]
+    return [
+        Keyword((pair,), _COMPOUND * _weight(len(ids), ids, chain.size), required, ids) for pair, ids in held.items()
+    ]
 
 
 def _holders(chain: Chain, pairs: Sequence[Term], most: int, rng: Random) -> dict[Term, Numbers]:

@@ -74,6 +74,7 @@ class Splices(NamedTuple):
     lesser: Values  # how many words the smaller side adds to the shared ones
     doubled: Numbers  # the keywords that are on both sides
     mismatched: Flags  # only one of the two is a question
+    run_on: Flags  # the first was complete, and the second goes on from it with no pause
     measures: Measures
 
 
@@ -81,7 +82,8 @@ def splice(left: Sheet, right: Sheet, luck: np.random.Generator) -> Splices:
     here, there = _seams(left, right, luck)
     pieces, shared = _shared(left, here, right, there)
     pause_before = left.pauses[here - pieces] & right.pauses[there - pieces]
-    pause_after = (left.pauses[here] | (left.words[here + 1] == 0)) & right.pauses[there]
+    ended = left.words[here + 1] == 0
+    pause_after = (left.pauses[here] | ended) & right.pauses[there]
     (head_bits, head), (tail_bits, tail) = left.through(here), right.after(there)
     return Splices(
         here,
@@ -90,6 +92,7 @@ def splice(left: Sheet, right: Sheet, luck: np.random.Generator) -> Splices:
         lesser=np.minimum(head[0] - shared, tail[0]),
         doubled=head_bits & tail_bits,
         mismatched=left.questions[here] != right.questions[there],
+        run_on=ended & ~pause_after,
         measures=Measures(head_bits | tail_bits, *(head + tail)),
     )
 
