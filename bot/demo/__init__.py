@@ -83,7 +83,7 @@ class Seat:
 def demo_channel(rng: Random, show: Callable[[Message], None]) -> Iterator[Seat]:
     with TemporaryDirectory(prefix="blether-demo-") as folder, loopback_server() as port:
         network = {"name": "demo", "host": "127.0.0.1", "port": port, "tls": False, "channels": [CHANNEL], "owner": YOU}
-        network |= {"nick": BOT, "send_interval": 0, "cooldown": 0, "admins": [f"{YOU}!*@127.0.0.1"]}
+        network |= {"nick": BOT, "send_interval": 0, "cooldown": 0, "admins": [f"{YOU}!*@localhost"]}
         settings = {"database": f"{folder}/brain.db", "log_level": "warning", "networks": [network]}
         config = Config.model_validate(settings, context=Origin(Path(folder)))
         with Database(config.database) as database:
