@@ -1,6 +1,7 @@
 """The running bot: wiring, start, reload and stop."""
 
 import asyncio
+import gc
 import logging
 import signal
 import time
@@ -47,6 +48,7 @@ class App:
 
     async def serve(self) -> None:
         """Run, under the control of signals."""
+        gc.freeze()  # or each full collection would walk every module, and stall a reply
         loop = asyncio.get_running_loop()
         for number in (signal.SIGINT, signal.SIGTERM):
             loop.add_signal_handler(number, self.stop)

@@ -1,5 +1,6 @@
 """The command line. Commands import what they need when they run, so that `--help` is instant."""
 
+import gc
 import io
 import os
 import sys
@@ -36,3 +37,5 @@ def main() -> None:
         sys.exit(1)
     except UnicodeEncodeError:
         sys.exit("blether: an argument is not valid UTF-8; check the terminal's encoding")
+    finally:
+        gc.freeze()  # spares the exit a tenth of a second of collecting

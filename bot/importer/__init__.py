@@ -24,7 +24,7 @@ from bot.store.learning import KNOWN, Part, foresee
 from bot.store.sources import Source
 
 # In bytes. A small batch gets the writer started; large ones are faster, up to what a running bot should wait for.
-_FIRST_BATCH, _LARGEST_BATCH = 1_000_000, 3_000_000
+_FIRST_BATCH, _LARGEST_BATCH = 1_400_000, 3_000_000
 _LINE_COST = 20  # a line takes as much work and memory as this much more text
 _STEP = 1000  # lines read between looks at the batch
 
@@ -83,7 +83,7 @@ class Importer:
                 on_progress(log)
                 if size >= limit:
                     yield batch
-                    batch, size, limit = {}, 0, min(limit * 4 // 3, _LARGEST_BATCH)
+                    batch, size, limit = {}, 0, min(limit * 11 // 10, _LARGEST_BATCH)
         if size:
             yield batch
 

@@ -151,7 +151,7 @@ def _sqlite(url: URL, patience: float) -> Engine:
 
     @event.listens_for(engine, "connect")
     def configure(connection: Any, _: object) -> None:
-        for pragma in ("synchronous = FULL", "journal_size_limit = 33554432"):
+        for pragma in ("page_size = 8192", "synchronous = FULL", "journal_size_limit = 33554432"):
             connection.execute(f"PRAGMA {pragma}")
 
     return engine

@@ -135,3 +135,9 @@ def test_stats_describes_the_brain(start, database):
     assert chat.ask(BOB, "!stats") == (
         "bob: I know 2 lines (1 heard, 1 imported) by 2 people: 6 bigrams of 3 words, 67% of them seen only once."
     )
+
+
+def test_a_young_brain_repeats_itself_rather_than_leave_the_subject(chat):
+    chat.say(ANN, "the cat sat on the mat", "I like cake a lot", "we walk to the sea", "is there any hope")
+    assert all("cake" in chat.ask(BOB, "!say cake") for _ in range(4))
+    assert "cake" in chat.ask(BOB, "blether: is there any cake?")

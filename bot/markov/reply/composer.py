@@ -9,6 +9,7 @@ from bot.markov.reply.gathering import gather
 from bot.markov.reply.keywords import Keyword, find_keywords
 from bot.markov.reply.pool import Pool
 from bot.markov.reply.values import Chain, Prompt, Reply, Style
+from bot.markov.tokens import words
 
 _QUOTES_BELOW = 200  # lines; a smaller brain may have nothing new to say
 _BRIEF = 6  # words above the least
@@ -19,6 +20,21 @@ def compose(chain: Chain, prompt: Prompt, style: Style, rng: Random) -> Reply | 
     if not chain.size:
         return None
     keywords = find_keywords(chain, prompt, style.language, rng)
+    reply = _best(chain, keywords, prompt, style, rng)
+    if reply and prompt.avoid and chain.size < _QUOTES_BELOW:
+        # A young brain may have just one thing to say on a subject, and says that again rather than leave it.
+        asked = set(words(prompt.text))
+        subject = {
+            k.forms[0][0] for rank, k in enumerate(keywords) if (k.required or rank == 0) and not k.is_pair
+        } & asked
+        if subject.difference(reply.keywords) and (
+            again := _best(chain, keywords, prompt._replace(avoid=()), style, rng)
+        ):
+            return max(reply, again, key=lambda each: len(subject.intersection(each.keywords)))
+    return reply
+
+
+def _best(chain: Chain, keywords: Sequence[Keyword], prompt: Prompt, style: Style, rng: Random) -> Reply | None:
     # What is in the way may be the length of a line, or the subject itself.
     brief = style._replace(max_words=min(style.max_words, style.min_words + _BRIEF))
     choices: list[Choice] = []

@@ -1,13 +1,15 @@
 """What a prompt is about: its known words and pairs of words, and the lines that hold them.
 
 A word weighs more the rarer it is, and the more it comes in bursts. People repeat a subject for a few lines and then
-drop it, while a word like "basically" is spread evenly. That tells the two apart in any language, with no word list.
+drop it, while a word like "basically" is spread evenly. That tells the two apart in any language. A young brain
+has too few lines to show either, so for English there is also a list of words that are hardly ever the subject.
 """
 
 import math
 import re
 from collections.abc import Iterable, Sequence
 from itertools import islice, pairwise
+from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
@@ -35,8 +37,12 @@ _COMPOUNDS = 20  # that are looked up
 
 _BURST = 20  # lines within which a word counts as repeated
 _EVEN = 0.2  # added to a word's burstiness, so that one with none still counts
+_FILLER = 0.1  # of the weight that it would have
 _PHRASE = 0.2  # of its words' weights, and on top of them
 _COMPOUND = 2  # a pair of characters says more than either
+
+_ENGLISH = ("english", "en", "eng", "porter")  # as the stemmer knows it
+_FILLERS = frozenset(Path(__file__).with_name("fillers.txt").read_text().split())
 
 
 class Keyword(NamedTuple):
@@ -53,6 +59,7 @@ class Keyword(NamedTuple):
 class _Word(NamedTuple):
     forms: tuple[Term, ...]
     occurrences: int
+    filler: bool
 
 
 def find_keywords(chain: Chain, prompt: Prompt, language: str, rng: Random) -> list[Keyword]:
@@ -101,19 +108,21 @@ def _known(chain: Chain, typed: Sequence[str], prompt: Prompt, language: str) ->
         family = sorted({word, *relatives.get(word, ())} & counts.keys(), key=lambda w: (w != word, -counts[w], w))
         if family:
             forms = family[: 1 if prompt.insist and word in counts else _FORMS]
-            known[word] = _Word(tuple(zip(forms)), sum(counts[form] for form in family))
+            filler = language in _ENGLISH and word in _FILLERS
+            known[word] = _Word(tuple(zip(forms)), sum(counts[form] for form in family), filler)
     return known
 
 
 def _singles(chain: Chain, known: dict[str, _Word], required: bool, rng: Random) -> dict[str, Keyword]:
     distinct = {frozenset(word.forms): typed for typed, word in known.items()}
-    rarest = sorted(distinct.values(), key=lambda typed: known[typed].occurrences)[:_SINGLES]
+    rarest = sorted(distinct.values(), key=lambda typed: (known[typed].filler, known[typed].occurrences))[:_SINGLES]
     postings = iter(chain.postings([form for typed in rarest for form in known[typed].forms], _WORD_POSTINGS, rng))
     singles = {}
     for typed in rarest:
-        forms, occurrences = known[typed]
+        forms, occurrences, filler = known[typed]
         lines = np.unique(np.concatenate(list(islice(postings, len(forms)))))
-        singles[typed] = Keyword(forms, _weight(occurrences, lines, chain.size), required, lines)
+        weight = _weight(occurrences, lines, chain.size) * (_FILLER if filler else 1)
+        singles[typed] = Keyword(forms, weight, required, lines)
     return singles
 
 
