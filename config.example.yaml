@@ -16,8 +16,8 @@ networks:
         ## Channels with the same brain share all that they learn. Default: one each, named network/#channel.
         # brain: shared
 
-    ## Default: the host. Default brain names and opt-outs are filed under it, so choose it once.
-    name: example
+    ## Default: the host. Default brain names and opt-outs are filed under it, so choose it before the first run.
+    # name: example
 
     ## Who may use the admin commands: accounts or masks. A bare nick is refused, since anyone can take it.
     # admins: ["account:alice", "*!*@user/alice"]

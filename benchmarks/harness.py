@@ -38,11 +38,20 @@ def _watch(command, cwd, output) -> tuple[float, float]:
     peak = 0.0
     # Not the child's rusage, which starts at the size of this process.
     while process.poll() is None:
-        peak = max(peak, memory(process.pid, "VmHWM"))
+        peak = max(peak, _family_peak(process.pid))
         time.sleep(0.004)
     if process.returncode:
         raise SystemExit(f"failed: {command}")
     return time.perf_counter() - began, peak
+
+
+def _family_peak(pid: int) -> float:
+    """The peaks of a process and its children, added up. The pages that they share count twice."""
+    try:
+        children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+        return sum(memory(each, "VmHWM") for each in (pid, *children))
+    except (FileNotFoundError, ProcessLookupError):  # one has just ended
+        return 0.0
 
 
 def memory(pid: int, field: str = "VmRSS") -> float:

@@ -109,7 +109,7 @@ def chat(folder, database, learned, said, prompts) -> dict[str, str]:
             "`!stats`": "!stats",
         }.items():
             figures[name] = f"{statistics.median(channel.ask(text, talker) for _ in range(5)) * 1000:.0f} ms"
-        figures["Memory while running"] = f"{memory(channel.process.pid):.0f} MB"
+        figures["Memory while running"] = resident(channel.process.pid)
 
         channel.ask("!forgetme", talker)
         jobs = {
@@ -126,8 +126,13 @@ def chat(folder, database, learned, said, prompts) -> dict[str, str]:
         fresh = (privmsg(f"new{n % 500}", f"{text} n{n % 9973}") for n, (_, text) in enumerate(cycle(said)))
         figures["Live learning"] = f"{learning_rate(channel, list(islice(fresh, 50_000))):,.0f} lines/s"
         figures[f"PONG at {RATE:,} lines/s, p50 / p99"] = percentiles(pongs(channel, fresh))
-        figures["Memory at its peak"] = f"{memory(channel.process.pid, 'VmHWM'):.0f} MB"
+        figures["Memory after that"] = resident(channel.process.pid)
     return figures
+
+
+def resident(pid) -> str:
+    """With the part that is not mapped from files, such as libraries that other processes share."""
+    return f"{memory(pid):.0f} MB ({memory(pid, 'RssAnon'):.0f} own)"
 
 
 def beside_replies(channel, command, prompts) -> tuple[float, list[float]]:

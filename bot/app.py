@@ -159,9 +159,7 @@ class App:
             presence.host.drop_text()
 
     def _retentions(self) -> dict[str, timedelta]:
-        channels = [room.policy.settings for each in self.networks.values() for room in each.host.rooms.values()]
-        channels += (channel for network in self._config.networks for channel in network.channels)
-        return {channel.brain: channel.retention for channel in channels if channel.retention}
+        return {brain: span for each in self.networks.values() for brain, span in each.host.retentions.items()}
 
 
 async def _leave(presence: Presence) -> None:

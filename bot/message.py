@@ -4,6 +4,8 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple, Protocol
 
+NICK_CHARACTER = r"[\w\[\]\\`^{|}-]"
+
 _RFC1459_LOWER = str.maketrans("[]\\~", "{}|^")
 _FORMATTING = re.compile(
     r"\x03(?:[0-9]{1,2}(?:,[0-9]{1,2})?)?"  # colour by number

@@ -18,11 +18,17 @@ def account_of(speaker: Speaker) -> str:
     return fold_name(speaker.account or "")
 
 
-def wish(kind: Kind, network: str, speaker: Speaker, nicks: Iterable[str] = ()) -> list[Mark]:
-    """The marks that say that a person wishes something, under their account's name and their nicks."""
+def wish(register: Register, kind: Kind, network: str, speaker: Speaker, nicks: Iterable[str] = ()) -> list[Mark]:
+    """The marks that are yet needed to say that a person wishes something, under their account's name and nicks."""
     account = account_of(speaker)
-    names = dict.fromkeys(filter(None, map(fold_name, (account, speaker.nick, *nicks))))
-    return [Mark(network, "", kind, name, account) for name in names][:MAX_NICKS]
+    held = {mark.subject for mark in register.of(kind) if mark.value == account}
+    names = [
+        name for name in dict.fromkeys(map(fold_name, (account, speaker.nick, *nicks))) if name and name not in held
+    ]
+    return [
+        Mark(network, "", kind, name, account)
+        for name in (names[: max(0, MAX_NICKS - len(held))] if account else names)
+    ]
 
 
 def revocable(register: Register, kind: Kind, speaker: Speaker) -> list[Mark]:
@@ -34,18 +40,15 @@ def revocable(register: Register, kind: Kind, speaker: Speaker) -> list[Mark]:
 
 def follow(register: Register, network: str, speaker: Speaker) -> list[Mark]:
     """The marks that tie an opt-out to the account and nick that its owner is seen with now."""
-    if not register.opt_outs.names or not register.opt_outs.covers(speaker.nick, speaker.account):
-        return []
-    account = account_of(speaker)
-    held = [mark for mark in register.of(Kind.OPT_OUT) if mark.value == account]
-    return [mark for mark in wish(Kind.OPT_OUT, network, speaker) if mark not in held][: MAX_NICKS - len(held)]
+    opted_out = register.opt_outs.names and register.opt_outs.covers(speaker.nick, speaker.account)
+    return wish(register, Kind.OPT_OUT, network, speaker) if opted_out else []
 
 
 def identities(connection: Connection, network: str, speaker: Speaker) -> list[Known]:
     """The stored speakers that may be this person."""
     account = account_of(speaker)
     by_nick = speakers.with_nicks(connection, network, filter(None, (speaker.nick, account)))
-    by_account = speakers.matching(connection, network, [ACCOUNT + account]) if account else []
+    by_account = speakers.matching(connection, network, [ACCOUNT + account])
     return [known for known in by_nick if not known.account] + by_account
 
 
@@ -69,14 +72,16 @@ def is_imitable(register: Register, known: Known) -> bool:
     allowed = register.of(Kind.IMITABLE)
     if known.account:
         return any(mark.value == known.account for mark in allowed)
-    return any(mark.subject == fold_name(known.nick) for mark in allowed)
+    # An account speaks only for the nick of its own name: the owner of any other could not take its consent back.
+    return any(mark.subject == fold_name(known.nick) and mark.value in ("", mark.subject) for mark in allowed)
 
 
 def opt_out_by_name(connection: Connection, network: str, name: str) -> None:
     """Opt somebody out on their behalf. Where they have an account, only that can opt in again."""
-    if any(wildcard in name for wildcard in "*?!"):
-        raise BletherError("an opt-out is for one nick or account; for a pattern, use `ignore` in the config")
     name = plain_name(name).removeprefix(ACCOUNT)
+    if not name or any(wildcard in name for wildcard in "*?!"):
+        raise BletherError("an opt-out is for one nick or account; for a pattern, use `ignore` in the config")
     found = speakers.matching(connection, network, [ACCOUNT + name])
     person = Speaker(name, name if found else None)
-    marks.change(connection, add=wish(Kind.OPT_OUT, network, person, (known.nick for known in found)))
+    register = Register(marks.load(connection, network=network))
+    marks.change(connection, add=wish(register, Kind.OPT_OUT, network, person, (known.nick for known in found)))

@@ -7,12 +7,12 @@ from functools import cached_property
 from bot.chat.policy import Policy
 from bot.chat.rules import is_command
 from bot.markov.tokens import fold
-from bot.message import Speaker, fold_name, strip_formatting
+from bot.message import NICK_CHARACTER, Speaker, fold_name, strip_formatting
 
 _IRC_BYTES = 400
 _INVISIBLE = "\u200b"
 _UNFOLD = str.maketrans("{}|", "[]\\")
-_NAME = re.compile(r"[\w\[\]\\`^{|}-]+")
+_NAME = re.compile(f"{NICK_CHARACTER}+")
 _WORD = re.compile(r"[^\W_]+")
 _DRIVES_A_BOT = re.compile(r"[!#$%&*+,./=>?@\\^`|~-]|[:;](?!\S{1,2}(?:\s|$))")  # but not a face
 _LINK = re.compile(

@@ -43,6 +43,8 @@ class Host:
             policy = Policy(settings, settings.channel(name), register)
             self.rooms[folded] = before.get(folded) or Room(policy, self._link, self._services)
             self.rooms[folded].adopt(policy)
+        visited = (settings.channel(mark.channel) for mark in (*register.of(Kind.JOINED), *register.of(Kind.LEFT)))
+        self.retentions = {each.brain: each.retention for each in (*visited, *settings.channels) if each.retention}
         self._link.set_channels({name: key or None for name, key in keys.values()})
 
     def follow_marks(self) -> None:

@@ -42,7 +42,7 @@ class Memory:
         self._waiting, self._writing = Backlog(), Backlog()
         self._hurry, self._taken = asyncio.Event(), asyncio.Event()
         self._syncs: list[asyncio.Future[bool]] = []
-        self._began, self._stopping = 0.0, False
+        self._began, self._stopping, self._overflowing = 0.0, False, False
         self._position, self._run = Position(), secrets.token_hex(8)
         self._marks: set[Mark] = set()
         self._registers: dict[str, Register] = {}
@@ -74,7 +74,8 @@ class Memory:
             self._waiting.lines[place].append(message)
             self._waiting.size += 1
             return
-        if not self.skipped[BACKLOG_FULL]:
+        if not self._overflowing:
+            self._overflowing = True
             log.error("%d lines are waiting for the database; no more are kept until it can be written", MAX_BACKLOG)
         self.skipped[BACKLOG_FULL] += 1
 
@@ -171,7 +172,7 @@ class Memory:
     def _take_in(self, news: News) -> None:
         if self.fault:
             log.info("the database can be written again; %d lines that had waited are stored", news.learned)
-        self.fault = None
+        self.fault, self._overflowing = None, False
         self._position = news.position
         self.learned += news.learned
         self.skipped += news.skipped

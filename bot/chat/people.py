@@ -43,13 +43,15 @@ def find_person(connection: Connection, network: str, name: str) -> list[int]:
     return [known.id for known in speakers.matching(connection, network, [name, ACCOUNT + name]) if known.nick]
 
 
-def locate_person(
-    connection: Connection, name: str, brain: str | None, network: str | None
-) -> tuple[str | None, list[int]]:
-    """The network on which a name has lines, if any, and its speakers. On two, it may be two people."""
+def locate(
+    connection: Connection, name: str | None, brain: str | None, network: str | None
+) -> tuple[str | None, list[int] | None]:
+    """The network and the speakers that a name or a network narrows lines to. A name on two may be two people."""
     known = sorted(networks(connection))
     if network and network not in known:
         raise BletherError(f"nothing is stored from a network {network}; there are: {', '.join(known)}")
+    if name is None:
+        return network, [each.id for each in speakers.matching(connection, network, ["*"])] if network else None
     found = {each: find_person(connection, each, name) for each in ([network] if network else known)}
     found = {each: ids for each, ids in found.items() if ids and choose(connection, Selection(brain, speakers=ids))}
     if len(found) > 1:

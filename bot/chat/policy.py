@@ -58,7 +58,3 @@ class Policy:
         return (
             {known.id for known in speakers.matching(connection, self.place.network, patterns)} if patterns else set()
         )
-
-
-def hidden_speakers(connection: Connection, network: Network, channel: Channel) -> set[int]:
-    return Policy.load(connection, network, channel).hidden_speakers(connection)

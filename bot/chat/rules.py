@@ -9,8 +9,8 @@ from enum import StrEnum
 from bot.chat.echoes import Echoes
 from bot.chat.policy import Policy
 from bot.chat.sensitive import looks_secret
-from bot.message import Message, Speaker, fold_name
-from bot.store.learning import OPTED_OUT
+from bot.message import NICK_CHARACTER, Message, Speaker, fold_name
+from bot.store import learning
 
 MAX_CHARACTERS = 1000
 
@@ -20,7 +20,7 @@ _REPEAT_SECONDS = 3600
 _REPEATS = 2  # copies that are learned
 _DISTINCTIVE = 20  # characters from which a line is a repeat whoever says it
 
-_NICK = r"[\w\[\]\\`^{|}-]+"
+_NICK = f"{NICK_CHARACTER}+"
 _ADDRESS = re.compile(rf"@({_NICK})(?:[:,]\s*|\s+|$)|({_NICK}) ?[:,](?:\s+|$|(?=\w))")
 _PLAIN_ADDRESS = re.compile(rf"(?![\d-]){_NICK}:\s+", re.ASCII)
 # Among them the words that open a secret, which is only known as one if they stay.
@@ -43,10 +43,10 @@ class Reason(StrEnum):
     OWN = "the bot's own words"
     BOT = "another bot"
     IGNORED = "ignored"
-    UNWILLING = OPTED_OUT
+    UNWILLING = learning.OPTED_OUT
     COMMAND = "command"
     EMPTY = "empty"
-    TOO_LONG = "too long"
+    TOO_LONG = learning.TOO_LONG
     TOO_OLD = "older than retention"
     SECRET = "secret or contact detail"
     BLOCKED = "blocked word"
@@ -132,7 +132,7 @@ class Rules:
         return self._unaddressed(text.strip())[1]
 
     def _meet(self, speaker: Speaker) -> Reason | None:
-        if len(self._verdicts) >= _SPEAKERS:
+        if max(len(self._verdicts), len(self._around)) >= _SPEAKERS:
             self._verdicts, self._around, self._around_before = {}, {}, self._around
         self._around[fold_name(speaker.nick)] = speaker
         verdict = self._verdicts[speaker] = self._judge(speaker)

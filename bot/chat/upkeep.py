@@ -11,7 +11,7 @@ from bot.errors import StoreError
 from bot.store.forgetting import Selection, choose
 
 SCRUB_SECONDS = 30 * 60  # rewriting the file is costly, so nobody can have it done more often than this
-_EXPIRY_SECONDS = 30 * 60
+_EXPIRY_SECONDS = 12 * 3600  # at most; each expiry leads to a rewrite
 
 log = logging.getLogger("bot.chat")
 
@@ -24,7 +24,7 @@ async def keep_expiring(
     while True:
         for brain, retention in retentions().items():
             seconds = retention.total_seconds()
-            if clock() - done.get((brain, retention), 0) >= min(seconds / 10, _EXPIRY_SECONDS):
+            if clock() - done.get((brain, retention), 0) >= min(seconds / 50, _EXPIRY_SECONDS):
                 done[brain, retention] = clock()
                 await _expire(memory, brain, clock() - seconds)
         await asyncio.sleep(1)

@@ -7,13 +7,13 @@ from random import Random
 from bot.chat.gate import Gate
 from bot.chat.policy import Policy
 from bot.markov.reply import Prompt, Reply, Style, compose
+from bot.markov.reply.keywords import TOPIC_LINES
 from bot.store.chain import StoredChain
 from bot.store.database import Connection
 
 EMPTY_BRAIN = "I haven't learned anything yet. Talk among yourselves for a bit, then ask me again!"
 LOST_FOR_WORDS = "I can't think of anything that I may say yet. Keep talking, and I'll pick more up."
 
-_TOPIC_LINES = 4
 _LATE_REPLIES = 50
 # In a brain of this many lines, a word in this share of them names nobody, whoever opts out under it.
 _GROWN, _EVERYDAY = 2000, 0.05
@@ -23,7 +23,7 @@ class Thread:
     """What has just been said in a conversation."""
 
     def __init__(self) -> None:
-        self.topic: deque[str] = deque(maxlen=_TOPIC_LINES)
+        self.topic: deque[str] = deque(maxlen=TOPIC_LINES)
         self.replies: deque[str] = deque(maxlen=_LATE_REPLIES)
 
     def prompt(self, text: str, *, insist: bool = False) -> Prompt:

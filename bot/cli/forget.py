@@ -35,13 +35,15 @@ def forget(
 ) -> None:
     """Erase the lines that meet every condition given, for good. The bot may be running."""
     from bot.chat.consent import opt_out_by_name
-    from bot.chat.people import locate_person
+    from bot.chat.people import locate
     from bot.config.durations import parse_duration
     from bot.store.database import Database
     from bot.store.forgetting import Selection, choose, erase, scrub
 
     if "" in (nick, phrase, last) or not (nick or phrase or last) or (opt_out and not nick):
         raise click.UsageError("say what to forget with --nick, --phrase or --last; --opt-out goes with --nick")
+    if all_brains and channel:
+        raise click.UsageError("give either --channel or --all-brains")
     try:
         since = time.time() - parse_duration(last).total_seconds() if last else None
     except ValueError as error:
@@ -55,7 +57,7 @@ def forget(
 
         def find() -> tuple[str | None, list[int]]:
             with database.reading() as connection:
-                home, people = locate_person(connection, nick, brain, network) if nick else (None, None)
+                home, people = locate(connection, nick, brain, network)
                 return home, choose(connection, Selection(brain, speakers=people, phrase=phrase, since=since))
 
         home, lines = find()

@@ -122,6 +122,7 @@ def next_words(
 @_start_option
 @click.option("--count", type=click.IntRange(0), default=1, show_default=True, help="Walks to print.")
 @click.option("--max-words", type=click.IntRange(1, 2000), default=200, show_default=True, help="Cut a walk off here.")
+@json_option
 @seed_option
 @channel_option
 @config_option
@@ -131,6 +132,7 @@ def sample(
     start: bool,
     count: int,
     max_words: int,
+    as_json: bool,
     seed: int | None,
     channel: str | None,
     config: str | None,
@@ -146,8 +148,12 @@ def sample(
         walker = Walker(StoredIndex(*brain), Random(seed))
         if not walker.knows(wanted := _context(opening, context)):
             raise BletherError(_why_nothing(brain, wanted))
-        for walk in walker.walks(opening, context, count, max_words):
-            click.echo(walk)
+        walks = walker.walks(opening, context, count, max_words)
+        if as_json:
+            print_json(list(walks))
+        else:
+            for walk in walks:
+                click.echo(walk)
 
 
 @click.command()
@@ -236,10 +242,11 @@ def collapse(
 
 @contextmanager
 def _reading(config: str | None, channel: str | None) -> Iterator[_Brain]:
-    from bot.chat.policy import hidden_speakers
+    from bot.chat.policy import Policy
 
     with open_brain(config, channel) as target, target.database.reading() as connection:
-        yield _Brain(connection, target.channel.brain, hidden_speakers(connection, target.network, target.channel))
+        hidden = Policy.load(connection, target.network, target.channel).hidden_speakers(connection)
+        yield _Brain(connection, target.channel.brain, hidden)
 
 
 def _opening(pieces: list[str], start: bool) -> list[str]:

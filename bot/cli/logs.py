@@ -7,7 +7,6 @@ import json
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -25,7 +24,7 @@ from bot.cli.options import (
 )
 from bot.errors import BletherError
 from bot.logs.options import DATE_ORDERS, FORMATS, NOT_UNDERSTOOD, UNDECODABLE, Options
-from bot.wording import counted
+from bot.wording import counted, timestamp
 
 if TYPE_CHECKING:
     from bot.importer import Summary
@@ -61,7 +60,9 @@ def import_(files: tuple[str, ...], preview: bool, channel: str | None, config: 
         location = settings.database
         if preview and "://" not in location and not Path(location).exists():
             location = f"{stack.enter_context(TemporaryDirectory())}/empty.db"
-        database, network, target = pick_brain(stack.enter_context(Database(location)), settings, channel)
+        database, network, target = pick_brain(
+            stack.enter_context(Database(location)), settings, channel, one_network=True
+        )
         logs = find_logs(files, target.name)
         importer = Importer(database, network, target, reading)
         if preview:
@@ -153,10 +154,7 @@ def imports(undo: int | None, as_json: bool, channel: str | None, config: str | 
             click.echo(f"Erased the {counted(erased, 'line')} of import {undo}.")
             return
     headers = ("number", "time", "channel", "lines", "files")
-    rows = [
-        (i.number, f"{datetime.fromtimestamp(i.started, UTC):%Y-%m-%dT%H:%M:%SZ}", i.channel, i.lines, i.name)
-        for i in found
-    ]
+    rows = [(i.number, timestamp(i.started), i.channel, i.lines, i.name) for i in found]
     print_records(headers, rows, as_json)
     if not rows and not as_json:
         click.echo(f"{target.brain} holds no imports.")
@@ -172,16 +170,14 @@ def imports(undo: int | None, as_json: bool, channel: str | None, config: str | 
 @config_option
 def export(nick: str | None, network: str | None, output: Path | None, channel: str | None, config: str | None) -> None:
     """Print a brain's lines as JSON Lines, which `import` reads back."""
-    from bot.chat.people import locate_person
+    from bot.chat.people import locate
     from bot.logs.export import dump
     from bot.store.reading import messages
 
     with open_brain(config, channel) as (database, _, target), database.reading() as connection:
-        only = None
-        if nick is not None:
-            _, only = locate_person(connection, nick, target.brain, network)
+        _, only = locate(connection, nick, target.brain, network)
         if only == []:
-            click.echo(f"No line by {nick} is stored.", err=True)
+            click.echo("No such line is stored.", err=True)
         with _private_output(output) as write:
             for message, origin in messages(connection, target.brain, only):
                 write(dump(message, origin) + "\n")

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 config_option = click.option("-c", "--config", metavar="FILE", help="The settings.  [default: ./config.yaml]")
 channel_option = click.option("--channel", metavar="[NETWORK/]#NAME", help="Whose brain; needed if there are several.")
-network_option = click.option("--network", metavar="NAME", help="With --nick, if it has spoken on several.")
+network_option = click.option("--network", metavar="NAME", help="Only the lines said on this network.")
 seed_option = click.option("--seed", type=int, help="Makes the output repeatable.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
@@ -50,8 +50,11 @@ def open_brain(config: str | None, channel: str | None) -> Iterator[Target]:
         yield pick_brain(database, settings, channel)
 
 
-def pick_brain(database: Database, config: Config, wanted: str | None) -> Target:
-    """The one that `--channel` names: by a channel, with or without its network, or by its own name."""
+def pick_brain(database: Database, config: Config, wanted: str | None, *, one_network: bool = False) -> Target:
+    """The one that `--channel` names: by a channel, with or without its network, or by its own name.
+
+    Opt-outs belong to a network, so whoever brings lines in has to ask for `one_network`.
+    """
     listed = {f"{n.name}/{c.name}": Target(database, n, c) for n in config.networks for c in n.channels}
     found = [
         target
@@ -60,16 +63,21 @@ def pick_brain(database: Database, config: Config, wanted: str | None) -> Target
     ]
     if wanted and not found:
         found = list(_unlisted(database, config, wanted))
-    if len({target.channel.brain for target in found}) == 1:
+    brains, networks = {target.channel.brain for target in found}, {target.network.name for target in found}
+    if len(brains) == 1 and (len(networks) == 1 or not one_network):
         return found[0]
     if not listed and not found:
         raise BletherError("the config lists no channels; add one, or name one that the bot has joined with --channel")
-    problem = "there are several brains" if found else f"no channel {wanted} is set up"
+    problem = (
+        f"there are several {'brains' if len(brains) > 1 else 'networks'}"
+        if found
+        else f"no channel {wanted} is set up"
+    )
     raise BletherError(f"{problem}; give --channel as one of: {', '.join(listed) or 'NETWORK/#NAME'}")
 
 
 def _unlisted(database: Database, config: Config, wanted: str) -> Iterator[Target]:
-    """Channels that were joined from chat, or that are gone from the config but have left a brain."""
+    """Channels that were joined from chat, or that are gone from the config but have left a brain of their own."""
     from bot.store import marks, sources
 
     with database.reading() as connection:

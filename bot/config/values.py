@@ -12,11 +12,17 @@ import Stemmer
 from pydantic import AfterValidator, BeforeValidator, Field, SecretStr
 
 from bot.config.durations import parse_duration
+from bot.message import NICK_CHARACTER
 
 _CONTROL = r"\x00-\x1f\x7f-\x9f"
 _PIECE = rf"[^\s{_CONTROL},!@]+"
 _ACCOUNT = rf"account:[^\s{_CONTROL},*?]+"
 _ASCII = bytes(range(128))
+
+# Chat commands take these too.
+CHANNEL_NAME = rf"[#&+!][^\s{_CONTROL},]{{0,199}}"
+CHANNEL_KEY = rf"(?!:)[^\s{_CONTROL},]{{1,100}}"
+PERSON = rf"{_ACCOUNT}|[^\s{_CONTROL},!@:]+(!{_PIECE}@{_PIECE})?"
 
 
 def suggestion(word: str, choices: Iterable[str]) -> str:
@@ -117,26 +123,26 @@ Word = Annotated[str, _matching(rf"[^\s{_CONTROL}]{{1,100}}", "must be one word;
 Nick = Annotated[
     str,
     _matching(
-        r"(?![\d-])[\w\[\]\\`^{|}-]{1,64}",
+        rf"(?![\d-]){NICK_CHARACTER}{{1,64}}",
         "a nick is up to 64 letters, digits and []\\`_^{|}-, with no space, and no digit or - first",
     ),
 ]
 ChannelName = Annotated[
     str,
     _matching(
-        rf"[#&+!][^\s{_CONTROL},]{{0,199}}",
+        CHANNEL_NAME,
         'a channel name starts with #, is in quotes and has no space or comma: "#chat", or ["#one", "#two"]',
     ),
 ]
 Person = Annotated[
     str,
     _matching(
-        rf"{_ACCOUNT}|[^\s{_CONTROL},!@:]+(!{_PIECE}@{_PIECE})?",
+        PERSON,
         "must be one nick, nick!user@host mask or account:NAME; list several as [one, two]",
     ),
 ]
 Password = Annotated[SecretStr, _matching(r"[^\r\n\0]{1,400}", "must be one line of 1 to 400 characters")]
 ChannelKey = Annotated[
     SecretStr,
-    _matching(rf"(?!:)[^\s{_CONTROL},]{{1,100}}", "must be 1 to 100 characters, with no space, comma or leading colon"),
+    _matching(CHANNEL_KEY, "must be 1 to 100 characters, with no space, comma or leading colon"),
 ]

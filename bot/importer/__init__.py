@@ -88,13 +88,16 @@ class Importer:
             yield batch
 
     def _screen(self, log: LogFile) -> Iterator[Sequence[Verdict]]:
-        """A file that cannot be read is noted, and does not stop the others."""
         rules = Rules(self._policy, self._echoes)
+        messages = map(rules.attribute, self._read(log))
+        while verdicts := [(message, rules.screen(message)) for message in islice(messages, _STEP)]:
+            yield verdicts
+
+    def _read(self, log: LogFile) -> Iterator[Message]:
+        """A file that cannot be read to its end is noted. What came before counts, and so do the other files."""
         try:
             reading = read(log, self._options, self.summary.skipped)
             self.summary.formats[reading.format] += 1
-            messages = map(rules.attribute, reading.messages)
-            while verdicts := [(message, rules.screen(message)) for message in islice(messages, _STEP)]:
-                yield verdicts
+            yield from reading.messages
         except LogError as error:
             self.summary.refusals.append(str(error))

@@ -1,18 +1,23 @@
 """The bot's own format, both ways: a JSON object a line."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import UTC, datetime
 
+from bot.errors import LogError
 from bot.logs.options import EMPTY, NOT_UNDERSTOOD, UNDECODABLE
 from bot.logs.source import is_text
 from bot.message import Message, Speaker, strip_formatting
+from bot.wording import timestamp
+
+_NETWORK = re.compile(r'[{,] ?"network": ?"([^"]*)"')  # in a text, the quotes would be escaped
 
 
 def dump(message: Message, extra: Mapping[str, object]) -> str:
     """One line, with no line ending and no character that could steer a terminal."""
-    time = None if message.time is None else f"{datetime.fromtimestamp(message.time, UTC):%Y-%m-%dT%H:%M:%SZ}"
+    time = None if message.time is None else timestamp(message.time)
     speaker = message.speaker
     record = {"time": time, "nick": speaker.nick, "account": speaker.account, "text": message.text}
     clock = {} if message.clock is None else {"clock": message.clock}
@@ -45,7 +50,12 @@ def load(line: str) -> Message | None:
 
 
 def messages(lines: Iterable[str], skipped: Counter[str]) -> Iterator[Message]:
-    for message in map(load, filter(str.strip, lines)):
+    networks: set[str] = set()
+    for line in filter(str.strip, lines):
+        networks.update(_NETWORK.findall(line))
+        if len(networks) > 1:
+            raise LogError("it holds several networks' people; export each by itself with --network, and import that")
+        message = load(line)
         if not message:
             skipped[NOT_UNDERSTOOD] += 1
         elif not is_text(f"{message.text}{message.speaker.nick}{message.speaker.account}"):

@@ -14,6 +14,7 @@ from bot.errors import LogError
 from bot.logs.dates import ENGLISH_MONTH
 from bot.logs.source import LogFile
 from bot.message import fold_name, strip_formatting
+from bot.wording import counted
 
 __all__ = ["LogFile", "find_logs"]
 
@@ -124,7 +125,7 @@ def _advice(folder: Path, found: dict[_Conversation, list[Path]], channel: str) 
         count = len(found[conversation])
         kind = ", private" if conversation.private else ""
         name = found[conversation][0].relative_to(folder) if count == 1 else conversation.name
-        lines.append(f"  {_shown(name) or 'other files'} ({count} file{'s' * (count > 1)}{kind})")
+        lines.append(f"  {_shown(name) or 'other files'} ({counted(count, 'file')}{kind})")
     if len(ranked) > _LISTED:
         lines.append(f"  and {len(ranked) - _LISTED} more")
     example = "" if ranked[0].private else f", such as: {_glob(found[ranked[0]])}"

@@ -40,10 +40,6 @@ def read(log: LogFile, options: Options, skipped: Counter[str]) -> Reading:
 
 def check(options: Options) -> None:
     """Refuse options that no file could be read with."""
-    if options.format not in (None, *FORMATS):
-        raise LogError(f"--format must be one of {', '.join(FORMATS)}")
-    if options.date_order not in (None, *DATE_ORDERS):
-        raise LogError(f"--date-order must be one of {', '.join(DATE_ORDERS)}")
     if options.format and options.pattern:
         raise LogError("give either --format or --pattern, not both")
     if options.pattern:

@@ -23,12 +23,12 @@ from bot.markov.corpus import Numbers
 from bot.markov.reply.values import Line, Pair, Term
 from bot.markov.tokens import EDGE
 from bot.store.bulk import among, given
+from bot.store.duplicates import DIGEST_BITS
 from bot.store.tables import bigrams, brains, lines, speakers, state, words
 
 _COMPLETIONS = 150  # words read for a prefix
 _NAME_MENTIONS = 100  # a word that is commoner than this is taken for a word, whoever uses it as a nick
 _OWN_LINES = 3000  # of each speaker who is imitated
-_DIGEST_BITS = 23
 _WIDENINGS = (1, 4, 16)  # how far down a list usable lines are looked for
 _PROBES = 8  # pairs by which a line is recognised
 _SUSPECTS = (40, 800, 16_000)  # how far pairs are counted, to find the rarest
@@ -177,7 +177,7 @@ class StoredChain:
         if self._only is None:
             return postings
         if self._own is None:
-            self._own = self._own_lines(_OWN_LINES, rng.getrandbits(_DIGEST_BITS))
+            self._own = self._own_lines(_OWN_LINES, rng.getrandbits(DIGEST_BITS))
         own, luck = self._own, np.random.default_rng(rng.getrandbits(64))
         return [
             luck.permutation(own)[:most] if term == (EDGE,) else _common(ids, own)

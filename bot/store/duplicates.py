@@ -14,6 +14,8 @@ from bot.store.bulk import among, given
 from bot.store.sources import Source
 from bot.store.tables import erased, lines, sources
 
+DIGEST_BITS = 23  # which SQLite keeps in three bytes
+
 _TIME_ZONES = 15 * 3600  # a log's times may be in any zone
 _CLOCK_ERROR = 90
 _ECHO = 30  # seconds between two bots hearing one line
@@ -44,8 +46,8 @@ def _essence(text: str) -> str:
 
 
 def digest(text: str) -> int:
-    """A checksum too short to give the text away: 23 bits, which SQLite keeps in three bytes."""
-    return crc32(_essence(text).encode()) & 0x7FFFFF
+    """A checksum too short to give the text away."""
+    return crc32(_essence(text).encode()) % (1 << DIGEST_BITS)
 
 
 def nick_digest(nick: str) -> int:

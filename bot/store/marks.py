@@ -18,7 +18,8 @@ class Kind(StrEnum):
     QUIET = "quiet"  # value: until when
     NOT_LEARNING = "not-learning"
     JOINED = "joined"  # subject: the channel's name as typed; value: its key
-    PARTED = "parted"
+    PARTED = "parted"  # a channel of the config
+    LEFT = "left"  # one that was joined from chat, whose lines still expire
 
 
 class Mark(NamedTuple):

@@ -35,7 +35,7 @@ def matching(connection: Connection, network: str, patterns: Iterable[str]) -> l
 def _condition(pattern: str) -> ColumnElement[bool]:
     pattern = fold_name(pattern).removesuffix("!*@*")
     if pattern.startswith("account:"):
-        return speakers.c.account == pattern.removeprefix("account:")
+        return (speakers.c.account == pattern.removeprefix("account:")) & (speakers.c.account != "")
     if "*" not in pattern and "?" not in pattern:
         return speakers.c.folded == pattern
     like = pattern.translate(str.maketrans({"*": "%", "?": "_", "%": "/%", "_": "/_", "/": "//"}))

@@ -25,6 +25,8 @@ def test_rank_is_checked(chat, command):
         ("phrase HOLD hands", ["badgers dig deep"]),
         ("last 10m", ["otters hold hands"]),
         ("that", ["otters hold hands"]),
+        ("nick @", ["otters hold hands", "badgers dig deep"]),
+        ("nick account:", ["otters hold hands", "badgers dig deep"]),
         ("phrase old", ["otters hold hands", "badgers dig deep"]),
         ("ann", ["otters hold hands", "badgers dig deep"]),
         ("last week", ["otters hold hands", "badgers dig deep"]),
@@ -126,3 +128,9 @@ def test_admins_are_matched_under_the_case_mapping_that_the_server_announces(sta
     chat.link.fold = str.lower
     assert "Only" in chat.ask(person("x", "al{"), "!join #new")
     assert "Joining" in chat.ask(person("y", "AL["), "!join #new")
+
+
+def test_the_lines_of_a_channel_that_it_has_left_still_expire(start):
+    chat = start(retention="1d", channels=[])
+    chat.say(ADMIN, "!join #new", "!part #new", channel=None)
+    assert list(chat.host.retentions) == ["local/#new"]

@@ -51,7 +51,7 @@ def test_an_opt_out_follows_the_account_into_new_nicks_and_imports(accounts):
 def test_one_account_cannot_shun_words_without_end(accounts):
     accounts.say(OWNER, "!optout")
     for number in range(2 * MAX_NICKS):
-        accounts.say(person(f"word{number}", "ann"), "hello")
+        accounts.say(person(f"word{number}", "ann"), "hello", "!optout")
     assert len(accounts.memory.register("local").of(Kind.OPT_OUT)) == MAX_NICKS
 
 
@@ -88,6 +88,8 @@ def test_a_nick_gives_no_power_over_an_account_or_its_imported_lines(accounts, i
     teach(accounts.database, ["imported words"])
     accounts.say(OWNER, "logged in words")
     accounts.say(impostor, "borrowed nick", "!imitation on")
+    if impostor.account:
+        assert "imported" not in accounts.ask(BOB, "!imitate ann imported")
     assert "logged" not in accounts.ask(BOB, "!imitate ann logged") + accounts.ask(impostor, "!imitate ann logged")
     assert "1 imported line" in accounts.say(impostor, *FORGET_ME)[-1]
     assert accounts.stored() == ["imported words", "logged in words"]

@@ -66,3 +66,21 @@ def test_export_then_import_gives_the_same_model(blether):
     blether("import", "--channel", "#copy", "out.jsonl")
     assert blether.stored("--channel", "#copy") == blether.stored("--channel", "#chat")
     assert blether.stored("--channel", "#copy", "--nick", "BOB") == LEARNED[1:]
+
+
+def test_the_lines_before_the_damage_in_an_archive_are_learned(blether):
+    log = "".join(f"[12:00] <ann> line {number} {'of many ' * 25}\n" for number in range(990))
+    (blether.folder / "cut.gz").write_bytes(gzip.compress(log.encode())[:-20])
+    assert "cut short" in blether.refusal("import", "cut.gz")
+    assert len(blether.stored()) > 600
+
+
+def test_lines_of_a_shared_brain_stay_with_their_network(blether):
+    networks = [{"name": name, "host": "127.0.0.1", "channels": [{"name": "#chat", "brain": "both"}]} for name in "ab"]
+    blether.configure(top={"networks": networks})
+    assert "several networks" in blether.refusal("import", "-", stdin=LOG)
+    for name in "ab":
+        blether("import", "--channel", f"{name}/#chat", "-", stdin=f"[12:00] <ann> said on {name}\n")
+    assert blether.stored("--network", "b") == ["said on b"]
+    assert "--network" in blether.refusal("import", "--channel", "a/#chat", "-", stdin=blether("export"))
+    assert "Erased 1 line " in blether("forget", "--phrase", "said", "--network", "a", "--yes")

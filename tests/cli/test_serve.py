@@ -23,9 +23,7 @@ def test_options_that_would_be_ignored_are_refused(blether):
 def test_the_demo_learns_answers_and_leaves_nothing_behind(blether, monkeypatch):
     (blether.folder / "config.yaml").unlink()
     monkeypatch.setenv("TMPDIR", str(blether.folder))
-    result = blether.attempt(
-        "demo", stdin="zebras adore trombones\n!say zebras\nblether: tea?\n!forget that\n"
-    )
+    result = blether.attempt("demo", stdin="zebras adore trombones\n!say zebras\nblether: tea?\n!forget that\n")
     first, second, third = (line for line in result.stdout.splitlines() if line.startswith("<blether>"))
     assert "zebras" in first and "tea" in second and "erased" in third
     assert "127.0.0.1 port " in result.stderr

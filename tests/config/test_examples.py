@@ -32,7 +32,10 @@ def test_the_starter_loads_is_private_and_overwrites_nothing(tmp_path):
 
 
 def test_the_example_loads():
-    assert [channel.brain for channel in load(EXAMPLE).networks[0].channels] == ["example/#chat", "example/#games"]
+    assert [channel.brain for channel in load(EXAMPLE).networks[0].channels] == [
+        "irc.example.org/#chat",
+        "irc.example.org/#games",
+    ]
 
 
 def test_the_example_shows_every_setting_and_each_can_be_uncommented(tmp_path):

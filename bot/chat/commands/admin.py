@@ -3,10 +3,11 @@
 import re
 
 from bot.chat.commands.call import Answer, Call, Command, Rank, Refusal, Scope
+from bot.config.values import CHANNEL_KEY, CHANNEL_NAME
 from bot.message import fold_name
 from bot.store.marks import Kind, Mark
 
-_JOIN = re.compile(r"([#&+!][^\s,]{0,199})(?:\s+([^\s,:][^\s,]{0,99}))?")
+_JOIN = re.compile(rf"({CHANNEL_NAME})(?:\s+({CHANNEL_KEY}))?")
 
 
 def _join(call: Call) -> Answer:
@@ -31,7 +32,7 @@ def _part(call: Call) -> Answer:
     configured = _is_configured(call, name)
     if not joined and not configured:
         raise Refusal("That is not one of my channels.")
-    parted = [Mark(call.policy.place.network, fold_name(name), Kind.PARTED)] if configured else []
+    parted = [Mark(call.policy.place.network, fold_name(name), Kind.PARTED if configured else Kind.LEFT)]
     return call.change(f"I have left {name}, and will stay out until I am told to join.", add=parted, remove=joined)
 
 

@@ -56,6 +56,7 @@ class Confirmations:
         self._asked: dict[object, tuple[float, Callable[[], Answer]]] = {}
 
     def ask(self, call: "Call", action: Callable[[], Answer]) -> None:
+        self._asked = {key: entry for key, entry in self._asked.items() if entry[0] > self._clock()}
         self._asked[self._key(call)] = self._clock() + CONFIRM_SECONDS, action
         if len(self._asked) > _CONFIRMATIONS:
             del self._asked[next(iter(self._asked))]

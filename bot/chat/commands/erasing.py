@@ -1,8 +1,10 @@
 """`forget`: erasing other people's lines. A channel operator's reach ends at the lines said in that channel."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from bot.chat.commands.call import CONFIRM_SECONDS, Call, Command, Rank, Refusal, Scope
+from bot.chat.memory import Memory
 from bot.chat.people import find_person
 from bot.config.durations import parse_duration
 from bot.store.forgetting import Selection, choose
@@ -23,8 +25,8 @@ async def _forget(call: Call) -> str | None:
     selection = (await _selection(call))._replace(brain=place.brain, channel=reach)
     lines = await call.memory.read(lambda connection: choose(connection, selection), slow=True)
     if len(lines) <= UNASKED:
-        return await _erase(call, lines)
-    call.confirmations.ask(call, lambda: _erase(call, lines))
+        return await _erase(call.memory, lines)
+    call.confirmations.ask(call, partial(_erase, call.memory, lines))  # not the call, which holds the phrase
     return (
         f"That would erase {len(lines):,} lines for good. "
         f"To go ahead, say {call.prefix}forget confirm within {CONFIRM_SECONDS // 60} minutes."
@@ -49,8 +51,8 @@ async def _selection(call: Call) -> Selection:
     raise call.misuse()
 
 
-async def _erase(call: Call, lines: Sequence[int]) -> str:
-    erased = await call.memory.erase(lines, for_good=True)
+async def _erase(memory: Memory, lines: Sequence[int]) -> str:
+    erased = await memory.erase(lines, for_good=True)
     return f"I have erased {counted(erased, 'line')}." if erased else "I found no such lines, so I erased nothing."
 
 

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from bot.chat.commands.call import Answer, Call, Command, Rank, Refusal, Scope
 from bot.chat.people import ACCOUNT, People, plain_name
 from bot.config.durations import parse_duration
+from bot.config.values import PERSON
 from bot.markov.tokens import skeleton, words
 from bot.message import fold_name
 from bot.store.marks import Kind, Mark
 
 MAX_MARKS = 500  # of one kind in one channel
 
-_PERSON = re.compile(rf"{ACCOUNT}[^\s*?]+|[^\s!@:]+(![^\s!@]+@[^\s!@]+)?")
 _IN_THE_CONFIG = "That is set in my config, which only my operator can change."
 
 
@@ -57,7 +57,7 @@ def _unignore(call: Call) -> Answer:
 
 
 def _person(call: Call) -> str:
-    if not _PERSON.fullmatch(name := fold_name(plain_name(call.words))):
+    if not re.fullmatch(PERSON, name := fold_name(plain_name(call.words))):
         raise call.misuse()
     return name
 

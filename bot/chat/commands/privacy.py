@@ -51,7 +51,7 @@ def _forget_me(call: Call) -> Answer:
         return confirmed()
     call.confirmations.ask(call, lambda: _begin_erasing(call))
     return call.answer(
-        "This erases all that I have stored from you on this network, for good, and opts you out. "
+        "This erases all that I have stored from you on this network, and opts you out. "
         f"To go ahead, say {call.prefix}forgetme confirm within {CONFIRM_SECONDS // 60} minutes."
     )
 
@@ -86,7 +86,7 @@ async def _erase_own_lines(call: Call) -> str:
 def _set_opt_out(call: Call) -> None:
     network, register = call.policy.place.network, call.memory.register(call.policy.place.network)
     call.memory.mark(
-        add=consent.wish(Kind.OPT_OUT, network, call.speaker),
+        add=consent.wish(register, Kind.OPT_OUT, network, call.speaker),
         remove=consent.revocable(register, Kind.IMITABLE, call.speaker),
     )
 
@@ -95,16 +95,16 @@ async def _cover_past_nicks(call: Call) -> list[Known]:
     """Logs know no accounts, so an opt-out has to name the nicks that the account has spoken under."""
     network = call.policy.place.network
     found = await call.memory.read(lambda connection: consent.identities(connection, network, call.speaker))
-    if call.memory.register(network).opt_outs.covers(call.speaker.nick, call.speaker.account):
+    if (register := call.memory.register(network)).opt_outs.covers(call.speaker.nick, call.speaker.account):
         nicks = (known.nick for known in found if known.account)
-        call.memory.mark(add=consent.wish(Kind.OPT_OUT, network, call.speaker, nicks))
+        call.memory.mark(add=consent.wish(register, Kind.OPT_OUT, network, call.speaker, nicks))
     return found
 
 
 def _imitation(call: Call) -> Answer:
     call.check_name()
     if call.switch():
-        marks = consent.wish(Kind.IMITABLE, call.policy.place.network, call.speaker)
+        marks = consent.wish(call.policy.register, Kind.IMITABLE, call.policy.place.network, call.speaker)
         return call.change("Others may now have me imitate you.", add=marks)
     done = "Only you can have me imitate you now."
     if call.policy.settings.imitation == "open":

@@ -48,7 +48,7 @@ async def _imitable_speakers(call: Call, nick: str) -> list[int]:
         if is_self:
             return consent.identities(connection, network, call.speaker)
         named = speakers.with_nicks(connection, network, filter(None, [nick]))
-        return named + speakers.matching(connection, network, [ACCOUNT + nick] if nick else [])
+        return named + speakers.matching(connection, network, [ACCOUNT + nick])
 
     found = await call.memory.read(look_up)
     if call.policy.blocks(nick) or any(register.opt_outs.covers(known.nick, known.account) for known in found):

@@ -23,7 +23,7 @@ from bot.markov.tokens import is_unspaced, words
 _PROMPT_WORDS = 150
 _FORMS = 3
 
-_TOPIC_LINES = 3
+TOPIC_LINES = 3
 _SUBJECT = 3  # the weight from which a word is clearly one; about that of a word seen once in a hundred lines
 _OWN_KEPT = 3  # keywords of a prompt that has none so heavy
 _OWN_SHARE = 0.25  # of the weight, beside the last lines
@@ -67,7 +67,7 @@ def find_keywords(chain: Chain, prompt: Prompt, language: str, rng: Random) -> l
     own = _weigh(chain, prompt, language, rng)
     if not prompt.topic or any(k.required or k.weight >= _SUBJECT for k in own):
         return _scaled(own, 1)
-    lately = Prompt(" ".join(reversed(prompt.topic[-_TOPIC_LINES:])), shunned=prompt.shunned)
+    lately = Prompt(" ".join(reversed(prompt.topic[-TOPIC_LINES:])), shunned=prompt.shunned)
     # The prompt's best word stays in: a channel's favourite subject is too common to weigh much, but is one.
     own = [keyword._replace(required=rank == 0) for rank, keyword in enumerate(own[:_OWN_KEPT])]
     topical = _weigh(chain, lately, language, rng)[: _SINGLES + _PAIRS - _OWN_KEPT]
