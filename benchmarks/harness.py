@@ -5,6 +5,7 @@ import json
 import os
 import queue
 import re
+import select
 import socket
 import statistics
 import subprocess
@@ -17,6 +18,7 @@ from typing import NamedTuple
 
 BLETHER = Path(sys.executable).with_name("blether")
 BOTS = ["ubottu", "ubotu"]  # of the corpus that the published figures are for
+_SAMPLE_SECONDS = 0.1  # reading the memory of a process slows it a little
 
 
 class Run(NamedTuple):
@@ -36,27 +38,28 @@ def _watch(command, cwd, output) -> tuple[float, float]:
     began = time.perf_counter()
     process = subprocess.Popen(command, cwd=cwd, stdout=output)
     peak = 0.0
-    # Not the child's rusage, which starts at the size of this process.
-    while process.poll() is None:
-        peak = max(peak, _family_peak(process.pid))
-        time.sleep(0.004)
+    ended = os.pidfd_open(process.pid)
+    while not select.select([ended], [], [], _SAMPLE_SECONDS)[0]:
+        peak = max(peak, _family_memory(process.pid))
+    os.close(ended)
+    process.wait()
     if process.returncode:
         raise SystemExit(f"failed: {command}")
     return time.perf_counter() - began, peak
 
 
-def _family_peak(pid: int) -> float:
-    """The peaks of a process and its children, added up. The pages that they share count twice."""
+def _family_memory(pid: int) -> float:
+    """What a process and its children take now, with each page that they share counted once."""
     try:
         children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
-        return sum(memory(each, "VmHWM") for each in (pid, *children))
+        return sum(memory(each, "Pss", "smaps_rollup") for each in (pid, *children))
     except (FileNotFoundError, ProcessLookupError):  # one has just ended
         return 0.0
 
 
-def memory(pid: int, field: str = "VmRSS") -> float:
+def memory(pid: int, field: str = "VmRSS", file: str = "status") -> float:
     """In MB, from Linux's account of a process."""
-    found = re.search(rf"{field}:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())
+    found = re.search(rf"{field}:\s+(\d+)", Path(f"/proc/{pid}/{file}").read_text())
     return int(found[1]) * 1024 / 1e6 if found else 0.0
 
 

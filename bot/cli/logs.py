@@ -103,13 +103,11 @@ def _summarise(summary: Summary, brain: str) -> None:
         return
     formats = [name if summary.formats.total() == 1 else f"{name} ({n:,})" for name, n in summary.formats.most_common()]
     click.echo(f"Format: {', '.join(formats)}")
-    click.echo(
-        f"Learned {counted(summary.learned.total(), 'line')} into {brain}, and skipped {summary.skipped.total():,}."
-    )
+    click.echo(f"Learned {counted(summary.learned, 'line')} into {brain}, and skipped {summary.skipped.total():,}.")
     if skipped := (+summary.skipped).most_common():
         click.echo()
         print_table(["skipped", "lines"], skipped)
-    if talkers := [entry for entry in summary.learned.most_common(_TALKERS + 1) if entry[0]][:_TALKERS]:
+    if talkers := [entry for entry in summary.talkers.most_common(_TALKERS + 1) if entry[0]][:_TALKERS]:
         click.echo()
         print_table(["most talkative", "lines"], talkers)
     if advice := _encoding_advice(summary):

@@ -24,8 +24,9 @@ from bot.store.learning import KNOWN, Part, foresee
 from bot.store.sources import Source
 
 # In bytes. A small batch gets the writer started; large ones are faster, up to what a running bot should wait for.
-_FIRST_BATCH, _LARGEST_BATCH = 1_400_000, 3_000_000
-_LINE_COST = 20  # a line takes as much work and memory as this much more text
+_FIRST_BATCH, _LARGEST_BATCH = 1_800_000, 2_600_000
+_LINE_COST = 40  # a line takes as much work and memory as this much more text
+_TALKERS = 20_000  # that are kept count of; the quietest make way
 _STEP = 1000  # lines read between looks at the batch
 
 Verdict = tuple[Message, Message | str]  # a line as it was read, and as it is learned or why it is not
@@ -35,7 +36,8 @@ Progress = AbstractContextManager[Callable[[LogFile], None]]  # entered after th
 @dataclass
 class Summary:
     formats: Counter[str] = field(default_factory=Counter)  # files by format
-    learned: Counter[str] = field(default_factory=Counter)  # lines by nick
+    learned: int = 0
+    talkers: Counter[str] = field(default_factory=Counter)  # lines by nick
     skipped: Counter[str] = field(default_factory=Counter)  # lines by reason
     refusals: list[str] = field(default_factory=list)
 
@@ -66,7 +68,10 @@ class Importer:
                 writer.store(batch)
 
     def _count(self, stored: Stored) -> None:
-        self.summary.learned.update(stored.learned)
+        self.summary.learned += stored.learned.total()
+        self.summary.talkers.update(stored.learned)
+        if len(self.summary.talkers) > 2 * _TALKERS:
+            self.summary.talkers = Counter(dict(self.summary.talkers.most_common(_TALKERS)))
         self.summary.skipped.update(stored.skipped)
 
     def _batches(
@@ -79,7 +84,7 @@ class Importer:
                 passed = [line for _, line in verdicts if not isinstance(line, str)]
                 self.summary.skipped.update([line for _, line in verdicts if isinstance(line, str)])
                 batch.setdefault(number, []).extend(passed)
-                size += len("".join([line.text for line in passed]).encode()) + _LINE_COST * len(passed)
+                size += _weight(passed)
                 on_progress(log)
                 if size >= limit:
                     yield batch
@@ -101,3 +106,9 @@ class Importer:
             yield from reading.messages
         except LogError as error:
             self.summary.refusals.append(str(error))
+
+
+def _weight(lines: Sequence[Message]) -> int:
+    """Their bytes, but no fewer than four for a word, since work and memory go by words."""
+    text = "".join([line.text for line in lines]).encode()
+    return max(len(text), 4 * text.count(b" ")) + _LINE_COST * len(lines)

@@ -1,6 +1,7 @@
 """Many lines as one array of word numbers, for the work that is done in bulk."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from bot.markov.tokens import EDGE, fold, spaced
 Numbers = NDArray[np.int64]
 
 _LINE_BREAK = "\x01"
+_LINES_AT_ONCE = 500
 
 
 class Corpus(NamedTuple):
@@ -43,7 +45,14 @@ class _Numbering(dict[str, int]):
 
 
 def encode(texts: Iterable[str]) -> Corpus:
-    pieces = f" {_LINE_BREAK} ".join(["", *map(spaced, texts), ""]).split()
     numbering = _Numbering()
-    tokens = np.fromiter(map(numbering.__getitem__, pieces), np.int64, len(pieces))
+    tokens = np.fromiter(map(numbering.__getitem__, chain.from_iterable(_pieces(texts))), np.int64)
     return Corpus(list(numbering.words), tokens)
+
+
+def _pieces(texts: Iterable[str]) -> Iterator[list[str]]:
+    """Some lines at a time, since a piece takes ten times the memory of its number."""
+    yield [_LINE_BREAK]
+    lines = map(spaced, texts)
+    while some := list(islice(lines, _LINES_AT_ONCE)):
+        yield f" {_LINE_BREAK} ".join([*some, ""]).split()

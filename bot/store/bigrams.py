@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from sqlalchemy import Connection, bindparam, delete, select, tuple_, update
 
 from bot.markov.corpus import Corpus, Numbers, encode
@@ -32,16 +33,21 @@ def word_ids(connection: Connection, brain: int, wanted: Sequence[str]) -> Numbe
     return np.array([known.get(word, 0) for word in wanted], np.int64)
 
 
-def rows_of(corpus: Corpus, ids: Numbers, line_ids: Sequence[int]) -> Numbers:
+def rows_of(corpus: Corpus, ids: Numbers, line_ids: Sequence[int]) -> NDArray[np.int32]:
     """The `bigrams` rows of some lines, in key order, which is the fast order to write them in."""
+    order = _key_order(corpus, ids)
+    tokens = ids.astype(np.int32)[corpus.tokens]
     line, position = corpus.places()
+    rows = np.stack([tokens[:-1], tokens[1:], np.array(line_ids, np.int32)[line], position], axis=1, dtype=np.int32)
+    return rows.take(order, axis=0)
+
+
+def _key_order(corpus: Corpus, ids: Numbers) -> Numbers:
     # Each row's place rides below its pair in one number, since plain numbers sort several times faster than rows.
-    rank, size = np.argsort(np.argsort(ids))[corpus.tokens], max(len(line), 1)
+    rank, size = np.argsort(np.argsort(ids))[corpus.tokens], len(corpus.tokens)
     pairs = (rank[:-1] * len(ids) + rank[1:]) % (2**62 // size)
-    order = np.sort(pairs * size + np.arange(len(line))) % size
-    tokens = ids[corpus.tokens]
-    rows = np.stack([tokens[:-1], tokens[1:], np.array(line_ids, np.int64)[line], position], axis=1, dtype=np.int32)
-    return np.asarray(rows.take(order, axis=0), np.int64)
+    order: Numbers = np.sort(pairs * size + np.arange(size - 1)) % size
+    return order
 
 
 def add(connection: Connection, brain: int, line_ids: Sequence[int], corpus: Corpus) -> None:

@@ -6,6 +6,7 @@ from itertools import chain
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from sqlalchemy import (
     JSON,
     ColumnElement,
@@ -25,9 +26,7 @@ from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
 
-from bot.markov.corpus import Numbers
-
-Rows = Sequence[Sequence[object]] | Numbers
+Rows = Sequence[Sequence[object]] | NDArray[np.integer]
 
 _ROWS_A_STATEMENT = 128
 _ROWS_A_PAGE = 10_000

@@ -31,7 +31,7 @@ def verify(database: Database) -> Report:
         _check_file(database, connection)
         lines = due = row_sum = word_sum = 0
         for brain, line_ids, corpus in _batches(connection):
-            rows = bigrams.rows_of(corpus, bigrams.word_ids(connection, brain, corpus.words), line_ids)
+            rows = bigrams.rows_of(corpus, bigrams.word_ids(connection, brain, corpus.words), line_ids).astype("int64")
             lines += len(line_ids)
             due += len(rows)
             row_sum += int(_checksum(*rows.T).sum())
