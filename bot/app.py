@@ -74,7 +74,7 @@ class App:
             raise StoreError(
                 f"{lines} and {changes} to opt-outs, blocks and the like could not be stored: {memory.fault}"
             )
-        log.info("stopped, having learned %d lines and skipped %d", memory.learned, memory.skipped.total())
+        log.info("stopped, having learned %s and skipped %d", counted(memory.learned, "line"), memory.skipped.total())
 
     async def reload(self) -> bool:
         async with self._reloading:

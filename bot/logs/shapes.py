@@ -9,14 +9,15 @@ from bot.logs.dates import STAMP
 from bot.logs.events import LABEL, MODES, NICK, TAB_LABEL, TRANSLATED_EVENT
 
 NO_BREAK_SPACE = "\xa0"  # stands for spaces in a log that was copied from a web page
-_START = rf"[ \t]*+({STAMP})?+(?:[ \t]*+(?:[|│:>»-][ \t]|│))?+[ \t]*+"
+# An optional group is made atomic with (?>...), because Python before 3.11.5 gets (...)?+ wrong.
+_START = rf"[ \t]*+(?>({STAMP})?)(?>(?:[ \t]*+(?:[|│:>»-][ \t]|│))?)[ \t]*+"
 _LEVEL = r"(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|CRITICAL|FATAL)"
 _COLUMN = rf"(?!ℹ)([{MODES}]?{NICK}) *+"  # that letter is a popular mark for WeeChat's own lines
 # The mark of the nick's mode, Twitch's channel, and a Twitch display name in another script come before the nick.
 _SPEECH = {
-    "irc": r"(?:[#&]\S+ )?+<(?![-=/*])([^<>\"]{1,160}+)>:?(?:[ \t]|$)(?!\2 has (?:joined|left) [#&]\S+$)",
+    "irc": r"(?>(?:[#&]\S+ )?)<(?![-=/*])([^<>\"]{1,160}+)>:?(?:[ \t]|$)(?!\2 has (?:joined|left) [#&]\S+$)",
     "weechat": rf"(?!(?<=\] ){TAB_LABEL}){_COLUMN}(?:\t|(?<= )[|│] )",
-    "twitch": rf"(?!(?:{LABEL}|{_LEVEL}):)(?:#\w+ )?+(?:[^\W\x00-\x7f]\S{{0,32}} )?([{MODES}]?{NICK})"
+    "twitch": rf"(?!(?:{LABEL}|{_LEVEL}):)(?>(?:#\w+ )?)(?:[^\W\x00-\x7f]\S{{0,32}} )?([{MODES}]?{NICK})"
     r"(?: \(\w{1,32}\))?: (?!\(notice\) )",
 }
 SHAPES = tuple(_SPEECH)

@@ -65,6 +65,15 @@ def test_insisting_includes_every_known_word(database):
             assert set(words(prompt)) - {"zzz"} <= set(words(text))
 
 
+@pytest.mark.parametrize("prompt", ["quokkas", "quokkas yodel", "quokkas teapot yodel"])
+def test_words_that_no_path_joins_get_a_sentence_each(database, prompt):
+    learned = [*chat(400), "quokkas adore harpsichords", "ferrets yodel loudly"]
+    teach(database, learned)
+    for reply in ask(database, prompt, 4, insist=True, avoid=["quokkas adore harpsichords. so there"]):
+        assert set(words(prompt)) <= set(words(reply.text))
+        assert not any(reply.text in line for line in learned) and len(reply.lines) > 1
+
+
 def test_insisting_keeps_an_unspaced_word_together(database):
     teach(database, unspaced(CHINESE, 210))
     assert all("图书馆" in text and "饺子" in text for text in say(database, "图书馆 饺子", 5, insist=True))

@@ -100,7 +100,7 @@ class Chooser:
         pairs = {draft: self._pool.pairs(draft.places) for draft in drafts}
         distinct = list(dict.fromkeys(pair for own in pairs.values() for pair in own))
         counts = dict(zip(distinct, self._chain.pair_counts(distinct, _FAMILIAR), strict=True))
-        names = self._chain.names({word for word, _ in distinct} - {k.forms[0][0] for k in self._keywords})
+        names = self._chain.names({word for word, _ in distinct} - {k.word for k in self._keywords})
         return {
             draft: _FLUENT * sum(math.log(counts[pair] or 1, _FAMILIAR) for pair in own) / len(own)
             - _STUTTER * (len(own) - len(set(own)))
@@ -121,6 +121,6 @@ class Chooser:
 
     def _choice(self, faults: Faults, draft: Draft) -> Choice:
         lines = list(dict.fromkeys(map(self._pool.line, draft.places)))
-        held = (k.forms[0][0] for bit, k in enumerate(self._keywords) if draft.keywords >> bit & 1 and not k.is_pair)
+        held = (k.word for bit, k in enumerate(self._keywords) if draft.keywords >> bit & 1 and not k.is_pair)
         text = self._pool.text(draft.places)
         return Choice(faults, Reply(text, lines[0].action, tuple(held), tuple(line.id for line in lines), faults.quote))

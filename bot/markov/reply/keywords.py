@@ -52,6 +52,10 @@ class Keyword(NamedTuple):
     lines: Numbers  # some of those that hold it
 
     @property
+    def word(self) -> str:
+        return self.forms[0][0]
+
+    @property
     def is_pair(self) -> bool:
         return len(self.forms[0]) == 2
 

@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from bot.markov.tokens import spaced
+from bot.markov.tokens import is_unspaced, spaced
 
 PAUSES = tuple(",.;:!?-…。、，；：！？،؟।")
 
@@ -25,6 +25,11 @@ def sentences(text: str) -> list[str]:
 
 def is_question(text: str) -> bool:
     return text.rstrip("!").endswith(("?", "？", "؟"))
+
+
+def with_full_stop(text: str) -> str:
+    """The text as one that another sentence can follow."""
+    return text + ("。" if is_unspaced(text[-1]) else ".") if text[-1].isalnum() else text
 
 
 def is_finished(text: str) -> bool:
