@@ -23,8 +23,10 @@ def test_options_that_would_be_ignored_are_refused(blether):
 def test_the_demo_learns_answers_and_leaves_nothing_behind(blether, monkeypatch):
     (blether.folder / "config.yaml").unlink()
     monkeypatch.setenv("TMPDIR", str(blether.folder))
-    result = blether.attempt("demo", stdin="zebras adore trombones\n!say zebras\nblether: tea?\n!forget that\n")
-    first, second, third = (line for line in result.stdout.splitlines() if line.startswith("<blether>"))
+    result = blether.attempt(
+        "demo", "--seed", "1", stdin="zebras adore trombones\n!say zebras\nblether: tea?\n!forget that\n"
+    )
+    first, second, third = (line for line in result.stdout.splitlines() if line.startswith(("<blether>", "* blether")))
     assert "zebras" in first and "tea" in second and "erased" in third
     assert "127.0.0.1 port " in result.stderr
     assert result.returncode == 0 and not list(blether.folder.iterdir())
