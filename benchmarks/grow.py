@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from random import Random
 
 _RARE = 3  # occurrences
-_RENAMED = 0.6  # the share of the rare words that each round replaces; it keeps Heaps' exponent near 0.7
+_RENAMED = 0.6  # the share of the rare words that each round replaces
 _WORD = re.compile(r"[A-Za-z]{3,}")
 
 
