@@ -83,5 +83,5 @@ def opt_out_by_name(connection: Connection, network: str, name: str) -> None:
         raise BletherError("an opt-out is for one nick or account; for a pattern, use `ignore` in the config")
     found = speakers.matching(connection, network, [ACCOUNT + name])
     person = Speaker(name, name if found else None)
-    register = Register(marks.load(connection, network=network))
+    register = Register.load(connection, network)
     marks.change(connection, add=wish(register, Kind.OPT_OUT, network, person, (known.nick for known in found)))

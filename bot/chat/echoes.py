@@ -44,7 +44,7 @@ class Echoes:
         """
         words = _words(text)[:_LONGEST]
         if quote or len(words) < _DISTINCTIVE:
-            self._recent.append(hash((*words,)) if words else hash(text))
+            self._recent.append(_whole(text, words))
             return []
         self.update(checksums := [_checksum(words)])
         return checksums
@@ -56,7 +56,7 @@ class Echoes:
         if not self._lengths and not self._recent:
             return False
         words = _words(text)
-        if (hash((*words,)) if words else hash(text)) in self._recent:
+        if _whole(text, words) in self._recent:
             return True
         return not self._lengths.keys().isdisjoint(_openings(words)) and any(
             _checksum(words[start : start + length]) in self._checksums
@@ -67,6 +67,11 @@ class Echoes:
 
 def _words(text: str) -> list[bytes]:
     return " ".join(_WORD.findall(spaced(skeleton(text)))).encode().split()
+
+
+def _whole(text: str, words: Sequence[bytes]) -> int:
+    """A hash of a line by its words, or as typed if it has none, like a face."""
+    return hash((*words,)) if words else hash(text)
 
 
 def _openings(words: Sequence[bytes]) -> Iterator[int]:

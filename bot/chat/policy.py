@@ -23,6 +23,10 @@ class Register:
             self._marks[mark.kind].append(mark)
         self.opt_outs = OptOuts(self.of(Kind.OPT_OUT))
 
+    @classmethod
+    def load(cls, connection: Connection, network: str) -> Self:
+        return cls(marks.load(connection, network=network))
+
     def of(self, kind: Kind, channel: str | None = None) -> Sequence[Mark]:
         found = self._marks.get(kind, [])
         return found if channel is None else [mark for mark in found if mark.channel == fold_name(channel)]
@@ -41,7 +45,7 @@ class Policy:
 
     @classmethod
     def load(cls, connection: Connection, network: Network, channel: Channel) -> Self:
-        return cls(network, channel, Register(marks.load(connection, network=network.name)))
+        return cls(network, channel, Register.load(connection, network.name))
 
     def marks(self, kind: Kind) -> Sequence[Mark]:
         return self.register.of(kind, self.place.channel)

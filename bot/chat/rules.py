@@ -8,7 +8,7 @@ from enum import StrEnum
 
 from bot.chat.echoes import Echoes
 from bot.chat.policy import Policy
-from bot.chat.sensitive import looks_secret
+from bot.chat.sensitive import NAMES_A_SECRET, looks_secret
 from bot.message import NICK_CHARACTER, Message, Speaker, fold_name
 from bot.store import learning
 
@@ -26,7 +26,7 @@ _PLAIN_ADDRESS = re.compile(rf"(?![\d-]){_NICK}:\s+", re.ASCII)
 # Among them the words that open a secret, which is only known as one if they stay.
 _LABEL = re.compile(
     r"note|error|warning|edit|update|ps|btw|fyi|example|eg|question|answer|q|re|tip|hint|todo|usage|also|so|ok"
-    r"|\S*(?:pass(?:word|wd|phrase|code|wort)?|pwd?|secret|token|[-_i]key|nickserv)",
+    rf"|\S*(?:{NAMES_A_SECRET}|[-_i]key|nickserv)",
     re.IGNORECASE,
 )
 _COMMAND = re.compile(

@@ -3,6 +3,8 @@
 import re
 import string
 
+NAMES_A_SECRET = "pass(?:word|wd|phrase|code|wort)?|pwd?|secret|token"
+
 _OCTET = r"(?:25[0-5]|2[0-4]\d|[01]?\d?\d)"
 _HEX = "[0-9a-f]{1,4}"
 
@@ -13,8 +15,8 @@ _LOG_IN = re.compile(
     re.VERBOSE,
 )
 _PASSWORD = re.compile(
-    r"""(?:pass(?:word|wd|phrase|code|wort)?|pwd?|secret|token|(?:api|access|secret|private)[-_ ]?key)["']?
-        (?: \s*=\s*\S | \s*:\s*\S{4,}$ | (?:\s*:|\s+is:?)\s*\S*[\d@#$%&*_] )
+    rf"""(?:{NAMES_A_SECRET}|(?:api|access|secret|private)[-_ ]?key)["']?
+        (?: \s*=\s*\S | \s*:\s*\S{{4,}}$ | (?:\s*:|\s+is:?)\s*\S*[\d@#$%&*_] )
       | \b(?:my|our|the|root|admin|wifi)\s+(?:\w+\s+)?pass(?:word|phrase)\s+is:?\s+\S+$
       | private\skey-----""",
     re.VERBOSE,

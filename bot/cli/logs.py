@@ -29,6 +29,7 @@ from bot.wording import counted, timestamp
 if TYPE_CHECKING:
     from bot.importer import Summary
     from bot.logs.files import LogFile
+    from bot.store.database import Database
 
 _TALKERS = 5
 _REFUSALS = 10
@@ -137,25 +138,31 @@ def _encoding_advice(summary: Summary) -> str | None:
 @config_option
 def imports(undo: int | None, as_json: bool, channel: str | None, config: str | None) -> None:
     """List the imports that a brain holds, or undo one."""
-    from bot.store.forgetting import Selection, choose, erase, scrub
     from bot.store.sources import list_imports
 
     with open_brain(config, channel) as (database, _, target):
+        if undo:
+            _undo(database, target.brain, undo)
+            return
         with database.reading() as connection:
             found = list_imports(connection, target.brain)
-            lines = choose(connection, Selection(target.brain, source=undo, live=False)) if undo else []
-        if undo and not lines:
-            raise BletherError(f"{target.brain} holds no import {undo}; `blether imports` lists them")
-        if undo:
-            erased = erase(database, lines)
-            scrub(database)
-            click.echo(f"Erased the {counted(erased, 'line')} of import {undo}.")
-            return
     headers = ("number", "time", "channel", "lines", "files")
     rows = [(i.number, timestamp(i.started), i.channel, i.lines, i.name) for i in found]
     print_records(headers, rows, as_json)
     if not rows and not as_json:
         click.echo(f"{target.brain} holds no imports.")
+
+
+def _undo(database: Database, brain: str, number: int) -> None:
+    from bot.store.forgetting import Selection, choose, erase, scrub
+
+    with database.reading() as connection:
+        lines = choose(connection, Selection(brain, source=number, live=False))
+    if not lines:
+        raise BletherError(f"{brain} holds no import {number}; `blether imports` lists them")
+    erased = erase(database, lines)
+    scrub(database)
+    click.echo(f"Erased the {counted(erased, 'line')} of import {number}.")
 
 
 @click.command()

@@ -94,12 +94,14 @@ class Network(Behaviour):
     send_interval: values.Seconds = 2
     timeout: values.Seconds = Field(default=120, gt=0)
 
+    def listed(self, name: str) -> Channel | None:
+        folded = fold_name(name)
+        return next((channel for channel in self.channels if fold_name(channel.name) == folded), None)
+
     def channel(self, name: str) -> Channel:
         """A channel's settings, with all that it inherits filled in. One that is not listed has the network's."""
-        folded = fold_name(name)
-        listed = next((channel for channel in self.channels if fold_name(channel.name) == folded), None)
         # The name is not checked: a server may allow more than a config does.
-        return self._resolve(listed or Channel.model_construct(name=name))
+        return self._resolve(self.listed(name) or Channel.model_construct(name=name))
 
     def _resolve(self, channel: Channel) -> Channel:
         return channel._under(self)._fill(brain=channel.brain or f"{self.name}/{fold_name(channel.name)}")

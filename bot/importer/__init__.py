@@ -15,7 +15,8 @@ from bot.config.settings import Channel, Network
 from bot.errors import LogError
 from bot.importer.writer import Stored, Writer
 from bot.logs.files import LogFile
-from bot.logs.reader import Options, read
+from bot.logs.options import Options
+from bot.logs.reader import read
 from bot.message import Message
 from bot.store import said
 from bot.store.database import Database

@@ -8,12 +8,10 @@ from typing import NamedTuple
 
 from bot.errors import LogError
 from bot.logs import chatlog, export, prose, recognition, shapes
-from bot.logs.options import DATE_ORDERS, FORMATS, NOT_UNDERSTOOD, UNDECODABLE, Options
+from bot.logs.options import NOT_UNDERSTOOD, Options
 from bot.logs.source import LogFile
 from bot.logs.timeline import Timeline
 from bot.message import Message, Speaker, strip_formatting
-
-__all__ = ["DATE_ORDERS", "FORMATS", "UNDECODABLE", "Options", "Reading", "check", "read"]
 
 _SAMPLE = 500  # lines
 _TEXT = ("prose", "lines")

@@ -16,6 +16,7 @@ from sqlalchemy import (
     Select,
     Subquery,
     Table,
+    Text,
     bindparam,
     cast,
     func,
@@ -25,6 +26,8 @@ from sqlalchemy import (
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
+
+from bot.markov.corpus import Numbers
 
 Rows = Sequence[Sequence[object]] | NDArray[np.integer]
 
@@ -72,6 +75,16 @@ def given(name: str, *columns: str) -> Subquery:
     """The parameter `name`, a list of rows of integers, as a table."""
     row = _values(name)
     return select(*(_Item(row, literal_column(str(i))).label(column) for i, column in enumerate(columns))).subquery()
+
+
+def joined(column: ColumnElement[Any]) -> ColumnElement[str]:
+    """A column as one string, which is many times faster to fetch than rows."""
+    return func.aggregate_strings(cast(column, Text), " ")
+
+
+def numbers(listed: str | None) -> Numbers:
+    """The integers in what `joined` gave."""
+    return np.fromstring(listed or "", np.int64, sep=" ")
 
 
 def append(connection: Connection, table: Table, rows: Rows) -> None:

@@ -12,7 +12,6 @@ from sqlalchemy import (
     Select,
     Text,
     bindparam,
-    cast,
     func,
     select,
     tuple_,
@@ -22,7 +21,7 @@ from sqlalchemy import (
 from bot.markov.corpus import Numbers
 from bot.markov.reply.values import Line, Pair, Term
 from bot.markov.tokens import EDGE
-from bot.store.bulk import among, given
+from bot.store.bulk import among, given, joined, numbers
 from bot.store.duplicates import DIGEST_BITS
 from bot.store.tables import bigrams, brains, lines, speakers, state, words
 
@@ -39,8 +38,7 @@ _in_brain = words.c.brain == bindparam("brain")
 
 
 def _listed(query: Select[Any] | Any) -> ScalarSelect[str]:
-    """A column as one string, which is many times faster to fetch than rows."""
-    return select(func.aggregate_strings(cast(query.subquery().c[0], Text), " ")).scalar_subquery()
+    return select(joined(query.subquery().c[0])).scalar_subquery()
 
 
 def _around(query: Select[Any], key: Collection[Any], start: Collection[Any]) -> ScalarSelect[str]:
@@ -51,10 +49,6 @@ def _around(query: Select[Any], key: Collection[Any], start: Collection[Any]) ->
 
 def _counted(query: Select[Any], most: Any) -> ScalarSelect[int]:
     return select(func.count()).select_from(query.limit(most).subquery()).scalar_subquery()
-
-
-def _numbers(listed: str | None) -> Numbers:
-    return np.fromstring(listed or "", np.int64, sep=" ")
 
 
 def _common(ids: Numbers, ordered: Numbers) -> Numbers:
@@ -213,7 +207,7 @@ class StoredChain:
                 if len(ids) == length
             ]
             if starts:
-                found.update((number, _numbers(ids)) for number, ids in self._rows(query, terms=starts, most=most))
+                found.update((number, numbers(ids)) for number, ids in self._rows(query, terms=starts, most=most))
         return [found[number] for number in range(len(terms))]
 
     def _texts_with(self, pairs: Sequence[Pair]) -> list[str]:
@@ -226,12 +220,12 @@ class StoredChain:
 
     @cached_property
     def _shown(self) -> list[int]:
-        return sorted(_numbers(self._rows(_SHOWN, hidden=list(self._hidden), most=1000)[0][0]).tolist())
+        return sorted(numbers(self._rows(_SHOWN, hidden=list(self._hidden), most=1000)[0][0]).tolist())
 
     def _own_lines(self, most: int, start: int = 0) -> Numbers:
         """Lines by those who are imitated. The order of their digests is as good as shuffled."""
         rows = self._rows(_OWN, only=list(zip(self._only or ())), digest=start, most=most)
-        return np.sort(_numbers(" ".join(ids for _, ids in rows if ids)))
+        return np.sort(numbers(" ".join(ids for _, ids in rows if ids)))
 
     def _usable(self, ids: Sequence[int]) -> list[Line]:
         rows = {row[0]: Line(*row[:3]) for row in self._rows(_LINES, ids=ids) if row[3] not in self._hidden}

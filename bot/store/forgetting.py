@@ -82,8 +82,13 @@ def _erase(connection: Connection, line_ids: Sequence[int], for_good: bool) -> i
     speakers.drop_silent(connection, {row.speaker for row in rows})
     if for_good:
         append(connection, t.erased, [(r.brain, nick_digest(r.nick), r.digest, r.time, r.clock) for r in rows])
-    connection.execute(update(t.state).values(revision=t.state.c.revision + 1, unscrubbed=True))
+    note_erasure(connection)
     return len(rows)
+
+
+def note_erasure(connection: Connection) -> None:
+    """Have running bots drop the text that they hold, and the file scrubbed."""
+    connection.execute(update(t.state).values(revision=t.state.c.revision + 1, unscrubbed=True))
 
 
 def scrub(database: Database) -> bool:

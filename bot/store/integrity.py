@@ -6,7 +6,7 @@ The rows that the lines call for and the rows that are stored are each summed to
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from sqlalchemy import BigInteger, Connection, cast, delete, func, select, update
+from sqlalchemy import BigInteger, Connection, cast, delete, func, select
 
 from bot.errors import StoreError
 from bot.markov.corpus import Corpus
@@ -14,6 +14,7 @@ from bot.store import bigrams
 from bot.store import tables as t
 from bot.store.bulk import pages
 from bot.store.database import Database
+from bot.store.forgetting import note_erasure
 
 _PRIME = 2**31 - 1
 _FACTORS = (433_494_437, 87_178_291, 297_121_507, 179_424_673)  # small enough that no sum overflows 64 bits
@@ -67,7 +68,7 @@ def rebuild(database: Database) -> None:
         for brain, line_ids, corpus in _batches(connection):
             bigrams.add(connection, brain, line_ids, corpus)
         # A word that no line called for may have come from an erased one.
-        connection.execute(update(t.state).values(revision=t.state.c.revision + 1, unscrubbed=True))
+        note_erasure(connection)
 
 
 def _checksum(*numbers: Any) -> Any:

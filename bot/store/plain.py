@@ -3,25 +3,23 @@
 from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
-from sqlalchemy import BigInteger, ColumnElement, Connection, Select, Text, cast, func, select
+from sqlalchemy import BigInteger, ColumnElement, Connection, Select, cast, select
 
 from bot.markov.corpus import Numbers
 from bot.markov.walks import POSITIONS, Context
 from bot.store.bigrams import word_ids
-from bot.store.bulk import among, given
+from bot.store.bulk import among, given, joined, numbers, stream
 from bot.store.sources import find_brain
 from bot.store.tables import bigrams, lines
 from bot.store.transitions import hidden_lines, transitions
-
-_ROWS_A_PAGE = 10_000
 
 _term = given("terms", "number", "first", "second")
 
 
 def _places_where(ahead: int, *conditions: ColumnElement[bool]) -> Select[int, str]:
-    """Each term's places as one string, which is many times faster to fetch than rows."""
+    """Each term's number and its places."""
     place = cast(bigrams.c.line, BigInteger) * POSITIONS + bigrams.c.position + ahead
-    listed = select(func.aggregate_strings(cast(place, Text), " ")).where(*conditions)
+    listed = select(joined(place)).where(*conditions)
     return select(_term.c.number, listed.scalar_subquery())
 
 
@@ -61,17 +59,13 @@ class StoredIndex:
         return dict(self._connection.execute(_TEXTS, {"ids": sorted(lines)}).all())
 
     def _unhidden(self, listed: str | None) -> Numbers:
-        places = np.fromstring(listed or "", np.int64, sep=" ")
+        places = numbers(listed)
         places.sort()
         return places[self._shown.take(places // POSITIONS, mode="clip")] if self._hidden else places
 
 
 def newest_first(connection: Connection, brain: str, hidden: Collection[int] = ()) -> Iterator[str]:
-    """The text of each line, a page at a time."""
-    query = select(lines.c.id, lines.c.text).filter_by(brain=find_brain(connection, brain))
+    """The text of each line, in flat memory."""
+    query = select(lines.c.text).filter_by(brain=find_brain(connection, brain))
     query = query.where(~among(lines.c.speaker, "hidden")).params(hidden=list(hidden))
-    page = query.order_by(lines.c.id.desc()).limit(_ROWS_A_PAGE)
-    rows = connection.execute(page).all()
-    while rows:
-        yield from (text for _, text in rows)
-        rows = connection.execute(page.where(lines.c.id < rows[-1].id)).all()
+    return (text for (text,) in stream(connection, query, lines.c.id.desc()))

@@ -10,6 +10,7 @@ from bot.chat.ledger import exchange
 from bot.errors import StoreError
 from bot.store.database import Database
 from tests.support.chat import ANN, BOB, OP
+from tests.support.databases import file_bytes
 
 
 @pytest.fixture(autouse=True)
@@ -97,7 +98,7 @@ def test_old_lines_expire_and_leave_the_file(chat):
     before = chat.memory.erasures
     chat.run(asyncio.wait_for(expire(), 10))
     assert chat.stored() == ["today's news"]
-    assert not any(b"zeppelin" in file.read_bytes() for file in chat.database.path.parent.iterdir())
+    assert b"zeppelin" not in file_bytes(chat.database.path)
 
 
 def test_a_batch_whose_commit_was_not_acknowledged_is_not_learned_twice(chat, monkeypatch):

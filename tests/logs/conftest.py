@@ -5,7 +5,8 @@ from types import SimpleNamespace
 import pytest
 
 from bot.logs.files import find_logs
-from bot.logs.reader import Options, read
+from bot.logs.options import Options
+from bot.logs.reader import read
 
 
 @pytest.fixture(autouse=True)

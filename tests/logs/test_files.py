@@ -14,7 +14,8 @@ import pytest
 
 from bot.errors import LogError
 from bot.logs.files import find_logs
-from bot.logs.reader import UNDECODABLE, Options, read
+from bot.logs.options import UNDECODABLE, Options
+from bot.logs.reader import read
 
 LOG = "[12:00] <Nell> café\n[12:01] <kip> yes\n".encode()
 

@@ -4,7 +4,7 @@ import pytest
 
 from bot.markov.tokens import EDGE, split, words
 from bot.markov.walks import Walker
-from bot.store import plain, speakers
+from bot.store import bulk, speakers
 from bot.store.plain import StoredIndex, newest_first
 from tests.markov.counting import babble, follows_table, table_of
 from tests.support.databases import PLACE, teach
@@ -79,9 +79,16 @@ def test_a_context_is_known_only_if_its_words_stood_together(database):
 
 @pytest.mark.parametrize("page", [2, 100])
 def test_lines_are_read_newest_first(database, monkeypatch, page):
-    monkeypatch.setattr(plain, "_ROWS_A_PAGE", page)
+    monkeypatch.setattr(bulk, "_ROWS_A_PAGE", page)
     teach(database, ["one", "two", "three"])
     hidden = add_others(database)
     teach(database, ["four", "five"])
     with database.reading() as connection:
         assert list(newest_first(connection, PLACE.brain, hidden)) == ["five", "four", "three", "two", "one"]
+
+
+def test_reading_can_stop_in_the_middle_of_the_lines(database, monkeypatch):
+    monkeypatch.setattr(bulk, "_ROWS_A_PAGE", 2)
+    teach(database, [f"line {number}" for number in range(9)])
+    with database.reading() as connection:
+        assert [next(newest_first(connection, PLACE.brain)) for _ in range(2)] == ["line 8"] * 2

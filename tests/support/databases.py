@@ -3,7 +3,6 @@
 import json
 import os
 import shutil
-import socket
 import subprocess
 import tempfile
 import uuid
@@ -22,6 +21,8 @@ from bot.store.database import Database
 from bot.store.duplicates import Sieve
 from bot.store.learning import Part, learn
 from bot.store.sources import Place, Source
+from tests.support.program import free_port
+from tests.support.servers import require
 
 PLACE = Place("local/#chat", "local", "#chat")
 
@@ -31,8 +32,7 @@ class PostgreSQL:
         self._programs, self._folder = programs, folder
         self._spare = []
         self._user = "postgres" if os.geteuid() == 0 else None  # it refuses to run as root
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self.port = probe.getsockname()[1]
+        self.port = free_port()
         if self._user:
             shutil.chown(folder, self._user)
         self._run("initdb", "--auth=trust", "--username=blether", "--encoding=UTF8", "--locale=C", "--no-sync")
@@ -68,10 +68,7 @@ class PostgreSQL:
 
 @pytest.fixture(scope="session")
 def postgresql():
-    folders = [*map(str, Path("/usr/lib/postgresql").glob("*/bin")), os.environ["PATH"]]
-    program = shutil.which("pg_ctl", path=os.pathsep.join(folders))
-    if not program:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("PostgreSQL is not installed")
+    program = require("pg_ctl", *Path("/usr/lib/postgresql").glob("*/bin"))
     with tempfile.TemporaryDirectory() as folder:
         server = PostgreSQL(Path(program).parent, Path(folder))
         server.start()

@@ -20,9 +20,11 @@ TEMPLATES = Path(__file__).with_name("servers")
 START_SECONDS = 20
 
 
-def require(program):
+def require(program, *folders):
     """The path of a program. Without it the test is skipped, except in CI, where none may be."""
-    path = shutil.which(program, path=os.pathsep.join([*os.get_exec_path(), "/usr/sbin", "/usr/local/sbin"]))
+    path = shutil.which(
+        program, path=os.pathsep.join([*map(str, folders), *os.get_exec_path(), "/usr/sbin", "/usr/local/sbin"])
+    )
     if path is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")
     return path

@@ -17,7 +17,7 @@ def _join(call: Call) -> Answer:
     register = call.policy.register
     before = register.of(Kind.JOINED, name)
     joined = [Mark(call.policy.place.network, fold_name(name), Kind.JOINED, name, key)]
-    if not key and (before or _is_configured(call, name)):
+    if not key and (before or call.policy.network.listed(name)):
         joined = list(before)  # with the key that it has
     answer = call.change(f"Joining {name}.", add=joined, remove=[*before, *register.of(Kind.PARTED, name)])
     call.link.rejoin(name)
@@ -29,15 +29,11 @@ def _part(call: Call) -> Answer:
     if not name:
         raise call.misuse()
     joined = call.policy.register.of(Kind.JOINED, name)
-    configured = _is_configured(call, name)
+    configured = call.policy.network.listed(name)
     if not joined and not configured:
         raise Refusal("That is not one of my channels.")
     parted = [Mark(call.policy.place.network, fold_name(name), Kind.PARTED if configured else Kind.LEFT)]
     return call.change(f"I have left {name}, and will stay out until I am told to join.", add=parted, remove=joined)
-
-
-def _is_configured(call: Call, name: str) -> bool:
-    return any(fold_name(channel.name) == fold_name(name) for channel in call.policy.network.channels)
 
 
 async def _reload(call: Call) -> str:

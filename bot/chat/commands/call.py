@@ -8,6 +8,7 @@ from typing import NamedTuple
 from bot.chat.memory import Memory
 from bot.chat.policy import Policy
 from bot.chat.room import Room, Services
+from bot.config.durations import parse_duration
 from bot.errors import BletherError, StoreError
 from bot.message import Link, Speaker
 from bot.store.marks import Mark
@@ -125,6 +126,13 @@ class Call:
         if self.words.lower() not in ("on", "off"):
             raise self.misuse()
         return self.words.lower() == "on"
+
+    def seconds(self, span: str) -> float:
+        """An argument such as `30m`."""
+        try:
+            return parse_duration(span).total_seconds()
+        except ValueError as error:
+            raise Refusal(f"Sorry, {error}.") from None
 
     async def answer(self, text: str) -> str:
         return text

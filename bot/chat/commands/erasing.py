@@ -6,7 +6,6 @@ from functools import partial
 from bot.chat.commands.call import CONFIRM_SECONDS, Call, Command, Rank, Refusal, Scope
 from bot.chat.memory import Memory
 from bot.chat.people import find_person
-from bot.config.durations import parse_duration
 from bot.store.forgetting import Selection, choose
 from bot.wording import counted
 
@@ -44,10 +43,8 @@ async def _selection(call: Call) -> Selection:
         case ["phrase", phrase]:
             return Selection(phrase=phrase)
         case ["last", span]:
-            try:
-                return Selection(since=call.services.clock() - parse_duration(call.words[-len(span) :]).total_seconds())
-            except ValueError as error:
-                raise Refusal(f"Sorry, {error}.") from None
+            as_typed = call.words[-len(span) :]  # 3M is refused, since it need not mean 3m
+            return Selection(since=call.services.clock() - call.seconds(as_typed))
     raise call.misuse()
 
 

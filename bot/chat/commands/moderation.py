@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from bot.chat.commands.call import Answer, Call, Command, Rank, Refusal, Scope
 from bot.chat.people import ACCOUNT, People, plain_name
-from bot.config.durations import parse_duration
 from bot.config.values import PERSON
 from bot.markov.tokens import skeleton, words
 from bot.message import fold_name
@@ -72,10 +71,7 @@ def _quiet(call: Call) -> Answer:
     before = call.policy.marks(Kind.QUIET)
     if call.words.lower() == "off":
         return call.change("I can talk again.", remove=before)
-    try:
-        until = call.services.clock() + parse_duration(call.words).total_seconds()
-    except ValueError as error:
-        raise Refusal(f"Sorry, {error}.") from None
+    until = call.services.clock() + call.seconds(call.words)
     call.link.drop_queued(call.room.name)
     done = f"I'll keep quiet for {call.words}, or until {call.prefix}quiet off."
     return call.change(done, add=[call.policy.mark(Kind.QUIET, value=f"{until:.1f}")], remove=before)
