@@ -11,20 +11,20 @@ from datetime import timedelta
 from random import Random
 from typing import NamedTuple
 
-from bot.chat import upkeep
-from bot.chat.host import Host
-from bot.chat.memory import Memory
-from bot.chat.room import Services
-from bot.config.settings import Config, Network
-from bot.errors import ConfigError, StoreError
-from bot.network.client import Client
-from bot.store.database import Database
-from bot.store.sources import networks
-from bot.wording import counted
+from .chat import upkeep
+from .chat.host import Host
+from .chat.memory import Memory
+from .chat.room import Services
+from .config.settings import Config, Network
+from .errors import ConfigError, StoreError
+from .network.client import Client
+from .store.database import Database
+from .store.sources import networks
+from .wording import counted
 
 _WRITE_SECONDS = 5  # a write waits this long for its turn, and is then tried again
 
-log = logging.getLogger("bot")
+log = logging.getLogger("blether")
 
 
 class Presence(NamedTuple):
@@ -62,7 +62,7 @@ class App:
             stack.callback(memory.close)
             self._services = Services(memory, self._rng, self._clock)
             if self._config.metrics:
-                from bot.monitor import Monitor
+                from .monitor import Monitor
 
                 clients = lambda: {name: each.client for name, each in self.networks.items()}  # noqa: E731
                 monitor = stack.enter_context(Monitor(self._config.metrics, memory, clients))

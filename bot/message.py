@@ -34,6 +34,9 @@ class Message(NamedTuple):
     time: int | None = None  # Unix seconds
     clock: int | None = None  # minutes past midnight, where a log gives the time of day but no date
     exported: bool = False  # the text is in its learned form already
+    id: str | int | None = None  # tells it from the other lines of its channel or file
+    reply_to: str | int | None = None  # the id of the line that it answers
+    addressee: str = ""  # the nick that it is said to, where that is known from more than the text
 
 
 class Link(Protocol):

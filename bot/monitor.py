@@ -19,10 +19,10 @@ from prometheus_client import (
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 from prometheus_client.registry import Collector
 
-from bot.chat.memory import Memory
-from bot.config.settings import Metrics
-from bot.errors import ConfigError
-from bot.network.client import Client
+from .chat.memory import Memory
+from .config.settings import Metrics
+from .errors import ConfigError
+from .network.client import Client
 
 _BUCKETS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5)
 _ANSWER_SECONDS = 5

@@ -1,1 +1,1 @@
-"""Alembic migrations, shipped as `bot.migrations`."""
+"""Alembic migrations, shipped as `blether.migrations`."""

@@ -1,4 +1,4 @@
-"""Runs the migrations in the transaction that `bot.store.upgrade` has opened, so an upgrade is all or nothing."""
+"""Runs the migrations in the transaction that `blether.store.upgrade` has opened, so an upgrade is all or nothing."""
 
 from alembic import context
 

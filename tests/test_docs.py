@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from bot.chat.commands import COMMANDS, find_command
-from bot.chat.rules import Reason
-from bot.cli import blether
+from blether.chat.commands import COMMANDS, find_command
+from blether.chat.rules import Reason
+from blether.cli import blether
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -5,18 +5,18 @@ import logging
 from collections.abc import Awaitable, Coroutine
 from typing import Any
 
-from bot.chat.commands.call import Refusal
-from bot.chat.cooldowns import Cooldowns
-from bot.chat.gate import Gate
-from bot.chat.policy import Policy
-from bot.chat.room import Room, Services
-from bot.errors import StoreError, describe_bug
-from bot.message import Link, Speaker
+from ..errors import StoreError, describe_bug
+from ..message import Link, Speaker
+from .commands.call import Refusal
+from .cooldowns import Cooldowns
+from .gate import Gate
+from .policy import Policy
+from .room import Room, Services
 
 MAX_PENDING = 250  # and as many again of the urgent kind
 _PUBLIC_RUN = 4  # urgent answers to one person in a channel, with no pause, before the next go in private
 
-log = logging.getLogger("bot.chat")
+log = logging.getLogger("blether.chat")
 
 
 class Answers:

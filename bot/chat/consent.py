@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 
-from bot.chat.people import ACCOUNT, plain_name
-from bot.chat.policy import Register
-from bot.errors import BletherError
-from bot.message import Link, Speaker, fold_name
-from bot.store import marks, speakers
-from bot.store.database import Connection
-from bot.store.marks import Kind, Mark
-from bot.store.speakers import Known
+from ..errors import BletherError
+from ..message import Link, Speaker, fold_name
+from ..store import marks, speakers
+from ..store.database import Connection
+from ..store.marks import Kind, Mark
+from ..store.speakers import Known
+from .people import ACCOUNT, plain_name
+from .policy import Register
 
 MAX_NICKS = 20  # that one account's opt-out follows, since each is also kept out of replies
 

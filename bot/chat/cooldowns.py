@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bot.message import Speaker, fold_name
+from ..message import Speaker, fold_name
 
 _STREAK = 30  # answers to one person with no pause, after which they may well be a bot
 _PAUSE_SECONDS = 60

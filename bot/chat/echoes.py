@@ -5,8 +5,8 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from zlib import crc32
 
-from bot.markov.tokens import skeleton, spaced
-from bot.store.said import KEPT
+from ..markov.tokens import skeleton, spaced
+from ..store.said import KEPT
 
 _WORD = re.compile(r"\w+")
 _DISTINCTIVE = 4  # words

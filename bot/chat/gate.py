@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Collection, Container
 from functools import cached_property
 
-from bot.chat.policy import Policy
-from bot.chat.rules import is_command
-from bot.markov.tokens import fold
-from bot.message import NICK_CHARACTER, Speaker, fold_name, strip_formatting
+from ..markov.tokens import fold
+from ..message import NICK_CHARACTER, Speaker, fold_name, strip_formatting
+from .policy import Policy
+from .rules import is_command
 
 _IRC_BYTES = 400
 _INVISIBLE = "\u200b"

@@ -3,18 +3,18 @@
 import re
 from collections.abc import Awaitable, Callable
 
-from bot.chat import consent
-from bot.chat.answers import Answers
-from bot.chat.commands import Request, parse
-from bot.chat.commands.call import Call, Confirmations, Rank, Scope
-from bot.chat.people import People
-from bot.chat.policy import Policy
-from bot.chat.room import Room, Services
-from bot.chat.rules import Reason
-from bot.config.settings import Network
-from bot.errors import StoreError
-from bot.message import Link, Message, Speaker, fold_name
-from bot.store.marks import Kind
+from ..config.settings import Network
+from ..errors import StoreError
+from ..message import Link, Message, Speaker, fold_name
+from ..store.marks import Kind
+from . import consent
+from .answers import Answers
+from .commands import Request, parse
+from .commands.call import Call, Confirmations, Rank, Scope
+from .people import People
+from .policy import Policy
+from .room import Room, Services
+from .rules import Reason
 
 _ADDRESS = re.compile(r"(?:@([^\s:,]+)[:,]?|([^\s:,]+) ?[:,])\s*")
 

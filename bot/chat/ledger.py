@@ -4,13 +4,13 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from bot.message import Message
-from bot.store import marks, said
-from bot.store.database import Database
-from bot.store.duplicates import Sieve
-from bot.store.learning import Part, learn
-from bot.store.marks import Mark
-from bot.store.sources import Place, Source
+from ..message import Message
+from ..store import marks, said
+from ..store.database import Database
+from ..store.duplicates import Sieve
+from ..store.learning import Part, learn
+from ..store.marks import Mark
+from ..store.sources import Place, Source
 
 
 @dataclass

@@ -10,15 +10,15 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import TypeVar
 
-from bot.chat.echoes import Echoes
-from bot.chat.ledger import Backlog, News, Position, exchange
-from bot.chat.policy import Register
-from bot.errors import StoreError
-from bot.message import Message
-from bot.store import forgetting
-from bot.store.database import Connection, Database
-from bot.store.marks import Mark
-from bot.store.sources import Place
+from ..errors import StoreError
+from ..message import Message
+from ..store import forgetting
+from ..store.database import Connection, Database
+from ..store.marks import Mark
+from ..store.sources import Place
+from .echoes import Echoes
+from .ledger import Backlog, News, Position, exchange
+from .policy import Register
 
 MAX_BACKLOG = 50_000  # lines held while the database is down
 BACKLOG_FULL = "backlog full"
@@ -29,7 +29,7 @@ _RETRY_SECONDS = 1
 _PATIENCE_SECONDS = 0.3  # of a reply or a network, for a write
 _STUCK_SECONDS = 2  # a write that has taken this long is not waited for
 
-log = logging.getLogger("bot.chat")
+log = logging.getLogger("blether.chat")
 Result = TypeVar("Result")
 
 

@@ -4,12 +4,12 @@ import fnmatch
 import re
 from collections.abc import Callable, Iterable
 
-from bot.errors import BletherError
-from bot.message import Speaker, fold_name
-from bot.store import speakers
-from bot.store.database import Connection
-from bot.store.forgetting import Selection, choose
-from bot.store.sources import networks
+from ..errors import BletherError
+from ..message import Speaker, fold_name
+from ..store import speakers
+from ..store.database import Connection
+from ..store.forgetting import Selection, choose
+from ..store.sources import networks
 
 ACCOUNT = "account:"
 

@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Self
 
-from bot.chat.people import People
-from bot.config.settings import Channel, Network
-from bot.markov.tokens import phrase_pattern, skeleton
-from bot.message import fold_name
-from bot.store import marks, speakers
-from bot.store.database import Connection
-from bot.store.marks import Kind, Mark, OptOuts
-from bot.store.sources import Place
+from ..config.settings import Channel, Network
+from ..markov.tokens import phrase_pattern, skeleton
+from ..message import fold_name
+from ..store import marks, speakers
+from ..store.database import Connection
+from ..store.marks import Kind, Mark, OptOuts
+from ..store.sources import Place
+from .people import People
 
 
 class Register:

@@ -6,14 +6,14 @@ from collections.abc import Callable, Collection
 from random import Random
 from typing import NamedTuple
 
-from bot.chat.cooldowns import Cooldowns
-from bot.chat.gate import Gate
-from bot.chat.memory import Memory
-from bot.chat.policy import Policy
-from bot.chat.rules import Rules
-from bot.chat.voice import Thread, find_reply
-from bot.markov.reply import Reply
-from bot.message import Link, Message, Speaker
+from ..markov.reply import Reply
+from ..message import Link, Message, Speaker
+from .cooldowns import Cooldowns
+from .gate import Gate
+from .memory import Memory
+from .policy import Policy
+from .rules import Rules
+from .voice import Thread, find_reply
 
 NOT_LEARNING = "learning is off"
 

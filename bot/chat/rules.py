@@ -6,11 +6,11 @@ import unicodedata
 from collections.abc import Callable
 from enum import StrEnum
 
-from bot.chat.echoes import Echoes
-from bot.chat.policy import Policy
-from bot.chat.sensitive import NAMES_A_SECRET, looks_secret
-from bot.message import NICK_CHARACTER, Message, Speaker, fold_name
-from bot.store import learning
+from ..message import NICK_CHARACTER, Message, Speaker, fold_name
+from ..store import learning
+from .echoes import Echoes
+from .policy import Policy
+from .sensitive import NAMES_A_SECRET, looks_secret
 
 MAX_CHARACTERS = 1000
 

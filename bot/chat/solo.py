@@ -4,16 +4,16 @@ from contextlib import suppress
 from random import Random
 from typing import Self
 
-from bot.chat.echoes import Echoes
-from bot.chat.gate import Gate
-from bot.chat.policy import Policy
-from bot.chat.rules import MAX_CHARACTERS
-from bot.chat.voice import Thread, find_reply
-from bot.config.settings import Channel, Network
-from bot.errors import StoreError
-from bot.message import strip_formatting
-from bot.store import marks, said
-from bot.store.database import Database
+from ..config.settings import Channel, Network
+from ..errors import StoreError
+from ..message import strip_formatting
+from ..store import marks, said
+from ..store.database import Database
+from .echoes import Echoes
+from .gate import Gate
+from .policy import Policy
+from .rules import MAX_CHARACTERS
+from .voice import Thread, find_reply
 
 
 class Solo:

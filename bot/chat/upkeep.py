@@ -6,14 +6,14 @@ from collections.abc import Callable, Mapping
 from datetime import timedelta
 from functools import partial
 
-from bot.chat.memory import Memory
-from bot.errors import StoreError
-from bot.store.forgetting import Selection, choose
+from ..errors import StoreError
+from ..store.forgetting import Selection, choose
+from .memory import Memory
 
 SCRUB_SECONDS = 30 * 60  # rewriting the file is costly, so nobody can have it done more often than this
 _EXPIRY_SECONDS = 12 * 3600  # at most; each expiry leads to a rewrite
 
-log = logging.getLogger("bot.chat")
+log = logging.getLogger("blether.chat")
 
 
 async def keep_expiring(

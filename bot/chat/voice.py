@@ -4,12 +4,12 @@ from collections import deque
 from collections.abc import Collection
 from random import Random
 
-from bot.chat.gate import Gate
-from bot.chat.policy import Policy
-from bot.markov.reply import Prompt, Reply, Style, compose
-from bot.markov.reply.keywords import TOPIC_LINES
-from bot.store.chain import StoredChain
-from bot.store.database import Connection
+from ..markov.reply import Prompt, Reply, Style, compose
+from ..markov.reply.keywords import TOPIC_LINES
+from ..store.chain import StoredChain
+from ..store.database import Connection
+from .gate import Gate
+from .policy import Policy
 
 EMPTY_BRAIN = "I haven't learned anything yet. Talk among yourselves for a bit, then ask me again!"
 LOST_FOR_WORDS = "I can't think of anything that I may say yet. Keep talking, and I'll pick more up."

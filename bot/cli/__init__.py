@@ -7,9 +7,9 @@ import sys
 
 import click
 
-from bot.cli import brain, forget, inspect, logs, serve, upkeep
-from bot.cli.options import config_option
-from bot.errors import BletherError
+from ..errors import BletherError
+from . import brain, forget, inspect, logs, serve, upkeep
+from .options import config_option
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})

@@ -6,8 +6,8 @@ import sys
 
 import click
 
-from bot.cli.display import print_json, print_table
-from bot.cli.options import channel_option, config_option, json_option, open_brain, seed_option
+from .display import print_json, print_table
+from .options import channel_option, config_option, json_option, open_brain, seed_option
 
 
 @click.command()
@@ -20,7 +20,7 @@ def say(words: tuple[str, ...], batch: bool, seed: int | None, channel: str | No
     """Print a reply, with WORDS in it where the brain knows them."""
     from random import Random
 
-    from bot.chat.solo import Solo
+    from ..chat.solo import Solo
 
     if batch and words:
         raise click.UsageError("give either WORDS or --batch")
@@ -37,8 +37,8 @@ def chat(seed: int | None, channel: str | None, config: str | None) -> None:
     """Talk to a brain in the terminal. It learns nothing from this."""
     from random import Random
 
-    from bot.chat.solo import Solo
-    from bot.cli.terminal import typed_lines
+    from ..chat.solo import Solo
+    from .terminal import typed_lines
 
     with open_brain(config, channel) as target, Solo(*target, Random(seed)) as solo:
         click.echo(f"Talking to {target.channel.brain}, which learns nothing from this. Ctrl-D ends.", err=True)
@@ -53,7 +53,7 @@ def chat(seed: int | None, channel: str | None, config: str | None) -> None:
 @config_option
 def stats(as_json: bool, channel: str | None, config: str | None) -> None:
     """Describe a brain: its size, and where its lines came from."""
-    from bot.store.stats import describe, size
+    from ..store.stats import describe, size
 
     with open_brain(config, channel) as (database, _, target), database.reading() as connection:
         found, taken = describe(connection, target.brain), size(connection)

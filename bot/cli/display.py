@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import click
 
-from bot.message import strip_formatting
+from ..message import strip_formatting
 
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -5,9 +5,9 @@ import time
 
 import click
 
-from bot.cli.options import channel_option, config_option, load_config, network_option, pick_brain
-from bot.errors import BletherError
-from bot.wording import counted
+from ..errors import BletherError
+from ..wording import counted
+from .options import channel_option, config_option, load_config, network_option, pick_brain
 
 
 @click.command()
@@ -34,11 +34,11 @@ def forget(
     config: str | None,
 ) -> None:
     """Erase the lines that meet every condition given, for good. The bot may be running."""
-    from bot.chat.consent import opt_out_by_name
-    from bot.chat.people import locate
-    from bot.config.durations import parse_duration
-    from bot.store.database import Database
-    from bot.store.forgetting import Selection, choose, erase, scrub
+    from ..chat.consent import opt_out_by_name
+    from ..chat.people import locate
+    from ..config.durations import parse_duration
+    from ..store.database import Database
+    from ..store.forgetting import Selection, choose, erase, scrub
 
     if "" in (nick, phrase, last) or not (nick or phrase or last) or (opt_out and not nick):
         raise click.UsageError("say what to forget with --nick, --phrase or --last; --opt-out goes with --nick")

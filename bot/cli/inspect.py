@@ -12,17 +12,17 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from bot.cli.display import print_json, print_records, print_table
-from bot.cli.options import channel_option, config_option, json_option, open_brain, seed_option
-from bot.errors import BletherError
-from bot.markov.tokens import EDGE, END, START, fold, join, split
-from bot.message import strip_formatting
+from ..errors import BletherError
+from ..markov.tokens import EDGE, END, START, fold, join, split
+from ..message import strip_formatting
+from .display import print_json, print_records, print_table
+from .options import channel_option, config_option, json_option, open_brain, seed_option
 
 if TYPE_CHECKING:
     from numpy.random import Generator
 
-    from bot.markov.evaluation import Split
-    from bot.store.database import Connection
+    from ..markov.evaluation import Split
+    from ..store.database import Connection
 
 _MOST_TYPED = 200  # words on the command line
 _MOST_HELD = 2_500_000  # words in memory, unless --lines asks for more
@@ -101,7 +101,7 @@ def next_words(
 
     With no WORDS, show how lines start.
     """
-    from bot.store.transitions import transitions
+    from ..store.transitions import transitions
 
     opening = _opening(words, start)
     wanted = _context(opening, len(opening) if context is None else context)
@@ -140,8 +140,8 @@ def sample(
     """Print plain, unfiltered walks that continue WORDS."""
     from random import Random
 
-    from bot.markov.walks import Walker
-    from bot.store.plain import StoredIndex
+    from ..markov.walks import Walker
+    from ..store.plain import StoredIndex
 
     opening = _opening(words, start)
     with _reading(config, channel) as brain:
@@ -167,7 +167,7 @@ def score(
     text: list[str], context: int, lines: int | None, as_json: bool, channel: str | None, config: str | None
 ) -> None:
     """Show the probability of TEXT as a whole line, word by word."""
-    from bot.markov import evaluation
+    from ..markov import evaluation
 
     if not text:
         raise click.BadParameter("it holds no words", param_hint="TEXT")
@@ -194,12 +194,12 @@ def evaluate(
     lines: int | None, seed: int, plot: Path | None, as_json: bool, channel: str | None, config: str | None
 ) -> None:
     """Measure what each context length from 0 to 4 buys and costs."""
-    from bot.markov import evaluation
+    from ..markov import evaluation
 
     rows = list(evaluation.evaluate(*_held_out(_newest(config, channel, lines), seed)))
     print_records(evaluation.Evaluation._fields, rows, as_json)
     if plot:
-        from bot.cli.plots import plot_evaluation
+        from .plots import plot_evaluation
 
         plot_evaluation(rows, plot)
 
@@ -229,20 +229,20 @@ def collapse(
 
     It runs twice, with no human lines kept and with a share kept. The brain is not changed.
     """
-    from bot.markov import collapse as recursion
+    from ..markov import collapse as recursion
 
     split, rng = _held_out(_newest(config, channel, lines), seed)
     rows = [row for kept in sorted({0.0, keep}) for row in recursion.collapse(split, context, generations, kept, rng)]
     print_records(recursion.Generation._fields, rows, as_json)
     if plot:
-        from bot.cli.plots import plot_collapse
+        from .plots import plot_collapse
 
         plot_collapse(rows, plot)
 
 
 @contextmanager
 def _reading(config: str | None, channel: str | None) -> Iterator[_Brain]:
-    from bot.chat.policy import Policy
+    from ..chat.policy import Policy
 
     with open_brain(config, channel) as target, target.database.reading() as connection:
         hidden = Policy.load(connection, target.network, target.channel).hidden_speakers(connection)
@@ -254,13 +254,13 @@ def _opening(pieces: list[str], start: bool) -> list[str]:
 
 
 def _context(opening: Sequence[str], length: int) -> tuple[str, ...]:
-    from bot.markov.walks import context_of
+    from ..markov.walks import context_of
 
     return context_of([fold(piece) for piece in opening], length)
 
 
 def _why_nothing(brain: _Brain, context: Sequence[str]) -> str:
-    from bot.store.plain import newest_first
+    from ..store.plain import newest_first
 
     if next(newest_first(*brain), None) is None:
         return _empty(brain)
@@ -273,7 +273,7 @@ def _empty(brain: _Brain) -> str:
 
 
 def _newest(config: str | None, channel: str | None, lines: int | None) -> list[str]:
-    from bot.store.plain import newest_first
+    from ..store.plain import newest_first
 
     texts: list[str] = []
     room = lines or _MOST_HELD
@@ -292,7 +292,7 @@ def _newest(config: str | None, channel: str | None, lines: int | None) -> list[
 def _held_out(texts: Sequence[str], seed: int) -> tuple[Split, Generator]:
     from numpy.random import default_rng
 
-    from bot.markov.evaluation import hold_out
+    from ..markov.evaluation import hold_out
 
     if len(texts) < 2:
         raise BletherError("the brain has only one line; this needs one to learn from and one to hold out")

@@ -12,8 +12,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from bot.cli.display import print_records, print_table
-from bot.cli.options import (
+from ..errors import BletherError
+from ..logs.options import DATE_ORDERS, FORMATS, NOT_UNDERSTOOD, UNDECODABLE, Options
+from ..wording import counted, timestamp
+from .display import print_records, print_table
+from .options import (
     channel_option,
     config_option,
     json_option,
@@ -22,14 +25,11 @@ from bot.cli.options import (
     open_brain,
     pick_brain,
 )
-from bot.errors import BletherError
-from bot.logs.options import DATE_ORDERS, FORMATS, NOT_UNDERSTOOD, UNDECODABLE, Options
-from bot.wording import counted, timestamp
 
 if TYPE_CHECKING:
-    from bot.importer import Summary
-    from bot.logs.files import LogFile
-    from bot.store.database import Database
+    from ..importer import Summary
+    from ..logs.files import LogFile
+    from ..store.database import Database
 
 _TALKERS = 5
 _REFUSALS = 10
@@ -49,10 +49,10 @@ def import_(files: tuple[str, ...], preview: bool, channel: str | None, config: 
     gc.set_threshold(100_000)  # this makes many small objects and no cycles, so frequent collections only cost time
     from tempfile import TemporaryDirectory
 
-    from bot.importer import Importer
-    from bot.logs.files import find_logs
-    from bot.logs.reader import check
-    from bot.store.database import Database
+    from ..importer import Importer
+    from ..logs.files import find_logs
+    from ..logs.reader import check
+    from ..store.database import Database
 
     settings = load_config(config)
     reading = Options(**options)
@@ -138,7 +138,7 @@ def _encoding_advice(summary: Summary) -> str | None:
 @config_option
 def imports(undo: int | None, as_json: bool, channel: str | None, config: str | None) -> None:
     """List the imports that a brain holds, or undo one."""
-    from bot.store.sources import list_imports
+    from ..store.sources import list_imports
 
     with open_brain(config, channel) as (database, _, target):
         if undo:
@@ -154,7 +154,7 @@ def imports(undo: int | None, as_json: bool, channel: str | None, config: str | 
 
 
 def _undo(database: Database, brain: str, number: int) -> None:
-    from bot.store.forgetting import Selection, choose, erase, scrub
+    from ..store.forgetting import Selection, choose, erase, scrub
 
     with database.reading() as connection:
         lines = choose(connection, Selection(brain, source=number, live=False))
@@ -175,9 +175,9 @@ def _undo(database: Database, brain: str, number: int) -> None:
 @config_option
 def export(nick: str | None, network: str | None, output: Path | None, channel: str | None, config: str | None) -> None:
     """Print a brain's lines as JSON Lines, which `import` reads back."""
-    from bot.chat.people import locate
-    from bot.logs.export import dump
-    from bot.store.reading import messages
+    from ..chat.people import locate
+    from ..logs.export import dump
+    from ..store.reading import messages
 
     with open_brain(config, channel) as (database, _, target), database.reading() as connection:
         _, only = locate(connection, nick, target.brain, network)
@@ -193,7 +193,7 @@ def _private_output(path: Path | None) -> Iterator[Callable[[str], object]]:
     import os
     import stat
 
-    from bot.store.database import create_private
+    from ..store.database import create_private
 
     if path is None or path == Path("-"):
         # A file that the shell has opened for us is as private as one of our own.

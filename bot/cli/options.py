@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
-from bot.errors import BletherError
-from bot.message import fold_name
+from ..errors import BletherError
+from ..message import fold_name
 
 if TYPE_CHECKING:
-    from bot.config.settings import Channel, Config, Network
-    from bot.store.database import Database
+    from ..config.settings import Channel, Config, Network
+    from ..store.database import Database
 
 config_option = click.option("-c", "--config", metavar="FILE", help="The settings.  [default: ./config.yaml]")
 channel_option = click.option("--channel", metavar="[NETWORK/]#NAME", help="Whose brain; needed if there are several.")
@@ -36,14 +36,14 @@ def config_path(option: str | None) -> Path:
 
 def load_config(option: str | None) -> Config:
     """The settings for a command that does not connect, and so needs no IRC password."""
-    from bot.config.loader import load
+    from ..config.loader import load
 
     return load(config_path(option), offline=True)
 
 
 @contextmanager
 def open_brain(config: str | None, channel: str | None) -> Iterator[Target]:
-    from bot.store.database import Database
+    from ..store.database import Database
 
     settings = load_config(config)
     with Database(settings.database) as database:
@@ -78,7 +78,7 @@ def pick_brain(database: Database, config: Config, wanted: str | None, *, one_ne
 
 def _unlisted(database: Database, config: Config, wanted: str) -> Iterator[Target]:
     """Channels that were joined from chat, or that are gone from the config but have left a brain of their own."""
-    from bot.store import marks, sources
+    from ..store import marks, sources
 
     with database.reading() as connection:
         for network in config.networks:

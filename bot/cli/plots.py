@@ -8,9 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
 
-from bot.errors import BletherError
-from bot.markov.collapse import Generation
-from bot.markov.evaluation import Evaluation
+from ..errors import BletherError
+from ..markov.collapse import Generation
+from ..markov.evaluation import Evaluation
 
 _EVALUATION = {
     "perplexity": "Perplexity on held-out lines",

@@ -2,8 +2,8 @@
 
 import click
 
-from bot.cli.options import config_option, config_path, load_config, seed_option
-from bot.errors import BletherError
+from ..errors import BletherError
+from .options import config_option, config_path, load_config, seed_option
 
 _HEALTH_SECONDS = 8
 
@@ -37,8 +37,8 @@ def run(
     from functools import partial
     from random import Random
 
-    from bot.app import App
-    from bot.config import loader
+    from ..app import App
+    from ..config import loader
 
     if server and (config or not channels):
         raise click.UsageError("--server needs --channel '#name', with the quotes, and takes no config file")
@@ -60,9 +60,9 @@ def demo(seed: int | None) -> None:
     import sys
     from random import Random
 
-    from bot.cli.terminal import typed_lines
-    from bot.demo import BOT, CHANNEL, YOU, demo_channel
-    from bot.message import Message, strip_formatting
+    from ..demo import BOT, CHANNEL, YOU, demo_channel
+    from ..message import Message, strip_formatting
+    from .terminal import typed_lines
 
     def show(message: Message) -> None:
         click.echo(
@@ -89,7 +89,7 @@ def demo(seed: int | None) -> None:
 @config_option
 def init(config: str | None) -> None:
     """Write a starter config."""
-    from bot.config.starter import write_starter
+    from ..config.starter import write_starter
 
     path = config_path(config)
     write_starter(path)
@@ -100,7 +100,7 @@ def init(config: str | None) -> None:
 @config_option
 def check(config: str | None) -> None:
     """Check the config, and list all its faults. Nothing is connected to."""
-    from bot.config.loader import load
+    from ..config.loader import load
 
     path = config_path(config)
     settings = load(path)
@@ -119,7 +119,7 @@ def health(config: str | None) -> None:
 
     settings = load_config(config)
     if not settings.metrics:
-        from bot.store.database import Database
+        from ..store.database import Database
 
         Database(settings.database, create=False).close()
         click.echo("The database opens. Turn `metrics` on to have the running bot checked too.")

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from bot.cli.options import config_option, load_config
-from bot.errors import StoreError
+from ..errors import StoreError
+from .options import config_option, load_config
 
 
 @click.command()
@@ -16,8 +16,8 @@ def verify(config: str | None, rebuild: bool) -> None:
 
     The exit status is 1 if they do not. The bot may be running.
     """
-    from bot.store import integrity
-    from bot.store.database import Database
+    from ..store import integrity
+    from ..store.database import Database
 
     with Database(load_config(config).database, create=False) as database:
         if rebuild:
@@ -36,8 +36,8 @@ def backup(config: str | None, file: Path) -> None:
 
     The bot may be running. Only you can read FILE.
     """
-    from bot.store.copying import back_up
-    from bot.store.database import Database
+    from ..store.copying import back_up
+    from ..store.database import Database
 
     with Database(load_config(config).database, create=False) as database:
         back_up(database, file)
@@ -53,8 +53,8 @@ def move(config: str | None, origin: str | None, destination: str) -> None:
 
     Stop the bot first. The old database is left as it is.
     """
-    from bot.store import copying
-    from bot.store.database import Database
+    from ..store import copying
+    from ..store.database import Database
 
     origin = load_config(config).database if origin is None else _location(origin)
     with Database(origin, create=False) as old, Database(_location(destination)) as new:
@@ -67,7 +67,7 @@ def _location(argument: str) -> str:
     """Read as the `database` setting is, but from the working folder."""
     from pydantic import TypeAdapter, ValidationError
 
-    from bot.config.paths import Database, Origin
+    from ..config.paths import Database, Origin
 
     try:
         return TypeAdapter[str](Database).validate_python(argument, context=Origin(Path.cwd()))

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from importlib.util import find_spec
 
-from bot.config.faults import Fault, Keys
-from bot.config.settings import Behaviour, Channel, Config, Network
-from bot.config.values import is_loopback
-from bot.message import fold_name
+from ..message import fold_name
+from .faults import Fault, Keys
+from .settings import Behaviour, Channel, Config, Network
+from .values import is_loopback
 
 
 def conflicts(config: Config, offline: bool) -> Iterator[Fault]:

@@ -4,10 +4,10 @@ import re
 
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
-from bot.config.faults import Fault, Keys
-from bot.config.paths import Origin
-from bot.config.references import expand
-from bot.config.syntax import COMMENT, QUOTE_IT, hides_channel
+from .faults import Fault, Keys
+from .paths import Origin
+from .references import expand
+from .syntax import COMMENT, QUOTE_IT, hides_channel
 
 MAX_VALUES = 50_000
 MAX_DEPTH = 20

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from pydantic_core import ErrorDetails
 
-from bot.config.settings import Channel, Config, Login, Metrics, Network, Section
-from bot.config.values import suggestion
+from .settings import Channel, Config, Login, Metrics, Network, Section
+from .values import suggestion
 
 Keys = tuple[str | int, ...]  # the way to a value, such as ("networks", 0, "port")
 

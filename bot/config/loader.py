@@ -8,14 +8,14 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from bot.config.conflicts import conflicts
-from bot.config.document import MAX_DEPTH, MAX_VALUES, Document, TooLargeError
-from bot.config.faults import Fault, Keys, explain
-from bot.config.paths import Origin
-from bot.config.settings import PLAIN_PORT, Config
-from bot.config.syntax import parse
-from bot.config.values import is_loopback
-from bot.errors import ConfigError
+from ..errors import ConfigError
+from .conflicts import conflicts
+from .document import MAX_DEPTH, MAX_VALUES, Document, TooLargeError
+from .faults import Fault, Keys, explain
+from .paths import Origin
+from .settings import PLAIN_PORT, Config
+from .syntax import parse
+from .values import is_loopback
 
 MAX_BYTES = 256 * 1024
 

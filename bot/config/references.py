@@ -4,7 +4,7 @@ import os
 import re
 from urllib.parse import quote
 
-from bot.config.paths import Origin
+from .paths import Origin
 
 _MAX_FILE_CHARACTERS = 4096
 _REFERENCE = re.compile(r"\$\$\{|\$\{([^{}]*)\}")

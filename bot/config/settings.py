@@ -4,10 +4,10 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
 
-from bot.config import values
-from bot.config.paths import Database, File
-from bot.config.values import Several
-from bot.message import fold_name
+from ..message import fold_name
+from . import values
+from .paths import Database, File
+from .values import Several
 
 TLS_PORT = 6697
 PLAIN_PORT = 6667

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from bot.errors import ConfigError
+from ..errors import ConfigError
 
 _STARTER = """\
 # Change the host, nick, owner and channels, then run `blether check` and `blether run`.

@@ -4,7 +4,7 @@ import re
 
 import yaml
 
-from bot.config.faults import Fault
+from .faults import Fault
 
 QUOTE_IT = "put the value in quotes"
 COMMENT = 'YAML reads an unquoted # as the start of a comment; put the value in quotes, as in "#chat"'

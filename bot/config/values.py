@@ -11,8 +11,8 @@ from typing import Annotated, TypeVar
 import Stemmer
 from pydantic import AfterValidator, BeforeValidator, Field, SecretStr
 
-from bot.config.durations import parse_duration
-from bot.message import NICK_CHARACTER
+from ..message import NICK_CHARACTER
+from .durations import parse_duration
 
 _CONTROL = r"\x00-\x1f\x7f-\x9f"
 _PIECE = rf"[^\s{_CONTROL},!@]+"

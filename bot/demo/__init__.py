@@ -9,17 +9,17 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-from bot.app import App
-from bot.config.paths import Origin
-from bot.config.settings import Config
-from bot.errors import BletherError
-from bot.importer import Importer
-from bot.logs.files import find_logs
-from bot.logs.options import Options
-from bot.message import Message
-from bot.network.client import Client
-from bot.network.loopback import loopback_server
-from bot.store.database import Database
+from ..app import App
+from ..config.paths import Origin
+from ..config.settings import Config
+from ..errors import BletherError
+from ..importer import Importer
+from ..logs.files import find_logs
+from ..logs.options import Options
+from ..message import Message
+from ..network.client import Client
+from ..network.loopback import loopback_server
+from ..store.database import Database
 
 CHANNEL, BOT, YOU = "#demo", "blether", "guest"
 

@@ -8,21 +8,21 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from itertools import islice
 
-from bot.chat.echoes import Echoes
-from bot.chat.policy import Policy
-from bot.chat.rules import Rules
-from bot.config.settings import Channel, Network
-from bot.errors import LogError
-from bot.importer.writer import Stored, Writer
-from bot.logs.files import LogFile
-from bot.logs.options import Options
-from bot.logs.reader import read
-from bot.message import Message
-from bot.store import said
-from bot.store.database import Database
-from bot.store.duplicates import Sieve
-from bot.store.learning import KNOWN, Part, foresee
-from bot.store.sources import Source
+from ..chat.echoes import Echoes
+from ..chat.policy import Policy
+from ..chat.rules import Rules
+from ..config.settings import Channel, Network
+from ..errors import LogError
+from ..logs.files import LogFile
+from ..logs.options import Options
+from ..logs.reader import read
+from ..message import Message
+from ..store import said
+from ..store.database import Database
+from ..store.duplicates import Sieve
+from ..store.learning import KNOWN, Part, foresee
+from ..store.sources import Source
+from .writer import Stored, Writer
 
 # In bytes. A small batch gets the writer started; large ones are faster, up to what a running bot should wait for.
 _FIRST_BATCH, _LARGEST_BATCH = 1_800_000, 2_600_000

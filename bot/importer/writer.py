@@ -9,13 +9,13 @@ from itertools import repeat
 from multiprocessing.connection import Connection as Pipe
 from typing import Any, NamedTuple, Self
 
-from bot.errors import StoreError
-from bot.markov.corpus import Corpus, encode
-from bot.message import Message
-from bot.store.database import Database
-from bot.store.duplicates import Sieve
-from bot.store.learning import Part, learn
-from bot.store.sources import Source
+from ..errors import StoreError
+from ..markov.corpus import Corpus, encode
+from ..message import Message
+from ..store.database import Database
+from ..store.duplicates import Sieve
+from ..store.learning import Part, learn
+from ..store.sources import Source
 
 
 class Stored(NamedTuple):

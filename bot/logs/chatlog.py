@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from bot.errors import LogError
-from bot.logs.dates import Stamp, parse_stamp
-from bot.logs.events import HEADER, MODES, classify, is_event
-from bot.logs.options import EMPTY, EVENT, NOT_UNDERSTOOD
-from bot.logs.shapes import NO_BREAK_SPACE, Shape, split_stamp
-from bot.logs.timeline import Timeline
-from bot.message import Message, Speaker, strip_formatting
+from ..errors import LogError
+from ..message import Message, Speaker, strip_formatting
+from .dates import Stamp, parse_stamp
+from .events import HEADER, MODES, classify, is_event
+from .options import EMPTY, EVENT, NOT_UNDERSTOOD
+from .shapes import NO_BREAK_SPACE, Shape, split_stamp
+from .timeline import Timeline
 
 _WHO = re.compile(rf"[{MODES}$ ]*+([^\s!:@,*][^!:@,]{{0,63}}?)(?:(![^\s@]+@\S+)|(?::(?![@%+]#)|@|/[#&])\S+)?\s*")
 _CTCP = re.compile(r"\x01([A-Z]+) ?")
@@ -45,7 +45,7 @@ def messages(lines: Iterable[str], shape: Shape, timeline: Timeline, skipped: Co
                 last_stamp, (time, clock) = stamp, timeline.place(stamp)
             speaker = _speaker(who)
             if speaker and text and "\x01" not in raw:
-                yield new(Message, (speaker, text, False, time, clock, False))
+                yield new(Message, (speaker, text, False, time, clock, False, None, None, ""))
                 continue
             found = _unusual_speech(raw, Message(speaker, text, False, time, clock)) if speaker else NOT_UNDERSTOOD
         elif line:

@@ -6,7 +6,7 @@ An event's wording is matched to its end: `has joined #tea` is an event, and `ha
 
 import re
 
-from bot.logs.options import EVENT, NOT_UNDERSTOOD, NOTICE
+from .options import EVENT, NOT_UNDERSTOOD, NOTICE
 
 MODES = "~&@%+!"
 # The Ubuntu archive puts a space after every ], even inside a nick.

@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import UTC, datetime
 
-from bot.errors import LogError
-from bot.logs.options import EMPTY, NOT_UNDERSTOOD, UNDECODABLE
-from bot.logs.source import is_text
-from bot.message import Message, Speaker, strip_formatting
-from bot.wording import timestamp
+from ..errors import LogError
+from ..message import Message, Speaker, strip_formatting
+from ..wording import timestamp
+from .options import EMPTY, NOT_UNDERSTOOD, UNDECODABLE
+from .source import is_text
 
 _NETWORK = re.compile(r'[{,] ?"network": ?"([^"]*)"')  # in a text, the quotes would be escaped
 

@@ -10,11 +10,11 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from bot.errors import LogError
-from bot.logs.dates import ENGLISH_MONTH
-from bot.logs.source import LogFile
-from bot.message import fold_name, strip_formatting
-from bot.wording import counted
+from ..errors import LogError
+from ..message import fold_name, strip_formatting
+from ..wording import counted
+from .dates import ENGLISH_MONTH
+from .source import LogFile
 
 __all__ = ["LogFile", "find_logs"]
 

@@ -6,12 +6,12 @@ from contextlib import contextmanager
 from itertools import chain, islice
 from typing import NamedTuple
 
-from bot.errors import LogError
-from bot.logs import chatlog, export, prose, recognition, shapes
-from bot.logs.options import NOT_UNDERSTOOD, Options
-from bot.logs.source import LogFile
-from bot.logs.timeline import Timeline
-from bot.message import Message, Speaker, strip_formatting
+from ..errors import LogError
+from ..message import Message, Speaker, strip_formatting
+from . import chatlog, export, prose, recognition, shapes
+from .options import NOT_UNDERSTOOD, Options
+from .source import LogFile
+from .timeline import Timeline
 
 _SAMPLE = 500  # lines
 _TEXT = ("prose", "lines")

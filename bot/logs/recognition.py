@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from bot.logs.events import HEADER, MARKED, MODES, NICK, classify
-from bot.logs.options import NOT_UNDERSTOOD
-from bot.logs.shapes import SHAPES, TABBED, shape_name, shape_of, speech, split_stamp
+from .events import HEADER, MARKED, MODES, NICK, classify
+from .options import NOT_UNDERSTOOD
+from .shapes import SHAPES, TABBED, shape_name, shape_of, speech, split_stamp
 
 # These only give a format its name: how it is read depends on its shape.
 _SIGNATURES = {

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from bot.logs.dates import STAMP
-from bot.logs.events import LABEL, MODES, NICK, TAB_LABEL, TRANSLATED_EVENT
+from .dates import STAMP
+from .events import LABEL, MODES, NICK, TAB_LABEL, TRANSLATED_EVENT
 
 NO_BREAK_SPACE = "\xa0"  # stands for spaces in a log that was copied from a web page
 # An optional group is made atomic with (?>...), because Python before 3.11.5 gets (...)?+ wrong.

@@ -14,8 +14,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
 
-from bot.errors import LogError
-from bot.logs.options import UNDECODABLE
+from ..errors import LogError
+from .options import UNDECODABLE
 
 MAX_LINE = 1_000_000  # characters
 _BLOCK = 1 << 16

@@ -6,9 +6,9 @@ from contextlib import suppress
 from datetime import date, datetime, timedelta
 from pathlib import Path
 
-from bot.errors import LogError
-from bot.logs.dates import Date, parse_date, parse_stamp
-from bot.logs.options import DATE_ORDERS
+from ..errors import LogError
+from .dates import Date, parse_date, parse_stamp
+from .options import DATE_ORDERS
 
 _HOUR = 3600
 _SLIP = 2 * _HOUR  # a clock steps back this far for summer time or a bouncer's replay; further means a new day

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.markov.corpus import Numbers
-from bot.markov.evaluation import Split
-from bot.markov.ngrams import Model, perplexity
+from .corpus import Numbers
+from .evaluation import Split
+from .ngrams import Model, perplexity
 
 
 class Generation(NamedTuple):

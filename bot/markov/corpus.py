@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.markov.tokens import EDGE, fold, spaced
+from .tokens import EDGE, fold, spaced
 
 Numbers = NDArray[np.int64]
 

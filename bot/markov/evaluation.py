@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bot.markov.corpus import Numbers, encode
-from bot.markov.ngrams import Model, perplexity
+from .corpus import Numbers, encode
+from .ngrams import Model, perplexity
 
 LENGTHS = range(5)
 _SAMPLES = 5000  # walks by which quoting is measured

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.markov.corpus import Numbers
+from .corpus import Numbers
 
 Reals = NDArray[np.float64]
 

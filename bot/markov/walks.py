@@ -10,8 +10,8 @@ from itertools import accumulate, pairwise, zip_longest
 from random import Random
 from typing import Protocol
 
-from bot.markov.corpus import Numbers
-from bot.markov.tokens import EDGE, fold, join, split
+from .corpus import Numbers
+from .tokens import EDGE, fold, join, split
 
 Context = tuple[str, ...]
 

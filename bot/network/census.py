@@ -2,9 +2,9 @@
 
 from collections import OrderedDict
 
-from bot.network.features import Features
-from bot.network.line import Line
-from bot.network.roster import WHOX_FIELDS, Roster
+from .features import Features
+from .line import Line
+from .roster import WHOX_FIELDS, Roster
 
 _MAX_WAITING = 1000
 _CROWD = 5  # with this many questions waiting, one about a whole channel is cheaper

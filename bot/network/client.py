@@ -8,14 +8,14 @@ from contextlib import suppress
 from operator import attrgetter
 from random import Random
 
-from bot.config.settings import Network
-from bot.errors import describe_bug
-from bot.message import Message, Speaker
-from bot.network.backoff import Backoff
-from bot.network.connection import Connection
-from bot.network.joins import Joins
-from bot.network.session import Context, Session
-from bot.network.trouble import Journal, Lost, Refused, log
+from ..config.settings import Network
+from ..errors import describe_bug
+from ..message import Message, Speaker
+from .backoff import Backoff
+from .connection import Connection
+from .joins import Joins
+from .session import Context, Session
+from .trouble import Journal, Lost, Refused, log
 
 _STEADY_SECONDS = 60  # a connection that lasted this long resets the back-off
 _REFUSED_SECONDS = 60

@@ -7,10 +7,10 @@ from collections.abc import Callable
 from irc.client_aio import AioConnection, AioReactor
 from irc.connection import AioFactory
 
-from bot.config.settings import Network
-from bot.network.line import encode
-from bot.network.roster import real_name
-from bot.network.trouble import Lost, Refused
+from ..config.settings import Network
+from .line import encode
+from .roster import real_name
+from .trouble import Lost, Refused
 
 _BATCH = 8192  # bytes handled before other tasks get a turn
 _MAX_LINE = 16_384  # tags may take 8,191 bytes

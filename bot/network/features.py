@@ -3,7 +3,7 @@
 import re
 import string
 
-from bot.network.line import Line
+from .line import Line
 
 _UPPER, _LOWER = string.ascii_uppercase, string.ascii_lowercase
 _CASE_MAPPINGS = {

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable
 from datetime import datetime
 
-from bot.network.line import Line
+from .line import Line
 
 PRIVATE = ""  # counts as a channel that is joined on connecting
 

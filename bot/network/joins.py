@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from bot.message import fold_name
-from bot.network.backoff import Backoff
-from bot.network.trouble import Journal
+from ..message import fold_name
+from .backoff import Backoff
+from .trouble import Journal
 
 _NAME = re.compile(r"[^\w\x00- ,:][^\x00- ,]{0,199}")
 _KEY = re.compile(r"[^\x00- ,:][^\x00- ,]{0,99}")

@@ -4,10 +4,10 @@ import re
 from base64 import b64encode
 from collections.abc import Callable
 
-from bot.config.settings import Network
-from bot.message import strip_formatting
-from bot.network.line import Line
-from bot.network.trouble import Journal, Lost, Refused
+from ..config.settings import Network
+from ..message import strip_formatting
+from .line import Line
+from .trouble import Journal, Lost, Refused
 
 _WANTED = frozenset(
     {

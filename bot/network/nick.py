@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from random import Random
 
-from bot.network.backoff import Backoff
-from bot.network.features import Features
-from bot.network.line import Line
-from bot.network.trouble import Journal, Refused
+from .backoff import Backoff
+from .features import Features
+from .line import Line
+from .trouble import Journal, Refused
 
 _MAX_REFUSALS = 8
 _NICK_REFUSED = ("nicknameinuse", "erroneusnickname", "nickcollision", "unavailresource")

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 
-from bot.message import Speaker
-from bot.network.features import Features
-from bot.network.line import Line
+from ..message import Speaker
+from .features import Features
+from .line import Line
 
 # The token tells the bot's own answers from those to another client of its bouncer, whose fields would differ.
 _WHOX_TOKEN = "735"

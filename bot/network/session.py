@@ -5,18 +5,18 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from random import Random
 
-from bot.config.settings import Network
-from bot.message import Message, Speaker, strip_formatting
-from bot.network.census import Census
-from bot.network.features import Features
-from bot.network.history import PRIVATE, History
-from bot.network.joins import Joins
-from bot.network.line import MAX_BYTES, UNDECODABLE, Line, fit, parse
-from bot.network.login import Login
-from bot.network.nick import Nick
-from bot.network.outbox import Outbox
-from bot.network.roster import Roster
-from bot.network.trouble import Journal, Lost, Refused
+from ..config.settings import Network
+from ..message import Message, Speaker, strip_formatting
+from .census import Census
+from .features import Features
+from .history import PRIVATE, History
+from .joins import Joins
+from .line import MAX_BYTES, UNDECODABLE, Line, fit, parse
+from .login import Login
+from .nick import Nick
+from .outbox import Outbox
+from .roster import Roster
+from .trouble import Journal, Lost, Refused
 
 _ACTION = "\x01ACTION "
 _LONGEST_ADDRESS = 12 + 1 + 64  # user@host: a cloak may replace the bot's own at any time

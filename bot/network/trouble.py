@@ -3,12 +3,12 @@
 import logging
 from collections.abc import Iterable
 
-from bot.config.settings import Network
-from bot.errors import BletherError
+from ..config.settings import Network
+from ..errors import BletherError
 
 _MAX_LENGTH = 500
 
-log = logging.getLogger("bot.network")
+log = logging.getLogger("blether.network")
 
 
 class Lost(BletherError):

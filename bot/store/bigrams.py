@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import Connection, bindparam, delete, select, tuple_, update
 
-from bot.markov.corpus import Corpus, Numbers, encode
-from bot.store.bulk import among, append, given, next_id
-from bot.store.tables import bigrams, words
+from ..markov.corpus import Corpus, Numbers, encode
+from .bulk import among, append, given, next_id
+from .tables import bigrams, words
 
 _WORD_IDS = select(words.c.word, words.c.id).where(words.c.brain == bindparam("brain"), among(words.c.word, "words"))
 _changes = given("changes", "id", "change")

@@ -27,7 +27,7 @@ from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
 
-from bot.markov.corpus import Numbers
+from ..markov.corpus import Numbers
 
 Rows = Sequence[Sequence[object]] | NDArray[np.integer]
 

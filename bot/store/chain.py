@@ -18,12 +18,12 @@ from sqlalchemy import (
     union_all,
 )
 
-from bot.markov.corpus import Numbers
-from bot.markov.reply.values import Line, Pair, Term
-from bot.markov.tokens import EDGE
-from bot.store.bulk import among, given, joined, numbers
-from bot.store.duplicates import DIGEST_BITS
-from bot.store.tables import bigrams, brains, lines, speakers, state, words
+from ..markov.corpus import Numbers
+from ..markov.reply.values import Line, Pair, Term
+from ..markov.tokens import EDGE
+from .bulk import among, given, joined, numbers
+from .duplicates import DIGEST_BITS
+from .tables import bigrams, brains, lines, speakers, state, words
 
 _COMPLETIONS = 150  # words read for a prefix
 _NAME_MENTIONS = 100  # a word that is commoner than this is taken for a word, whoever uses it as a nick

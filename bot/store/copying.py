@@ -6,10 +6,10 @@ from tempfile import TemporaryDirectory
 
 from sqlalchemy import Connection, delete, func, select, update
 
-from bot.errors import StoreError
-from bot.store.bulk import append, pages
-from bot.store.database import Database, create_private
-from bot.store.tables import lines, metadata, state
+from ..errors import StoreError
+from .bulk import append, pages
+from .database import Database, create_private
+from .tables import lines, metadata, state
 
 _CHANGES = select(state.c.last_line, state.c.revision)
 

@@ -9,9 +9,9 @@ from typing import Any, Self
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
-from bot.errors import StoreError
-from bot.store import upgrade
-from bot.store.turns import Turns
+from ..errors import StoreError
+from . import upgrade
+from .turns import Turns
 
 __all__ = ["Connection", "Database", "create_private"]
 

@@ -8,11 +8,11 @@ from zlib import crc32
 
 from sqlalchemy import Connection, Row, bindparam, or_, select, tuple_
 
-from bot.message import Message, fold_name
-from bot.store import speakers
-from bot.store.bulk import among, given
-from bot.store.sources import Source
-from bot.store.tables import erased, lines, sources
+from ..message import Message, fold_name
+from . import speakers
+from .bulk import among, given
+from .sources import Source
+from .tables import erased, lines, sources
 
 DIGEST_BITS = 23  # which SQLite keeps in three bytes
 

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, func, select, update
 
-from bot.errors import StoreError
-from bot.markov.tokens import phrase_pattern, skeleton
-from bot.store import bigrams, speakers
-from bot.store import tables as t
-from bot.store.bulk import among, append, stream
-from bot.store.database import Database
-from bot.store.duplicates import nick_digest
-from bot.store.sources import find_brain
+from ..errors import StoreError
+from ..markov.tokens import phrase_pattern, skeleton
+from . import bigrams, speakers
+from . import tables as t
+from .bulk import among, append, stream
+from .database import Database
+from .duplicates import nick_digest
+from .sources import find_brain
 
 _LINES_A_TRANSACTION = 2000  # so that other writers get their turns
 

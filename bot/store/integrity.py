@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import BigInteger, Connection, cast, delete, func, select
 
-from bot.errors import StoreError
-from bot.markov.corpus import Corpus
-from bot.store import bigrams
-from bot.store import tables as t
-from bot.store.bulk import pages
-from bot.store.database import Database
-from bot.store.forgetting import note_erasure
+from ..errors import StoreError
+from ..markov.corpus import Corpus
+from . import bigrams
+from . import tables as t
+from .bulk import pages
+from .database import Database
+from .forgetting import note_erasure
 
 _PRIME = 2**31 - 1
 _FACTORS = (433_494_437, 87_178_291, 297_121_507, 179_424_673)  # small enough that no sum overflows 64 bits

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, select, update
 
-from bot.markov.corpus import Corpus, encode
-from bot.markov.tokens import words
-from bot.message import Message
-from bot.store import bigrams, marks, sources, speakers
-from bot.store.bulk import append
-from bot.store.duplicates import Sieve, digest
-from bot.store.tables import lines, state
+from ..markov.corpus import Corpus, encode
+from ..markov.tokens import words
+from ..message import Message
+from . import bigrams, marks, sources, speakers
+from .bulk import append
+from .duplicates import Sieve, digest
+from .tables import lines, state
 
 OPTED_OUT = "opted out"
 KNOWN = "already known"
@@ -66,7 +66,7 @@ def learn(
         ids = speakers.enrol(connection, network, dict.fromkeys([message.speaker for message in new]))
         rows = [
             (number, brain, ids[speaker], source_id, time, clock, 1 if action else 0, checksum, text)
-            for number, (speaker, text, action, time, clock, _), checksum in zip(
+            for number, (speaker, text, action, time, clock, *_), checksum in zip(
                 count(last + 1), new, compress(digests, is_new)
             )
         ]

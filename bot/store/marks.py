@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, insert, select, update
 
-from bot.message import fold_name
-from bot.store.tables import marks, state
+from ..message import fold_name
+from .tables import marks, state
 
 
 class Kind(StrEnum):

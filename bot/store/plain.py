@@ -5,13 +5,13 @@ from collections.abc import Collection, Iterator, Sequence
 import numpy as np
 from sqlalchemy import BigInteger, ColumnElement, Connection, Select, cast, select
 
-from bot.markov.corpus import Numbers
-from bot.markov.walks import POSITIONS, Context
-from bot.store.bigrams import word_ids
-from bot.store.bulk import among, given, joined, numbers, stream
-from bot.store.sources import find_brain
-from bot.store.tables import bigrams, lines
-from bot.store.transitions import hidden_lines, transitions
+from ..markov.corpus import Numbers
+from ..markov.walks import POSITIONS, Context
+from .bigrams import word_ids
+from .bulk import among, given, joined, numbers, stream
+from .sources import find_brain
+from .tables import bigrams, lines
+from .transitions import hidden_lines, transitions
 
 _term = given("terms", "number", "first", "second")
 

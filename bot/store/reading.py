@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterator
 
 from sqlalchemy import Connection, select
 
-from bot.message import Message, Speaker
-from bot.store.bulk import among, stream
-from bot.store.sources import find_brain
-from bot.store.tables import lines, sources, speakers
+from ..message import Message, Speaker
+from .bulk import among, stream
+from .sources import find_brain
+from .tables import lines, sources, speakers
 
 
 def messages(

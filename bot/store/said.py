@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection, bindparam, delete, select
 
-from bot.store.bulk import append, next_id
-from bot.store.tables import said
+from .bulk import append, next_id
+from .tables import said
 
 KEPT = 20_000
 

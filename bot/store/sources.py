@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, func, insert, select, union
 
-from bot.store.bulk import next_id
-from bot.store.tables import brains, lines, marks, sources
+from .bulk import next_id
+from .tables import brains, lines, marks, sources
 
 
 class Place(NamedTuple):

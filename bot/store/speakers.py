@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, exists, false, or_, select
 
-from bot.message import Speaker, fold_name
-from bot.store.bulk import among, append, next_id
-from bot.store.tables import lines, speakers
+from ..message import Speaker, fold_name
+from .bulk import among, append, next_id
+from .tables import lines, speakers
 
 
 class Known(NamedTuple):

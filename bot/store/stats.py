@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, func, select
 
-from bot.store.bulk import among
-from bot.store.sources import find_brain
-from bot.store.tables import lines, sources, speakers, words
+from .bulk import among
+from .sources import find_brain
+from .tables import lines, sources, speakers, words
 
 
 class Origin(NamedTuple):

@@ -6,13 +6,13 @@ from itertools import pairwise
 
 from sqlalchemy import Connection, Select, func, select, tuple_
 
-from bot.markov import tokens
-from bot.markov.corpus import encode
-from bot.markov.tokens import EDGE
-from bot.store.bigrams import word_ids
-from bot.store.bulk import among
-from bot.store.sources import find_brain
-from bot.store.tables import bigrams, lines, words
+from ..markov import tokens
+from ..markov.corpus import encode
+from ..markov.tokens import EDGE
+from .bigrams import word_ids
+from .bulk import among
+from .sources import find_brain
+from .tables import bigrams, lines, words
 
 _JOINED = 4  # words of a context that SQL matches; more joins take longer to plan than the lines take to read
 

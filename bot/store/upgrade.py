@@ -4,9 +4,9 @@ from importlib.resources import files
 
 from sqlalchemy import Connection, Text, column, inspect, select, table
 
-from bot.errors import StoreError
+from ..errors import StoreError
 
-_MIGRATIONS = files("bot.migrations")
+_MIGRATIONS = files("blether.migrations")
 
 # A name of our own tells our databases from those of other programs that use Alembic.
 VERSION_TABLE = "blether_version"

@@ -2,7 +2,7 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from bot.store.database import Database
+from blether.store.database import Database
 from tests.support.chat import Chat
 
 

@@ -1,8 +1,8 @@
 from random import Random
 
-from bot.chat.commands import COMMANDS
-from bot.message import strip_formatting
-from bot.store.integrity import verify
+from blether.chat.commands import COMMANDS
+from blether.message import strip_formatting
+from blether.store.integrity import verify
 from tests.support.chat import ADMIN, ANN, OP, person
 
 ROUNDS = 400

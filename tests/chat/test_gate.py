@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.chat.gate import Gate
-from bot.chat.policy import Policy, Register
-from bot.chat.voice import LOST_FOR_WORDS
-from bot.message import Speaker
+from blether.chat.gate import Gate
+from blether.chat.policy import Policy, Register
+from blether.chat.voice import LOST_FOR_WORDS
+from blether.message import Speaker
 from tests.support.chat import ANN, BOB, network, person
 from tests.support.databases import teach
 

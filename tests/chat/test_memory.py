@@ -5,10 +5,10 @@ from datetime import timedelta
 
 import pytest
 
-from bot.chat import memory, upkeep
-from bot.chat.ledger import exchange
-from bot.errors import StoreError
-from bot.store.database import Database
+from blether.chat import memory, upkeep
+from blether.chat.ledger import exchange
+from blether.errors import StoreError
+from blether.store.database import Database
 from tests.support.chat import ANN, BOB, OP
 from tests.support.databases import file_bytes
 

@@ -1,8 +1,8 @@
 import pytest
 
-from bot.chat.commands import COMMANDS
-from bot.chat.commands.call import Rank
-from bot.chat.voice import LOST_FOR_WORDS
+from blether.chat.commands import COMMANDS
+from blether.chat.commands.call import Rank
+from blether.chat.voice import LOST_FOR_WORDS
 from tests.support.chat import ADMIN, ANN, BOB, OP, person
 from tests.support.databases import teach
 

@@ -1,8 +1,8 @@
 import pytest
 
-from bot.chat.consent import MAX_NICKS
-from bot.message import Message, Speaker
-from bot.store.marks import Kind
+from blether.chat.consent import MAX_NICKS
+from blether.message import Message, Speaker
+from blether.store.marks import Kind
 from tests.support.chat import ANN, BOB, OP, person
 from tests.support.databases import teach
 

@@ -1,10 +1,10 @@
 import pytest
 
-from bot.chat.echoes import Echoes
-from bot.chat.policy import Policy, Register
-from bot.chat.rules import Reason, Rules
-from bot.message import Message, Speaker
-from bot.store.said import KEPT
+from blether.chat.echoes import Echoes
+from blether.chat.policy import Policy, Register
+from blether.chat.rules import Reason, Rules
+from blether.message import Message, Speaker
+from blether.store.said import KEPT
 from tests.support.chat import ANN, BOB, network, person
 
 NOW = 1_800_000_000

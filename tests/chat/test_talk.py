@@ -2,9 +2,9 @@ import re
 
 import pytest
 
-from bot.chat.commands import COMMANDS
-from bot.chat.voice import EMPTY_BRAIN
-from bot.message import Message, Speaker
+from blether.chat.commands import COMMANDS
+from blether.chat.voice import EMPTY_BRAIN
+from blether.message import Message, Speaker
 from tests.support.chat import ADMIN, ANN, BOB, OP, person
 from tests.support.databases import teach
 

@@ -5,9 +5,9 @@ from math import log2
 import pytest
 from pytest import approx
 
-from bot.cli import inspect, main
-from bot.cli.inspect import END
-from bot.store.database import Database
+from blether.cli import inspect, main
+from blether.cli.inspect import END
+from blether.store.database import Database
 from tests.markov.counting import babble, follows_table, table_of
 from tests.support.databases import teach
 

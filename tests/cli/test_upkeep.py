@@ -2,8 +2,8 @@ import sys
 
 import pytest
 
-from bot.cli import main
-from bot.store.database import Database
+from blether.cli import main
+from blether.store.database import Database
 from tests.support.databases import model, teach, write_config
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from bot.config.loader import load
-from bot.errors import ConfigError
+from blether.config.loader import load
+from blether.errors import ConfigError
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from bot.config.durations import parse_duration
+from blether.config.durations import parse_duration
 
 
 @pytest.mark.parametrize(

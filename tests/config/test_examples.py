@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 import yaml
 
-from bot.config.loader import load
-from bot.config.settings import Behaviour, Channel, Config, Login, Metrics, Network
-from bot.config.starter import write_starter
-from bot.errors import ConfigError
+from blether.config.loader import load
+from blether.config.settings import Behaviour, Channel, Config, Login, Metrics, Network
+from blether.config.starter import write_starter
+from blether.errors import ConfigError
 
 ROOT = Path(__file__).parents[2]
 EXAMPLE = ROOT / "config.example.yaml"

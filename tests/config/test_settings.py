@@ -3,9 +3,9 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import make_url
 
-from bot.config.loader import from_options
-from bot.config.settings import Config, Network
-from bot.errors import ConfigError
+from blether.config.loader import from_options
+from blether.config.settings import Config, Network
+from blether.errors import ConfigError
 
 
 def test_the_nearest_setting_wins_and_lists_add_up(loaded):

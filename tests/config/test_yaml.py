@@ -4,8 +4,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from bot.config.loader import MAX_BYTES, load
-from bot.errors import ConfigError
+from blether.config.loader import MAX_BYTES, load
+from blether.errors import ConfigError
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from bot.logs.files import find_logs
-from bot.logs.options import Options
-from bot.logs.reader import read
+from blether.logs.files import find_logs
+from blether.logs.options import Options
+from blether.logs.reader import read
 
 
 @pytest.fixture(autouse=True)

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.errors import LogError
+from blether.errors import LogError
 
 
 def log(*stamps):

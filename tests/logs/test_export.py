@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from bot.logs.export import dump
-from bot.message import Message, Speaker
+from blether.logs.export import dump
+from blether.message import Message, Speaker
 
 MESSAGES = [
     Message(Speaker("Nell", "nell"), 'a "café"\t\u202e\u2028\ufeff🌊 ', True, 1614978307, None, True),

@@ -12,10 +12,10 @@ from datetime import date, timedelta
 
 import pytest
 
-from bot.errors import LogError
-from bot.logs.files import find_logs
-from bot.logs.options import UNDECODABLE, Options
-from bot.logs.reader import read
+from blether.errors import LogError
+from blether.logs.files import find_logs
+from blether.logs.options import UNDECODABLE, Options
+from blether.logs.reader import read
 
 LOG = "[12:00] <Nell> café\n[12:01] <kip> yes\n".encode()
 

@@ -1,7 +1,7 @@
 import re
 from pathlib import Path
 
-from bot.logs.options import FORMATS
+from blether.logs.options import FORMATS
 
 MANUAL = (Path(__file__).parents[2] / "docs/importing.md").read_text()
 

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from random import Random
 
-from bot.markov.tokens import EDGE, words
+from blether.markov.tokens import EDGE, words
 
 
 def table_of(texts, length):

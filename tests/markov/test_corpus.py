@@ -1,8 +1,8 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.markov.corpus import encode
-from bot.markov.tokens import EDGE, words
+from blether.markov.corpus import encode
+from blether.markov.tokens import EDGE, words
 
 
 def test_lines_share_one_edge():

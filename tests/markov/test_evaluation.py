@@ -2,8 +2,8 @@ import numpy as np
 from numpy.random import default_rng
 from pytest import approx
 
-from bot.markov.evaluation import evaluate, hold_out, score, split_of
-from bot.markov.tokens import EDGE
+from blether.markov.evaluation import evaluate, hold_out, score, split_of
+from blether.markov.tokens import EDGE
 
 
 def test_a_tenth_is_held_out_and_never_learned():

@@ -6,8 +6,8 @@ from nltk.lm import MLE, KneserNeyInterpolated
 from nltk.util import ngrams
 from pytest import approx
 
-from bot.markov.evaluation import split_of
-from bot.markov.ngrams import DISCOUNT, Model, perplexity
+from blether.markov.evaluation import split_of
+from blether.markov.ngrams import DISCOUNT, Model, perplexity
 from tests.markov.counting import babble, follows_table, table_of
 
 TRAINING = babble(80, 12)

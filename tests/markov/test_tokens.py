@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.markov.tokens import EDGE, join, phrase_pattern, skeleton, split, words
+from blether.markov.tokens import EDGE, join, phrase_pattern, skeleton, split, words
 
 texts = st.text(st.characters(exclude_categories=["Cc", "Cs"]) | st.sampled_from("ab .,(你。テーเก"), max_size=20)
 quickly = settings(derandomize=True, deadline=None, database=None)

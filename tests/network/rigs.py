@@ -7,11 +7,11 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from random import Random
 
-from bot.config.settings import Network
-from bot.network.client import Client
-from bot.network.joins import Joins
-from bot.network.session import Context, Session
-from bot.network.trouble import Journal
+from blether.config.settings import Network
+from blether.network.client import Client
+from blether.network.joins import Joins
+from blether.network.session import Context, Session
+from blether.network.trouble import Journal
 from tests.support.irc import TIMEOUT
 
 EPOCH = 1_800_000_000  # the wall clock when a Wire starts

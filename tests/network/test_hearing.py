@@ -2,8 +2,8 @@
 
 import pytest
 
-from bot.message import Message, Speaker
-from bot.network.line import parse
+from blether.message import Message, Speaker
+from blether.network.line import parse
 from tests.network.rigs import ALICE, EPOCH, ME, Wire, seated
 
 SAYS = f"{ALICE} PRIVMSG #chat :".encode()

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.network.line import encode
+from blether.network.line import encode
 from tests.network.rigs import ALICE, Wire, seated
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.network import login
+from blether.network import login
 from tests.network.rigs import until
 
 

@@ -3,8 +3,8 @@
 from itertools import product
 from random import Random
 
-from bot.markov.reply import Prompt, Style, compose
-from bot.store.chain import StoredChain
+from blether.markov.reply import Prompt, Style, compose
+from blether.store.chain import StoredChain
 from tests.support.databases import PLACE
 
 PEOPLE = ["i", "we", "you", "the neighbours", "my parents", "those cyclists"]

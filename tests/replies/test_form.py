@@ -6,10 +6,10 @@ import sys
 
 import pytest
 
-from bot.markov.reply import Style
-from bot.markov.reply.punctuation import bare, is_finished, sentences
-from bot.markov.tokens import words
-from bot.message import Message, Speaker
+from blether.markov.reply import Style
+from blether.markov.reply.punctuation import bare, is_finished, sentences
+from blether.markov.tokens import words
+from blether.message import Message, Speaker
 from tests.replies.brains import THINGS, WHERE, ask, chat, say
 from tests.support.databases import teach
 
@@ -63,7 +63,7 @@ def test_a_reply_that_starts_as_an_action_is_one(database):
 def test_a_seed_gives_the_same_replies_in_any_process(database, location):
     teach(database, chat(300))
     program = (
-        "import sys; from bot.store.database import Database; from tests.replies.brains import say;"
+        "import sys; from blether.store.database import Database; from tests.replies.brains import say;"
         "print(say(Database(sys.argv[1]), 'who painted those teapots near the harbour, or a canoe?', 6))"
     )
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}

@@ -7,8 +7,8 @@ from random import Random
 import pytest
 from hypothesis import given, settings, strategies
 
-from bot.markov.tokens import words
-from bot.store.chain import StoredChain
+from blether.markov.tokens import words
+from blether.store.chain import StoredChain
 from tests.replies.brains import CHINESE, JAPANESE, ask, chat, say, unspaced
 from tests.support.databases import PLACE, forget, teach
 

@@ -2,9 +2,9 @@
 
 from itertools import pairwise
 
-from bot.markov.reply import Style
-from bot.markov.tokens import words
-from bot.store.sources import Place
+from blether.markov.reply import Style
+from blether.markov.tokens import words
+from blether.store.sources import Place
 from tests.replies.brains import ask, chat, say
 from tests.support.databases import teach
 

@@ -2,10 +2,10 @@ from random import Random
 
 import pytest
 
-from bot.markov.reply import Prompt, Style
-from bot.markov.reply.keywords import find_keywords
-from bot.markov.tokens import words
-from bot.store.chain import StoredChain
+from blether.markov.reply import Prompt, Style
+from blether.markov.reply.keywords import find_keywords
+from blether.markov.tokens import words
+from blether.store.chain import StoredChain
 from tests.replies.brains import CHINESE, ask, chat, say, unspaced
 from tests.support.databases import PLACE, teach
 

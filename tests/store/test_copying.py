@@ -2,13 +2,13 @@ import stat
 
 import pytest
 
-from bot.errors import StoreError
-from bot.message import Message, Speaker
-from bot.store import bulk, copying, marks, said
-from bot.store.copying import back_up, move
-from bot.store.database import Database
-from bot.store.integrity import verify
-from bot.store.learning import OPTED_OUT
+from blether.errors import StoreError
+from blether.message import Message, Speaker
+from blether.store import bulk, copying, marks, said
+from blether.store.copying import back_up, move
+from blether.store.database import Database
+from blether.store.integrity import verify
+from blether.store.learning import OPTED_OUT
 from tests.store import workers
 from tests.support.databases import contents, forget, hear, stored_texts, teach
 

@@ -6,10 +6,10 @@ from random import Random
 
 import pytest
 
-from bot.store import upgrade
-from bot.store.database import Database
-from bot.store.forgetting import scrub
-from bot.store.integrity import verify
+from blether.store import upgrade
+from blether.store.database import Database
+from blether.store.forgetting import scrub
+from blether.store.integrity import verify
 from tests.store import workers
 from tests.support.databases import file_bytes, stored_texts, teach, write_config
 

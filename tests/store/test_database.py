@@ -7,10 +7,10 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from bot.errors import StoreError
-from bot.store import marks
-from bot.store.database import Database
-from bot.store.integrity import verify
+from blether.errors import StoreError
+from blether.store import marks
+from blether.store.database import Database
+from blether.store.integrity import verify
 from tests.store import workers
 from tests.support.databases import contents, stored_texts, teach
 

@@ -3,13 +3,13 @@ from random import Random
 
 import pytest
 
-from bot.logs import export
-from bot.message import Message, Speaker
-from bot.store import reading
-from bot.store.database import Database
-from bot.store.duplicates import Sieve
-from bot.store.learning import KNOWN, Part, foresee, learn
-from bot.store.sources import Place, Source
+from blether.logs import export
+from blether.message import Message, Speaker
+from blether.store import reading
+from blether.store.database import Database
+from blether.store.duplicates import Sieve
+from blether.store.learning import KNOWN, Part, foresee, learn
+from blether.store.sources import Place, Source
 from tests.support.databases import PLACE, forget, hear, model, stored_texts, teach
 
 NOON, HOUR, DAY = 1_700_000_000, 3600, 86_400

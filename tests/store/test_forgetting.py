@@ -6,12 +6,12 @@ from random import Random
 import pytest
 from sqlalchemy import event
 
-from bot.errors import StoreError
-from bot.message import Message, Speaker
-from bot.store import forgetting, marks, speakers
-from bot.store.database import Database
-from bot.store.forgetting import Selection, choose, erase, scrub
-from bot.store.sources import Place
+from blether.errors import StoreError
+from blether.message import Message, Speaker
+from blether.store import forgetting, marks, speakers
+from blether.store.database import Database
+from blether.store.forgetting import Selection, choose, erase, scrub
+from blether.store.sources import Place
 from tests.support.databases import PLACE, contents, file_bytes, forget, hear, model, stored_texts, teach
 
 PLACES = [PLACE, Place(PLACE.brain, "local", "#games"), Place("far/#chat", "far", "#chat")]

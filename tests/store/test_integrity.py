@@ -1,10 +1,10 @@
 import pytest
 
-from bot.errors import StoreError
-from bot.store import bulk
-from bot.store.database import Database
-from bot.store.integrity import Report, rebuild, verify
-from bot.store.sources import Place
+from blether.errors import StoreError
+from blether.store import bulk
+from blether.store.database import Database
+from blether.store.integrity import Report, rebuild, verify
+from blether.store.sources import Place
 from tests.support.databases import model, teach
 
 

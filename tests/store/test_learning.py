@@ -2,14 +2,14 @@ from random import Random
 
 import pytest
 
-from bot.errors import StoreError
-from bot.markov.tokens import EDGE
-from bot.message import Message, Speaker
-from bot.store import marks, reading, sources, speakers
-from bot.store.duplicates import Sieve
-from bot.store.integrity import verify
-from bot.store.learning import OPTED_OUT, TOO_LONG, Part, learn
-from bot.store.sources import Place, Source
+from blether.errors import StoreError
+from blether.markov.tokens import EDGE
+from blether.message import Message, Speaker
+from blether.store import marks, reading, sources, speakers
+from blether.store.duplicates import Sieve
+from blether.store.integrity import verify
+from blether.store.learning import OPTED_OUT, TOO_LONG, Part, learn
+from blether.store.sources import Place, Source
 from tests.support.databases import PLACE, contents, forget, hear, model, stored_texts, teach
 
 OTHER = Place("local/#other", "local", "#other")

@@ -2,10 +2,10 @@ from random import Random
 
 import pytest
 
-from bot.markov.tokens import EDGE, split, words
-from bot.markov.walks import Walker
-from bot.store import bulk, speakers
-from bot.store.plain import StoredIndex, newest_first
+from blether.markov.tokens import EDGE, split, words
+from blether.markov.walks import Walker
+from blether.store import bulk, speakers
+from blether.store.plain import StoredIndex, newest_first
 from tests.markov.counting import babble, follows_table, table_of
 from tests.support.databases import PLACE, teach
 

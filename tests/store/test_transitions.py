@@ -1,8 +1,8 @@
 from random import Random
 
-from bot.markov.tokens import EDGE
-from bot.store import speakers
-from bot.store.transitions import transitions
+from blether.markov.tokens import EDGE
+from blether.store import speakers
+from blether.store.transitions import transitions
 from tests.markov.counting import table_of
 from tests.support.databases import PLACE, teach
 

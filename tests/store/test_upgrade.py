@@ -7,13 +7,13 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import inspect
 
-from bot.errors import StoreError
-from bot.message import Message, Speaker
-from bot.store import reading, said, upgrade
-from bot.store.database import Database
-from bot.store.integrity import verify
-from bot.store.learning import KNOWN, OPTED_OUT
-from bot.store.tables import metadata
+from blether.errors import StoreError
+from blether.message import Message, Speaker
+from blether.store import reading, said, upgrade
+from blether.store.database import Database
+from blether.store.integrity import verify
+from blether.store.learning import KNOWN, OPTED_OUT
+from blether.store.tables import metadata
 from tests.store.workers import next_release
 from tests.support.databases import PLACE, contents, teach
 

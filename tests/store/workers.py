@@ -7,18 +7,18 @@ from importlib.resources import files
 from itertools import count
 from pathlib import Path
 
-from bot import importer
-from bot.cli import blether
-from bot.message import Message, Speaker
-from bot.store import forgetting, upgrade
-from bot.store.database import Database
+from blether import importer
+from blether.cli import blether
+from blether.message import Message, Speaker
+from blether.store import forgetting, upgrade
+from blether.store.database import Database
 from tests.support.databases import hear
 
 BATCH = 40
 
 # Forked from a process that has no database open and has done the slow imports.
 processes = multiprocessing.get_context("forkserver")
-processes.set_forkserver_preload([__name__, "alembic.command", "alembic.config", "bot.config.loader"])
+processes.set_forkserver_preload([__name__, "alembic.command", "alembic.config", "blether.config.loader"])
 
 _SECOND_FORMAT = """
 import sqlalchemy as sa
@@ -65,7 +65,7 @@ def batch(name, number):
 
 def next_release(folder, middle):
     """What `upgrade` holds in a release with one more format, whose migration runs `middle` half-way."""
-    migrations = Path(shutil.copytree(files("bot.migrations"), folder / "migrations"))
+    migrations = Path(shutil.copytree(files("blether.migrations"), folder / "migrations"))
     (migrations / "versions/9999_later.py").write_text(_SECOND_FORMAT.format(last=upgrade.FORMATS[-1], middle=middle))
     return {"_MIGRATIONS": migrations, "FORMATS": [*upgrade.FORMATS, "9999"]}
 

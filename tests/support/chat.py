@@ -4,13 +4,13 @@ import asyncio
 from pathlib import Path
 from random import Random
 
-from bot.chat.host import Host
-from bot.chat.memory import Memory
-from bot.chat.room import Services
-from bot.config.paths import Origin
-from bot.config.settings import Config
-from bot.message import Message, Speaker, fold_name
-from bot.store.reading import messages
+from blether.chat.host import Host
+from blether.chat.memory import Memory
+from blether.chat.room import Services
+from blether.config.paths import Origin
+from blether.config.settings import Config
+from blether.message import Message, Speaker, fold_name
+from blether.store.reading import messages
 
 
 def person(nick, account=None, *, operator=False, bot=False, host=None):

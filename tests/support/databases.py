@@ -15,12 +15,12 @@ import psycopg
 import pytest
 from sqlalchemy import select
 
-from bot.message import Message, Speaker
-from bot.store import forgetting, tables
-from bot.store.database import Database
-from bot.store.duplicates import Sieve
-from bot.store.learning import Part, learn
-from bot.store.sources import Place, Source
+from blether.message import Message, Speaker
+from blether.store import forgetting, tables
+from blether.store.database import Database
+from blether.store.duplicates import Sieve
+from blether.store.learning import Part, learn
+from blether.store.sources import Place, Source
 from tests.support.program import free_port
 from tests.support.servers import require
 

@@ -2,8 +2,8 @@
 
 import re
 
-from bot.chat.commands import admin, erasing, moderation, privacy, talk
-from bot.chat.commands.call import Call, Command, Rank, Scope
+from . import admin, erasing, moderation, privacy, talk
+from .call import Call, Command, Rank, Scope
 
 Request = tuple[Command, str]  # with the words that follow its name
 

@@ -2,10 +2,10 @@
 
 import re
 
-from bot.chat.commands.call import Answer, Call, Command, Rank, Refusal, Scope
-from bot.config.values import CHANNEL_KEY, CHANNEL_NAME
-from bot.message import fold_name
-from bot.store.marks import Kind, Mark
+from ...config.values import CHANNEL_KEY, CHANNEL_NAME
+from ...message import fold_name
+from ...store.marks import Kind, Mark
+from .call import Answer, Call, Command, Rank, Refusal, Scope
 
 _JOIN = re.compile(rf"({CHANNEL_NAME})(?:\s+({CHANNEL_KEY}))?")
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from enum import Enum, IntEnum, auto
 from typing import NamedTuple
 
-from bot.chat.memory import Memory
-from bot.chat.policy import Policy
-from bot.chat.room import Room, Services
-from bot.config.durations import parse_duration
-from bot.errors import BletherError, StoreError
-from bot.message import Link, Speaker
-from bot.store.marks import Mark
+from ...config.durations import parse_duration
+from ...errors import BletherError, StoreError
+from ...message import Link, Speaker
+from ...store.marks import Mark
+from ..memory import Memory
+from ..policy import Policy
+from ..room import Room, Services
 
 CONFIRM_SECONDS = 300
 _SAVE_SECONDS = 15

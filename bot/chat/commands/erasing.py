@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from functools import partial
 
-from bot.chat.commands.call import CONFIRM_SECONDS, Call, Command, Rank, Refusal, Scope
-from bot.chat.memory import Memory
-from bot.chat.people import find_person
-from bot.store.forgetting import Selection, choose
-from bot.wording import counted
+from ...store.forgetting import Selection, choose
+from ...wording import counted
+from ..memory import Memory
+from ..people import find_person
+from .call import CONFIRM_SECONDS, Call, Command, Rank, Refusal, Scope
 
 UNASKED = 20  # lines that are erased without a confirmation
 

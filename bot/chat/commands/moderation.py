@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from bot.chat.commands.call import Answer, Call, Command, Rank, Refusal, Scope
-from bot.chat.people import ACCOUNT, People, plain_name
-from bot.config.values import PERSON
-from bot.markov.tokens import skeleton, words
-from bot.message import fold_name
-from bot.store.marks import Kind, Mark
+from ...config.values import PERSON
+from ...markov.tokens import skeleton, words
+from ...message import fold_name
+from ...store.marks import Kind, Mark
+from ..people import ACCOUNT, People, plain_name
+from .call import Answer, Call, Command, Rank, Refusal, Scope
 
 MAX_MARKS = 500  # of one kind in one channel
 

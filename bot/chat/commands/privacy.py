@@ -2,13 +2,13 @@
 
 from contextlib import suppress
 
-from bot.chat import consent
-from bot.chat.commands.call import CONFIRM_SECONDS, Answer, Call, Command, Refusal, Scope
-from bot.errors import StoreError
-from bot.store.forgetting import Selection, choose
-from bot.store.marks import Kind
-from bot.store.speakers import Known
-from bot.wording import counted
+from ...errors import StoreError
+from ...store.forgetting import Selection, choose
+from ...store.marks import Kind
+from ...store.speakers import Known
+from ...wording import counted
+from .. import consent
+from .call import CONFIRM_SECONDS, Answer, Call, Command, Refusal, Scope
 
 
 async def _privacy(call: Call) -> str:

@@ -2,16 +2,16 @@
 
 from itertools import islice
 
-from bot.chat import consent
-from bot.chat.commands.call import Answer, Call, Command, Refusal
-from bot.chat.people import ACCOUNT, plain_name
-from bot.chat.voice import EMPTY_BRAIN
-from bot.markov.tokens import EDGE, END, words
-from bot.message import fold_name
-from bot.store import speakers, stats
-from bot.store.database import Connection
-from bot.store.transitions import transitions
-from bot.wording import counted
+from ...markov.tokens import EDGE, END, words
+from ...message import fold_name
+from ...store import speakers, stats
+from ...store.database import Connection
+from ...store.transitions import transitions
+from ...wording import counted
+from .. import consent
+from ..people import ACCOUNT, plain_name
+from ..voice import EMPTY_BRAIN
+from .call import Answer, Call, Command, Refusal
 
 _FOLLOWERS = 8
 _CONTEXT = 5

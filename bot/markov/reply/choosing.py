@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
-from bot.markov.reply.drafting import ECHO, Draft
-from bot.markov.reply.keywords import Keyword
-from bot.markov.reply.pool import Pool
-from bot.markov.reply.punctuation import bare, is_finished
-from bot.markov.reply.values import Chain, Prompt, Reply, Style
+from .drafting import ECHO, Draft
+from .keywords import Keyword
+from .pool import Pool
+from .punctuation import bare, is_finished
+from .values import Chain, Prompt, Reply, Style
 
 _FLUENT = 0.5  # what a draft gains if all its pairs are familiar
 _FAMILIAR = 30  # occurrences from which a pair is

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from random import Random
 
-from bot.markov.reply.choosing import Choice, Chooser
-from bot.markov.reply.drafting import Drafter, best_first
-from bot.markov.reply.gathering import gather
-from bot.markov.reply.keywords import Keyword, find_keywords
-from bot.markov.reply.pool import Pool
-from bot.markov.reply.punctuation import bare, with_full_stop
-from bot.markov.reply.values import Chain, Prompt, Reply, Style
-from bot.markov.tokens import words
+from ..tokens import words
+from .choosing import Choice, Chooser
+from .drafting import Drafter, best_first
+from .gathering import gather
+from .keywords import Keyword, find_keywords
+from .pool import Pool
+from .punctuation import bare, with_full_stop
+from .values import Chain, Prompt, Reply, Style
 
 _QUOTES_BELOW = 200  # lines; a smaller brain may have nothing new to say
 _BRIEF = 6  # words above the least

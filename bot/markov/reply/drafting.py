@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bot.markov.reply.keywords import Keyword
-from bot.markov.reply.pool import Places, Pool, Values
-from bot.markov.reply.splicing import Measures, Sheet, Splices, splice
-from bot.markov.reply.values import Style
+from .keywords import Keyword
+from .pool import Places, Pool, Values
+from .splicing import Measures, Sheet, Splices, splice
+from .values import Style
 
 # A text that holds every keyword gains 1, and more for each that is required.
 _REQUIRED = 2.5

@@ -6,9 +6,9 @@ from random import Random
 
 import numpy as np
 
-from bot.markov.reply.keywords import Keyword
-from bot.markov.reply.values import Chain, Line, Term
-from bot.markov.tokens import EDGE, words
+from ..tokens import EDGE, words
+from .keywords import Keyword
+from .values import Chain, Line, Term
 
 _LINES = 130
 _LUCK = 0.05

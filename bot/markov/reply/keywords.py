@@ -15,10 +15,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bot.markov.corpus import Numbers
-from bot.markov.reply.stems import find_relatives
-from bot.markov.reply.values import Chain, Prompt, Term
-from bot.markov.tokens import is_unspaced, words
+from ..corpus import Numbers
+from ..tokens import is_unspaced, words
+from .stems import find_relatives
+from .values import Chain, Prompt, Term
 
 _PROMPT_WORDS = 150
 _FORMS = 3

@@ -6,11 +6,11 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.markov.corpus import Numbers, encode
-from bot.markov.reply.keywords import Keyword
-from bot.markov.reply.punctuation import PAUSES, is_question, sentences
-from bot.markov.reply.values import Line, Pair, Prompt
-from bot.markov.tokens import EDGE, is_unspaced, join, split, words
+from ..corpus import Numbers, encode
+from ..tokens import EDGE, is_unspaced, join, split, words
+from .keywords import Keyword
+from .punctuation import PAUSES, is_question, sentences
+from .values import Line, Pair, Prompt
 
 _PLACES = 4000
 _CHARACTER = 0.5  # of a word, in an unspaced script

@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from bot.markov.tokens import is_unspaced, spaced
+from ..tokens import is_unspaced, spaced
 
 PAUSES = tuple(",.;:!?-…。、，；：！？،؟।")
 

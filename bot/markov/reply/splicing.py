@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bot.markov.corpus import Numbers
-from bot.markov.reply.pool import Flags, Places, Pool, Values
+from ..corpus import Numbers
+from .pool import Flags, Places, Pool, Values
 
 _PARTNERS = 4  # seams tried on each side of the best match for a place
 _LONGEST = 160  # pieces in a sentence that is spliced

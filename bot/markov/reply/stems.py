@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import Stemmer
 
-from bot.markov.reply.values import Chain
+from .values import Chain
 
 _STEMMED = 12  # words of a prompt
 _SHORTEST_STEM = 3

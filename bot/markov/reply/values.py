@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from random import Random
 from typing import NamedTuple, Protocol
 
-from bot.markov.corpus import Numbers
+from ..corpus import Numbers
 
 Pair = tuple[str, str]
 Term = tuple[str, ...]  # a word or a pair
