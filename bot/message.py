@@ -56,7 +56,7 @@ class Link(Protocol):
     def members(self, channel: str) -> Mapping[str, Speaker]:
         """Who is in a channel, by folded nick."""
 
-    def room(self, target: str, action: bool) -> int:
+    def max_text_bytes(self, target: str, action: bool) -> int:
         """How many bytes of text reach others whole in one line."""
 
     def send(self, target: str, text: str, *, action: bool = False, urgent: bool = False) -> None:

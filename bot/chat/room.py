@@ -47,7 +47,7 @@ class Room:
         return self._link.members(self.name).get(self._link.fold(nick))
 
     def gate(self, asker: Speaker | None, label: str = "") -> Gate:
-        room = self._link.room(self.name, action=True) - len(label.encode())
+        room = self._link.max_text_bytes(self.name, action=True) - len(label.encode())
         return Gate(self.policy, asker, self._link.members(self.name), room)
 
     def screen(self, message: Message) -> Message | None:

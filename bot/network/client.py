@@ -81,8 +81,8 @@ class Client:
     def members(self, channel: str) -> Mapping[str, Speaker]:
         return self._session.roster.channels.get(self.fold(channel), {})
 
-    def room(self, target: str, action: bool) -> int:
-        return self._session.room(target, action)
+    def max_text_bytes(self, target: str, action: bool) -> int:
+        return self._session.max_text_bytes(target, action)
 
     def send(self, target: str, text: str, *, action: bool = False, urgent: bool = False) -> None:
         self._session.send(target, text, time.monotonic(), action=action, urgent=urgent)

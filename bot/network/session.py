@@ -90,7 +90,7 @@ class Session:
         self._flush(now)
         return min(self.outbox.due() - now, self._settings.timeout / 8, _GREETING_SECONDS / 2)
 
-    def room(self, target: str, action: bool) -> int:
+    def max_text_bytes(self, target: str, action: bool) -> int:
         me = self.roster.user(self.nick.current)
         address = (me.address if me else "").ljust(_LONGEST_ADDRESS)
         nick = max(self.nick.current, self._settings.nick, key=len)
@@ -98,7 +98,7 @@ class Session:
         return max(0, MAX_BYTES - len(relayed.encode(self._settings.encoding, "replace")))
 
     def send(self, target: str, text: str, now: float, *, action: bool = False, urgent: bool = False) -> None:
-        text = fit(text.replace("\x01", ""), self.room(target, action), self._settings.encoding)
+        text = fit(text.replace("\x01", ""), self.max_text_bytes(target, action), self._settings.encoding)
         if not (self.ready and text.strip() and self._may_address(target)):
             return
         if urgent:

@@ -39,7 +39,7 @@ def test_any_text_makes_one_whole_line_that_fits_behind_the_longest_prefix(piece
 
 def test_text_of_just_the_room_is_sent_whole():
     wire = seated()
-    text = "x" * wire.session.room("#chat", True)
+    text = "x" * wire.session.max_text_bytes("#chat", True)
     assert len(text) > 390
     assert wire.say("#chat", text, action=True) == [f"PRIVMSG #chat :\x01ACTION {text}\x01"]
 

@@ -88,7 +88,7 @@ def test_what_is_sent_is_what_others_receive(server, connect, request):
     server = request.getfixturevalue(server)
     alice = in_chat(server)
     bot = connect(server.port, nick="b" * 30).until_in()
-    room = bot.call(lambda client: client.room("#chat", False))
+    room = bot.call(lambda client: client.max_text_bytes("#chat", False))
     for text, received in [
         ("語" * 400, "語" * (room // 3)),
         ("one\rQUIT\nQUIT\0two \x01VERSION\x01", "one QUIT QUIT two VERSION"),

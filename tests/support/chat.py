@@ -39,7 +39,7 @@ class ListLink:
     def members(self, channel):
         return self.present.setdefault(channel, {})
 
-    def room(self, target, action):
+    def max_text_bytes(self, target, action):
         return 400
 
     def send(self, target, text, *, action=False, urgent=False):
