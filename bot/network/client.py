@@ -1,4 +1,4 @@
-"""One network, for as long as the bot runs: it connects, stays, and comes back."""
+"""The client for one network: it connects, runs a Session on the socket, and reconnects."""
 
 import asyncio
 import time
@@ -13,13 +13,14 @@ from ..errors import describe_bug
 from ..message import Message, Speaker
 from .backoff import Backoff
 from .connection import Connection
+from .errors import Lost, Refused
 from .joins import Joins
+from .log import RedactingLog, logger
 from .session import Context, Session
-from .trouble import Journal, Lost, Refused, log
 
 _STEADY_SECONDS = 60  # a connection that lasted this long resets the back-off
 _REFUSED_SECONDS = 60
-_PARTING_SECONDS = 3
+_QUIT_SECONDS = 3
 _QUIET_SECONDS = 0.25
 
 _connection_settings = attrgetter(
@@ -39,15 +40,15 @@ class Client:
         clock: Callable[[], float] = time.time,
         keep_up: Callable[[], Awaitable[None]] | None = None,
     ) -> None:
-        """`keep_up` is awaited before each read, so that whoever takes the messages can slow a flood down."""
+        """`keep_up` is awaited before each read, so that the receiver can apply back-pressure."""
         self._settings, self._keep_up = settings, keep_up
-        self._journal = Journal(settings)
-        self._context = Context(on_message, on_invite, self._journal, Joins(self._journal), rng, clock)
+        self._log = RedactingLog(settings)
+        self._context = Context(on_message, on_invite, self._log, Joins(self._log), rng, clock)
         self._session = self._new_session()
         self._connection: Connection | None = None
-        self._staying: asyncio.Task[None] | None = None
-        self._faults: set[str] = set()
-        self._had_accounts = False  # between connections, a nick must not come to count as proof
+        self._reconnecting: asyncio.Task[None] | None = None
+        self._reported: set[str] = set()
+        self._had_accounts = False  # remembered while disconnected, so that a bare nick is not trusted meanwhile
 
     @property
     def connected(self) -> bool:
@@ -103,10 +104,10 @@ class Client:
 
     def reconfigure(self, settings: Network) -> None:
         before, self._settings = self._settings, settings
-        self._journal.hide_passwords(settings)
-        if self._staying and _connection_settings(before) != _connection_settings(settings):
-            self._journal.info("reconnecting with the new settings")
-            self._staying.cancel()
+        self._log.hide_passwords(settings)
+        if self._reconnecting and _connection_settings(before) != _connection_settings(settings):
+            self._log.info("reconnecting with the new settings")
+            self._reconnecting.cancel()
         else:
             self._session.reconfigure(settings)
             self._wake()
@@ -115,26 +116,26 @@ class Client:
         """Stay on the network until cancelled."""
         task = asyncio.current_task()
         while task and not task.cancelling():
-            self._staying = asyncio.create_task(self._stay())
-            with suppress(asyncio.CancelledError):  # from outside, which ends the loop, or by reconfigure
-                await self._staying
+            self._reconnecting = asyncio.create_task(self._keep_connected())
+            with suppress(asyncio.CancelledError):  # reconfigure cancels only the inner task
+                await self._reconnecting
         raise asyncio.CancelledError
 
-    async def _stay(self) -> None:
+    async def _keep_connected(self) -> None:
         backoff = Backoff(1, 300)
         while True:
             began = time.monotonic()
             try:
-                await self._visit()
-            except Lost as trouble:
+                await self._run_connection()
+            except Lost as error:
                 if time.monotonic() - began >= _STEADY_SECONDS + self._settings.timeout:
                     backoff.reset()
-                wait = max(backoff.next_wait(), _REFUSED_SECONDS if isinstance(trouble, Refused) else 0)
+                wait = max(backoff.next_wait(), _REFUSED_SECONDS if isinstance(error, Refused) else 0)
                 wait *= self._context.rng.uniform(0.5, 1)
-                self._journal.warning(f"{trouble}. Trying again in {wait:.1f} s")
+                self._log.warning(f"{error}. Trying again in {wait:.1f} s")
                 await asyncio.sleep(wait)
 
-    async def _visit(self) -> None:
+    async def _run_connection(self) -> None:
         """One connection, from start to end."""
         self._session = self._new_session()
         connection = self._connection = Connection(self._settings, self._session.login.start)
@@ -145,22 +146,22 @@ class Client:
                     await self._keep_up()
                 self._receive(await connection.read(self._tick()))
         except asyncio.CancelledError:
-            await self._take_leave(connection)
+            await self._quit(connection)
             raise
         finally:
             connection.close()
             self._had_accounts = self.has_accounts
             self._connection, self._session = None, self._new_session()
 
-    async def _take_leave(self, connection: Connection) -> None:
+    async def _quit(self, connection: Connection) -> None:
         """Say QUIT, and read on until the server hangs up or falls quiet, so that no line under way is lost."""
         connection.send_raw("QUIT :Goodbye")
         self._connection = None
-        deadline = time.monotonic() + _PARTING_SECONDS
+        deadline = time.monotonic() + _QUIT_SECONDS
         quiet_at = time.monotonic() + _QUIET_SECONDS
         with suppress(Lost):
-            while (patience := quiet_at - time.monotonic()) > 0:
-                if lines := await connection.read(patience):
+            while (timeout := quiet_at - time.monotonic()) > 0:
+                if lines := await connection.read(timeout):
                     self._receive(lines)
                     quiet_at = min(time.monotonic() + _QUIET_SECONDS, deadline)
             self._receive(connection.take())
@@ -185,11 +186,11 @@ class Client:
             raise Lost("a fault in the bot ended the connection") from None
 
     def _report(self, error: Exception, outcome: str) -> None:
-        """Log a fault once for each place."""
+        """Log a bug, once for each distinct traceback."""
         fault = describe_bug(error)
-        if fault not in self._faults:
-            self._faults.add(fault)
-            log.error("%s: %s because of a bug; please report it\n%s", self._settings.name, outcome, fault)
+        if fault not in self._reported:
+            self._reported.add(fault)
+            logger.error("%s: %s because of a bug; please report it\n%s", self._settings.name, outcome, fault)
 
     def _new_session(self) -> Session:
         return Session(self._settings, self._context, self._write, time.monotonic())

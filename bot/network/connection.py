@@ -1,4 +1,4 @@
-"""The socket: the library's connection, made to hand over raw lines in small batches and to log none of them."""
+"""The socket: the library's connection, changed to return raw lines in small batches and never to log them."""
 
 import asyncio
 import ssl
@@ -8,9 +8,9 @@ from irc.client_aio import AioConnection, AioReactor
 from irc.connection import AioFactory
 
 from ..config.settings import Network
+from .errors import Lost, Refused
 from .line import encode
 from .roster import real_name
-from .trouble import Lost, Refused
 
 _BATCH = 8192  # bytes handled before other tasks get a turn
 _MAX_LINE = 16_384  # tags may take 8,191 bytes
@@ -24,7 +24,7 @@ class Connection(AioConnection):  # type: ignore[misc]
         super().__init__(AioReactor(on_connect=lambda *_: on_connect(), loop=asyncio.get_running_loop()))
         self._settings = settings
         self._unread = bytearray()
-        self._news = asyncio.Event()
+        self._woken = asyncio.Event()
         self._unfinished = b""
         self._closed = self._heard = False
         self.transport: asyncio.Transport | None = None
@@ -34,8 +34,8 @@ class Connection(AioConnection):  # type: ignore[misc]
         settings = self._settings
         password = settings.password and f":{settings.password.get_secret_value()}"  # it may hold a space
         context = await asyncio.to_thread(_tls_context, settings) if settings.tls else None
-        patience = context and min(settings.timeout / 2, _HANDSHAKE_SECONDS)  # a plain port leaves it unanswered
-        factory = AioFactory(ssl=context, ssl_handshake_timeout=patience, happy_eyeballs_delay=0.25)
+        timeout = context and min(settings.timeout / 2, _HANDSHAKE_SECONDS)  # a plain port never answers it
+        factory = AioFactory(ssl=context, ssl_handshake_timeout=timeout, happy_eyeballs_delay=0.25)
         place = f"{settings.host} port {settings.port}"
         try:
             async with asyncio.timeout(settings.timeout):
@@ -50,12 +50,12 @@ class Connection(AioConnection):  # type: ignore[misc]
         except (OSError, UnicodeError) as error:
             raise Lost(f"cannot reach {place} ({str(error) or 'timed out'}); check host and port") from None
 
-    async def read(self, patience: float) -> list[bytes]:
-        """Some lines, or none after `patience` seconds or a call of `wake`. Raises Lost after the last line."""
+    async def read(self, timeout: float) -> list[bytes]:
+        """Some lines, or none after `timeout` seconds or a call of `wake`. Raises Lost after the last line."""
         if self._unread or self._closed:
             await asyncio.sleep(0)
         else:
-            await self._wait(patience)
+            await self._wait(timeout)
         if self._closed and not self._unread:
             raise Lost("the connection was closed" + ("" if self._heard else f" before a word came; {_TLS_ADVICE}"))
         return self.take(_BATCH)
@@ -69,21 +69,21 @@ class Connection(AioConnection):  # type: ignore[misc]
         return [line.rstrip(b"\r") for line in lines if 1 < len(line) <= _MAX_LINE]
 
     def wake(self) -> None:
-        self._news.set()
+        self._woken.set()
 
     def close(self) -> None:
         if self.transport:
             self.transport.abort()
 
-    async def _wait(self, patience: float) -> None:
+    async def _wait(self, timeout: float) -> None:
         if self.transport:
             self.transport.resume_reading()
-        timer = asyncio.get_running_loop().call_later(patience, self.wake)
+        timer = asyncio.get_running_loop().call_later(timeout, self.wake)
         try:
-            await self._news.wait()
+            await self._woken.wait()
         finally:
             timer.cancel()
-            self._news.clear()
+            self._woken.clear()
 
     # The rest is called by the library.
 

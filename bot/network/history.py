@@ -10,7 +10,7 @@ from datetime import datetime
 
 from .line import Line
 
-PRIVATE = ""  # counts as a channel that is joined on connecting
+PRIVATE = ""  # the key for private messages, treated as a channel that is joined on connecting
 
 _HISTORY_BATCH = re.compile("history|playback")
 _ANNOUNCEMENT = re.compile(r"replaying|play(ing )?back", re.I)
@@ -35,7 +35,7 @@ class History:
         self._fenced: set[str] = set()
 
     def handle(self, line: Line) -> None:
-        # Only the newest counts: a bouncer repeats the greeting that it once got, with the stamps of that day.
+        # Keep only the newest stamp: a bouncer replays the server's original greeting, with its old stamps.
         if "!" not in line.source and (stamp := _stamp(line)) and stamp > self._latest:
             self._latest, self._skew = stamp, stamp - self._clock()
         match line.command, line.params:
@@ -60,7 +60,7 @@ class History:
             self._announced.add(channel)
 
     def fence(self) -> None:
-        """Nothing marks the end of announced playback, but it is sent in one go, so a PONG can only come after it."""
+        """Send a PING to find the end of announced playback: it is sent in one go, so the PONG comes after it."""
         if self._announced and not self._fenced:
             self._fenced, self._announced = self._announced, set()
             self._write("PING :history")

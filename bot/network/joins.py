@@ -1,4 +1,4 @@
-"""The channels that the bot should be in, and getting there. This outlives a connection, as a kick must."""
+"""Which channels to be in, and when to send JOIN. This outlives a connection, so that a kick is remembered."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from ..message import fold_name
 from .backoff import Backoff
-from .trouble import Journal
+from .log import RedactingLog
 
 _NAME = re.compile(r"[^\w\x00- ,:][^\x00- ,]{0,199}")
 _KEY = re.compile(r"[^\x00- ,:][^\x00- ,]{0,99}")
@@ -21,7 +21,7 @@ _ADVICE = {
 
 
 @dataclass
-class Wish:
+class WantedChannel:
     name: str
     key: str | None
     barred: bool = False  # by a kick or a ban
@@ -29,55 +29,55 @@ class Wish:
 
 
 class Joins:
-    def __init__(self, journal: Journal) -> None:
-        self._journal = journal
-        self._wishes: dict[str, Wish] = {}
+    def __init__(self, log: RedactingLog) -> None:
+        self._log = log
+        self._wanted: dict[str, WantedChannel] = {}
         self._inside: set[str] = set()
-        self._missing: dict[str, Wish] = {}
+        self._missing: dict[str, WantedChannel] = {}
 
     def want(self, channels: Mapping[str, str | None]) -> None:
-        self._journal.hide(channels.values())
-        before, self._wishes = self._wishes, {}
+        self._log.hide(channels.values())
+        before, self._wanted = self._wanted, {}
         for name, key in channels.items():
             if not _NAME.fullmatch(name) or (key and not _KEY.fullmatch(key)):
-                self._journal.warning(f"cannot join {name}: give a name like #chat, and no space or comma in a key")
+                self._log.warning(f"cannot join {name}: give a name like #chat, and no space or comma in a key")
                 continue
-            wish = before.get(fold_name(name))
-            self._wishes[fold_name(name)] = wish if wish and wish.key == key else Wish(name, key)
-        self._review()
+            wanted = before.get(fold_name(name))
+            self._wanted[fold_name(name)] = wanted if wanted and wanted.key == key else WantedChannel(name, key)
+        self._update_missing()
 
-    def welcome_in(self, channel: str) -> bool:
+    def is_wanted(self, channel: str) -> bool:
         """Whether the bot should listen and speak in a channel."""
-        wish = self._wishes.get(fold_name(channel))
-        return wish is not None and not wish.barred
+        wanted = self._wanted.get(fold_name(channel))
+        return wanted is not None and not wanted.barred
 
     def start_over(self) -> None:
         self._inside.clear()
-        for wish in self._wishes.values():
-            wish.retry.reset()
-        self._review()
+        for wanted in self._wanted.values():
+            wanted.retry.reset()
+        self._update_missing()
 
     def rejoin(self, channel: str) -> None:
-        if wish := self._wishes.get(fold_name(channel)):
-            wish.barred = False
-            wish.retry.reset()
-            self._review()
+        if wanted := self._wanted.get(fold_name(channel)):
+            wanted.barred = False
+            wanted.retry.reset()
+            self._update_missing()
 
     def entered(self, channel: str) -> None:
-        if fold_name(channel) in self._wishes:
+        if fold_name(channel) in self._wanted:
             self._inside.add(fold_name(channel))
             self.rejoin(channel)
-            self._journal.info(f"joined {channel}")
+            self._log.info(f"joined {channel}")
 
     def leaving(self, channel: str) -> None:
         self._inside.discard(fold_name(channel))
 
     def bar(self, channel: str, why: str) -> None:
-        if wish := self._wishes.get(fold_name(channel)):
-            wish.barred = True
+        if wanted := self._wanted.get(fold_name(channel)):
+            wanted.barred = True
             self.leaving(channel)
-            self._review()
-            self._journal.warning(f"{why}; staying out until an admin invites the bot or tells it to join")
+            self._update_missing()
+            self._log.warning(f"{why}; staying out until an admin invites the bot or tells it to join")
 
     def refused(self, channel: str, error: str, reason: str) -> None:
         if fold_name(channel) not in self._missing:
@@ -85,25 +85,25 @@ class Joins:
         if error == "bannedfromchan":
             self.bar(channel, f"banned from {channel}")
         else:
-            self._journal.warning(f"cannot join {channel} ({reason}); {_ADVICE.get(error, 'will try again')}")
+            self._log.warning(f"cannot join {channel} ({reason}); {_ADVICE.get(error, 'will try again')}")
 
     def requests(self, now: float, most: int | None) -> Iterator[str]:
         """JOIN lines for the channels that are due a try, with at most `most` in each."""
-        due = [wish for wish in self._missing.values() if wish.retry.attempt(now)]
-        group: list[Wish] = []
-        for wish in sorted(due, key=lambda wish: not wish.key):  # keys are matched to names by position
-            if group and (len(group) in (most, _LIST_LENGTH) or len(_join([*group, wish]).encode()) > _LIST_BYTES):
+        due = [wanted for wanted in self._missing.values() if wanted.retry.attempt(now)]
+        group: list[WantedChannel] = []
+        for wanted in sorted(due, key=lambda wanted: not wanted.key):  # keys are matched to names by position
+            if group and (len(group) in (most, _LIST_LENGTH) or len(_join([*group, wanted]).encode()) > _LIST_BYTES):
                 yield _join(group)
                 group = []
-            group.append(wish)
+            group.append(wanted)
         if group:
             yield _join(group)
 
-    def _review(self) -> None:
-        self._missing = {name: w for name, w in self._wishes.items() if not w.barred and name not in self._inside}
+    def _update_missing(self) -> None:
+        self._missing = {name: w for name, w in self._wanted.items() if not w.barred and name not in self._inside}
 
 
-def _join(group: list[Wish]) -> str:
-    names = ",".join(wish.name for wish in group)
-    keys = ",".join(wish.key for wish in group if wish.key)
+def _join(group: list[WantedChannel]) -> str:
+    names = ",".join(wanted.name for wanted in group)
+    keys = ",".join(wanted.key for wanted in group if wanted.key)
     return f"JOIN {names} {keys}" if keys else f"JOIN {names}"

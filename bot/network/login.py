@@ -6,8 +6,9 @@ from collections.abc import Callable
 
 from ..config.settings import Network
 from ..message import strip_formatting
+from .errors import Lost, Refused
 from .line import Line
-from .trouble import Journal, Lost, Refused
+from .log import RedactingLog
 
 _WANTED = frozenset(
     {
@@ -25,13 +26,13 @@ _SASL_CHUNK = 400
 _ACCEPTED = re.compile(r"you are (now|already|successfully) (identified|logged in|recognized)|password accepted", re.I)
 _REJECTED = re.compile(
     r"(invalid|incorrect) password|password incorrect|identify failed"
-    r"|(?<!your nickname )(is not|isn't) (a )?registered",  # not the hint that greets a nick which is no account
+    r"|(?<!your nickname )(is not|isn't) (a )?registered",  # but not the notice that greets any unregistered nick
     re.I,
 )
 
 
 class Login:
-    def __init__(self, settings: Network, write: Callable[[str], None], journal: Journal) -> None:
+    def __init__(self, settings: Network, write: Callable[[str], None], log: RedactingLog) -> None:
         login = settings.login
         self.capabilities: set[str] = set()
         self.done = login is None
@@ -40,7 +41,7 @@ class Login:
         self._account = (login and login.account) or settings.nick
         self._password = login.password.get_secret_value() if login and login.password else ""
         self._write = write
-        self._journal = journal
+        self._log = log
         self._offered: set[str] = set()
         self._negotiating = True
 
@@ -112,7 +113,7 @@ class Login:
         payload = b64encode(plain.encode()).decode()
         # A short chunk ends the payload, so one that fills its last chunk gets an empty one more.
         chunks = [payload[start : start + _SASL_CHUNK] for start in range(0, len(payload) + 1, _SASL_CHUNK)]
-        self._journal.hide(chunks)
+        self._log.hide(chunks)
         for chunk in chunks:
             self._write(f"AUTHENTICATE {chunk or '+'}")
 
@@ -135,7 +136,7 @@ class Login:
 
     def _succeed(self) -> None:
         self.done = True
-        self._journal.info("logged in")
+        self._log.info("logged in")
 
     def _failure(self, reason: str) -> Refused:
         check = "that the certificate is added to it" if self._method == "external" else "login.password"

@@ -12,7 +12,7 @@ from irc.server import IRCClient, IRCServer
 _POLL_SECONDS = 0.02
 
 
-class _Guest(IRCClient):  # type: ignore[misc]
+class _Client(IRCClient):  # type: ignore[misc]
     def _handle_one(self) -> None:
         """As the library's, which spins because it also waits for the socket to be writable."""
         try:
@@ -21,7 +21,7 @@ class _Guest(IRCClient):  # type: ignore[misc]
             if self.server.closing:
                 raise self.Disconnect
             if select.select([self.request], [], [], _POLL_SECONDS)[0]:
-                with self.server.turn:
+                with self.server.lock:
                     self._handle_incoming()
         except (OSError, UnicodeError) as error:
             raise self.Disconnect from error
@@ -33,18 +33,18 @@ class _Guest(IRCClient):  # type: ignore[misc]
         raise self.Disconnect  # `finish` tells the others
 
     def finish(self) -> None:
-        with self.server.turn:
+        with self.server.lock:
             super().finish()
 
 
 class _Server(IRCServer):  # type: ignore[misc]
     def __init__(self) -> None:
-        super().__init__(("127.0.0.1", 0), _Guest)
-        self.turn = threading.Lock()  # the library shares its channels between threads with no lock
+        super().__init__(("127.0.0.1", 0), _Client)
+        self.lock = threading.Lock()  # the library shares its channels between threads with no lock
         self.closing = False
 
     def handle_error(self, request: object, client_address: object) -> None:
-        """Say nothing: a guest who trips the server up is disconnected, and that is all."""
+        """Say nothing: a client that causes an error is just disconnected."""
 
 
 @contextmanager

@@ -4,9 +4,10 @@ from collections.abc import Callable
 from random import Random
 
 from .backoff import Backoff
+from .errors import Refused
 from .features import Features
 from .line import Line
-from .trouble import Journal, Refused
+from .log import RedactingLog
 
 _MAX_REFUSALS = 8
 _NICK_REFUSED = ("nicknameinuse", "erroneusnickname", "nickcollision", "unavailresource")
@@ -14,18 +15,18 @@ _NICK_REFUSED = ("nicknameinuse", "erroneusnickname", "nickcollision", "unavailr
 
 class Nick:
     def __init__(
-        self, wanted: str, features: Features, write: Callable[[str], None], journal: Journal, rng: Random
+        self, wanted: str, features: Features, write: Callable[[str], None], log: RedactingLog, rng: Random
     ) -> None:
         self.current = self._wanted = wanted
         self.registered = False
         self._features = features
         self._write = write
-        self._journal = journal
+        self._log = log
         self._rng = rng
         self._refusals = 0
         self._retry = Backoff(2, 60)
         self._evicted = False
-        self._comeback = Backoff(60, 3600)  # services that guard the nick would rename the bot again and again
+        self._retry_after_eviction = Backoff(60, 3600)  # services that guard the nick would keep renaming the bot
 
     def is_me(self, nick: str) -> bool:
         return self._features.fold(nick) == self._features.fold(self.current)
@@ -42,17 +43,17 @@ class Nick:
             case "nick", [nick, *_] if self.is_me(line.nick):
                 self._evicted = self.current == self._allowed
                 self.current = nick
-                self._journal.info(f"now known as {nick}")
+                self._log.info(f"now known as {nick}")
             case "nick" | "quit", _ if self._features.fold(line.nick) == self._features.fold(self._allowed):
                 self._retry.reset()
             case command, [*_, reason] if command in _NICK_REFUSED and not self.registered:
                 self._take_another(reason)
             case "erroneusnickname", [*_, reason]:
-                self._journal.warning(f"the server does not allow the nick {self._wanted} ({reason}); set another")
+                self._log.warning(f"the server does not allow the nick {self._wanted} ({reason}); set another")
 
     def claim(self, now: float) -> str | None:
         """The line that asks for the wanted nick, when it is time to."""
-        if self.current == self._allowed or (self._evicted and not self._comeback.attempt(now)):
+        if self.current == self._allowed or (self._evicted and not self._retry_after_eviction.attempt(now)):
             return None
         self._evicted = False
         return f"NICK {self._allowed}" if self._retry.attempt(now) else None
@@ -67,6 +68,6 @@ class Nick:
             raise Refused(f"the server takes no nick like {self._wanted} ({reason}); set another")
         # Nine characters are allowed everywhere.
         other = f"{self._wanted}_" if self._refusals == 1 else f"{self._wanted[:6]}{self._rng.randrange(1000):03}"
-        self._journal.warning(f"cannot have the nick {self.current} ({reason}); trying {other} for now")
+        self._log.warning(f"cannot have the nick {self.current} ({reason}); trying {other} for now")
         self.current = other
         self._write(f"NICK {other}")

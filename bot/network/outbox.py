@@ -1,6 +1,6 @@
 """What waits to be sent, and when it may go.
 
-Speech goes one line an interval. Chores (JOIN, WHO and the like) may go in a short burst, but all lines together
+Messages go one an interval. Other commands (JOIN, WHO and the like) may go in a short burst, but all lines together
 keep to the same average, which is the flood rule of RFC 1459, section 8.10.
 """
 
@@ -12,11 +12,11 @@ _URGENT_RUN = 3  # urgent lines in a row, before an ordinary one gets its turn
 _ORDINARY_SECONDS = 8  # each queue holds what can be sent in this time
 _URGENT_SECONDS = 30
 _MAX_LINES = 200
-_MAX_CHORES = 1000
+_MAX_COMMANDS = 1000
 
 
-class _Turns:
-    """Lines by target. Targets take turns, and the one with most lines pays for an overflow."""
+class _RoundRobin:
+    """Lines by target. Targets take turns, and on overflow the one with most lines loses its oldest."""
 
     def __init__(self) -> None:
         self._lines: dict[str, deque[tuple[str, float]]] = {}  # each with the time when it goes stale
@@ -54,18 +54,18 @@ class _Turns:
 class Outbox:
     def __init__(self, interval: float) -> None:
         self.interval = interval
-        self._chores: deque[str] = deque(maxlen=_MAX_CHORES)
-        self._urgent, self._ordinary = _Turns(), _Turns()
+        self._commands: deque[str] = deque(maxlen=_MAX_COMMANDS)
+        self._urgent, self._ordinary = _RoundRobin(), _RoundRobin()
         self._paid_until = self._last_speech = -inf
-        self._chore_was_last = False
+        self._command_was_last = False
         self._urgent_run = 0
 
     def __len__(self) -> int:
-        return len(self._chores) + len(self._urgent) + len(self._ordinary)
+        return len(self._commands) + len(self._urgent) + len(self._ordinary)
 
-    def add_chore(self, line: str) -> None:
-        if line not in self._chores:
-            self._chores.append(line)
+    def add_command(self, line: str) -> None:
+        if line not in self._commands:
+            self._commands.append(line)
 
     def add_urgent(self, target: str, line: str) -> None:
         self._urgent.add(target, line, inf, self._capacity(_URGENT_SECONDS, least=8))
@@ -83,18 +83,18 @@ class Outbox:
 
     def due(self) -> float:
         """When the next line may go."""
-        return self._credit_due() if self._chores else self._speech_due()
+        return self._credit_due() if self._commands else self._speech_due()
 
     def take(self, now: float) -> str | None:
         """The line to send now, if there is one."""
         self._ordinary.drop_stale(now)
         if now < self.due():
             return None
-        speech_has_turn = self._chore_was_last and now >= self._speech_due()
-        self._chore_was_last = bool(self._chores) and not speech_has_turn
+        speech_has_turn = self._command_was_last and now >= self._speech_due()
+        self._command_was_last = bool(self._commands) and not speech_has_turn
         self._paid_until = max(self._paid_until, now) + self.interval
-        if self._chore_was_last:
-            return self._chores.popleft()
+        if self._command_was_last:
+            return self._commands.popleft()
         self._last_speech = now
         return self._take_speech()
 

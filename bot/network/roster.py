@@ -1,4 +1,4 @@
-"""Who is in each of the bot's channels. A user is known only while in sight, so nobody inherits an account."""
+"""Who is in each of the bot's channels. Users are dropped on leaving, so a reused nick inherits no account."""
 
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
@@ -31,7 +31,7 @@ class User:
     address: str = ""  # user@host
     account: str | None = None
     bot: bool = False
-    described: bool = False  # all that WHO would tell is known
+    described: bool = False  # WHO would add nothing
     modes: dict[str, str] = field(default_factory=dict)  # status modes, by folded channel
 
     def describe(self, address: str, account: str | None, name: str) -> None:
@@ -76,8 +76,8 @@ class Roster:
     def user(self, nick: str) -> User | None:
         return self._users.get(self._fold(nick))
 
-    def is_stranger(self, nick: str) -> bool:
-        """Whether WHO would tell more of someone in sight."""
+    def needs_who(self, nick: str) -> bool:
+        """Whether WHO would tell more about a member of one of the bot's channels."""
         user = self.user(nick)
         return user is not None and not user.described
 

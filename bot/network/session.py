@@ -7,19 +7,20 @@ from random import Random
 
 from ..config.settings import Network
 from ..message import Message, Speaker, strip_formatting
-from .census import Census
+from .errors import Lost, Refused
 from .features import Features
 from .history import PRIVATE, History
 from .joins import Joins
 from .line import MAX_BYTES, UNDECODABLE, Line, fit, parse
+from .log import RedactingLog
 from .login import Login
 from .nick import Nick
 from .outbox import Outbox
 from .roster import Roster
-from .trouble import Journal, Lost, Refused
+from .who_queue import WhoQueue
 
 _ACTION = "\x01ACTION "
-_LONGEST_ADDRESS = 12 + 1 + 64  # user@host: a cloak may replace the bot's own at any time
+_LONGEST_ADDRESS = 12 + 1 + 64  # user@host; assume the longest, since the server may cloak the bot at any time
 _GREETING_SECONDS = 1  # how long to wait for the end of the MOTD, by which the server has told its rules
 
 
@@ -29,7 +30,7 @@ class Context:
 
     on_message: Callable[[str | None, Message], None]
     on_invite: Callable[[str, Speaker], None]
-    journal: Journal
+    log: RedactingLog
     joins: Joins
     rng: Random
     clock: Callable[[], float]
@@ -37,21 +38,21 @@ class Context:
 
 
 class Session:
-    """`now` is always a time on a monotonic clock. Any call that takes it may write, and Lost ends the session."""
+    """`now` is always a time on a monotonic clock. A method that takes it may write, or raise Lost."""
 
     def __init__(self, settings: Network, context: Context, write: Callable[[str], None], now: float) -> None:
         self._settings = settings
         self._context = context
-        self._journal, self._joins = context.journal, context.joins
+        self._log, self._joins = context.log, context.joins
         self._write = write
         self.features = Features()
-        self.login = Login(settings, write, self._journal)
-        self.nick = Nick(settings.nick, self.features, write, self._journal, context.rng)
+        self.login = Login(settings, write, self._log)
+        self.nick = Nick(settings.nick, self.features, write, self._log, context.rng)
         self.roster = Roster(self.features, self.login.capabilities, self.nick.is_me)
         self.outbox = Outbox(settings.send_interval)
-        self._census = Census(self.features, self.roster)
+        self._who_queue = WhoQueue(self.features, self.roster)
         self._history = History(write, context.clock)
-        self._parts = (self.login, self.nick, self.roster, self._census, self._history)
+        self._parts = (self.login, self.nick, self.roster, self._who_queue, self._history)
         self._began = self._last_heard = now
         self._greeted_at = float("inf")
         self._pinged = self._marked_as_bot = False
@@ -74,7 +75,7 @@ class Session:
         if line.command == "privmsg":
             self._hear(line, now)
         elif line.command == "batch" or not self._history.in_batch(line):
-            if not self.roster.channels:  # the roster is keyed by the case mapping, which must then hold still
+            if not self.roster.channels:  # the roster's keys are folded, so the case mapping must not change later
                 self.features.handle(line)
             for part in self._parts:
                 part.handle(line)
@@ -83,10 +84,10 @@ class Session:
 
     def tick(self, now: float) -> float:
         """Do what is due, and return the seconds until more may be."""
-        self._watch(now)
+        self._check_timeouts(now)
         self._history.fence()
         if self.ready and now >= self._greeted_at:
-            self._plan_chores(now)
+            self._plan_commands(now)
         self._flush(now)
         return min(self.outbox.due() - now, self._settings.timeout / 8, _GREETING_SECONDS / 2)
 
@@ -109,23 +110,23 @@ class Session:
 
     def part_unwanted(self) -> None:
         for key, channel in self.roster.channels.items():
-            if not self._joins.welcome_in(channel.name) and key not in self._parting:
+            if not self._joins.is_wanted(channel.name) and key not in self._parting:
                 self._parting.add(key)
                 self._joins.leaving(channel.name)
                 self.outbox.drop_target(key)
-                self.outbox.add_chore(f"PART {channel.name}")
-                self._journal.info(f"leaving {channel.name}, which is not one of the bot's channels")
+                self.outbox.add_command(f"PART {channel.name}")
+                self._log.info(f"leaving {channel.name}, which is not one of the bot's channels")
 
     def _may_address(self, target: str) -> bool:
         one_name = bool(target) and not target.startswith(":") and set(target).isdisjoint(" ,\r\n\0\x01")
-        return one_name and (self._joins.welcome_in(target) or not self.features.is_channel(target))
+        return one_name and (self._joins.is_wanted(target) or not self.features.is_channel(target))
 
     def _hear(self, line: Line, now: float) -> None:
         nick = line.nick
         if len(line.params) != 2 or not self.ready or self.nick.is_me(nick):
             return
         target, text = line.params
-        if self.features.is_channel(target) and self._joins.welcome_in(target):
+        if self.features.is_channel(target) and self._joins.is_wanted(target):
             key = self.features.fold(target)
             name = self.roster.channels[key].name if key in self.roster.channels else target
         elif self.nick.is_me(target):
@@ -141,8 +142,8 @@ class Session:
             self._context.dropped["undecodable"] += 1
         elif text := strip_formatting(text[len(_ACTION) :] if action else text):
             message = Message(self.roster.speaker(line, key), text, action, int(self._context.clock()))
-            if self.roster.is_stranger(nick):
-                self._census.add(nick, first=True)
+            if self.roster.needs_who(nick):
+                self._who_queue.add(nick, first=True)
             self._context.on_message(name, message)
 
     def _follow_server(self, line: Line, now: float) -> None:
@@ -152,7 +153,7 @@ class Session:
             case "welcome", [nick, *_]:
                 self._greeted_at = now + _GREETING_SECONDS
                 self._history.joined(PRIVATE, line, now)
-                self._journal.info(f"connected to {self._settings.host} as {nick}")
+                self._log.info(f"connected to {self._settings.host} as {nick}")
             case "endofmotd" | "nomotd", _:
                 self._greeted_at = now
             case "passwdmismatch", _ if not self.nick.registered:
@@ -168,11 +169,11 @@ class Session:
             case "join", [channel, *_] if is_me(line.nick):
                 self._history.joined(fold(channel), line, now)
                 self._joins.entered(channel)
-                if self._joins.welcome_in(channel):
-                    self._census.add(channel)
+                if self._joins.is_wanted(channel):
+                    self._who_queue.add(channel)
                 self.part_unwanted()
-            case "join", [channel, *_] if self.roster.is_stranger(line.nick):
-                self._census.add_newcomer(line.nick, channel)
+            case "join", [channel, *_] if self.roster.needs_who(line.nick):
+                self._who_queue.add_newcomer(line.nick, channel)
             case "nick" | "quit", _:
                 self.outbox.drop_target(fold(line.nick))  # whoever takes the nick next must not get their answers
             case "part", [channel, *_] if is_me(line.nick) and fold(channel) in self._parting:
@@ -186,22 +187,22 @@ class Session:
             case "notice", [channel, _]:
                 self._history.notice(fold(channel), line, now)
             case "cannotsendtochan", [_, channel, *_, reason]:
-                self._silenced(channel, reason)
+                self._warn_muted(channel, reason)
             case error, [_, channel, *_, reason] if line.is_error:
                 self._joins.refused(channel, error, reason)
 
-    def _silenced(self, channel: str, reason: str) -> None:
+    def _warn_muted(self, channel: str, reason: str) -> None:
         key = self.features.fold(channel)
         if key in self.roster.channels and key not in self._muted:
             self._muted.add(key)
-            self._journal.warning(f"cannot speak in {channel} ({reason}); ask its operators for voice")
+            self._log.warning(f"cannot speak in {channel} ({reason}); ask its operators for voice")
 
     def _thrown_out(self, channel: str, why: str) -> None:
         self._parting.discard(self.features.fold(channel))
         self.outbox.drop_target(self.features.fold(channel))
         self._joins.bar(channel, why)
 
-    def _watch(self, now: float) -> None:
+    def _check_timeouts(self, now: float) -> None:
         timeout = self._settings.timeout
         if not self.ready and now - self._began >= timeout:
             step = (
@@ -214,13 +215,13 @@ class Session:
             self._pinged = True
             self._write("PING :alive")
 
-    def _plan_chores(self, now: float) -> None:
+    def _plan_commands(self, now: float) -> None:
         if self.features.bot_mode and not self._marked_as_bot:
             self._marked_as_bot = True
-            self.outbox.add_chore(f"MODE {self.nick.current} +{self.features.bot_mode}")
+            self.outbox.add_command(f"MODE {self.nick.current} +{self.features.bot_mode}")
         joins = self._joins.requests(now, self.features.join_targets)
-        for chore in filter(None, (*joins, self.nick.claim(now), self._census.question(now))):
-            self.outbox.add_chore(chore)
+        for command in filter(None, (*joins, self.nick.claim(now), self._who_queue.next_query(now))):
+            self.outbox.add_command(command)
 
     def _flush(self, now: float) -> None:
         while line := self.outbox.take(now):

@@ -10,8 +10,8 @@ from random import Random
 from blether.config.settings import Network
 from blether.network.client import Client
 from blether.network.joins import Joins
+from blether.network.log import RedactingLog
 from blether.network.session import Context, Session
-from blether.network.trouble import Journal
 from tests.support.irc import TIMEOUT
 
 EPOCH = 1_800_000_000  # the wall clock when a Wire starts
@@ -32,13 +32,13 @@ class Wire:
         self.settings = Network.model_validate({"host": "irc.test", "send_interval": 0, **settings})
         self.now = 0.0
         self.heard, self.invites, self.sent = [], [], []
-        journal = Journal(self.settings)
-        self.joins = Joins(journal)
+        log = RedactingLog(self.settings)
+        self.joins = Joins(log)
         self.joins.want(channels if isinstance(channels, dict) else dict.fromkeys(channels))
         self.context = Context(
             on_message=lambda *heard: self.heard.append(heard),
             on_invite=lambda *invite: self.invites.append(invite),
-            journal=journal,
+            log=log,
             joins=self.joins,
             rng=Random(1),
             clock=lambda: EPOCH + self.now,

@@ -102,7 +102,7 @@ def test_lines_for_a_nick_that_was_given_up_or_a_channel_that_was_lost_are_dropp
     assert wire.wait(10) == []
 
 
-def test_chores_burst_briefly_then_share_the_pace_with_speech():
+def test_commands_burst_briefly_then_share_the_pace_with_speech():
     wire = Wire([f"#{number}" for number in range(8)], send_interval=2)
     assert len(wire.welcome(features="TARGMAX=JOIN:1")) == 4
     wire.say("alice", "one")

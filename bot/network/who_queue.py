@@ -1,4 +1,4 @@
-"""Asking WHO about channels and strangers, one question at a time: servers charge dearly for it."""
+"""WHO queries about channels and unknown users, sent one at a time because servers penalise them heavily."""
 
 from collections import OrderedDict
 
@@ -7,11 +7,11 @@ from .line import Line
 from .roster import WHOX_FIELDS, Roster
 
 _MAX_WAITING = 1000
-_CROWD = 5  # with this many questions waiting, one about a whole channel is cheaper
-_PATIENCE = 30
+_CROWD = 5  # with this many queries waiting, one about a whole channel is cheaper
+_TIMEOUT = 30
 
 
-class Census:
+class WhoQueue:
     def __init__(self, features: Features, roster: Roster) -> None:
         self._features = features
         self._roster = roster
@@ -36,17 +36,17 @@ class Census:
             case "unknowncommand", params if "WHO" in params:
                 self._busy_until = float("inf")
 
-    def question(self, now: float) -> str | None:
+    def next_query(self, now: float) -> str | None:
         """The next WHO line that is still worth sending, once the last has been answered."""
         while self._waiting and now >= self._busy_until:
             name, _ = self._waiting.popitem(last=False)
             if self._features.fold(name) in self._roster.channels:
                 return self._ask(name, now)
             if (user := self._roster.user(name)) and not user.described:
-                user.described = True  # even if the server will not say, or each of their lines would ask again
+                user.described = True  # set now, so that an unanswered query is not repeated for each line
                 return self._ask(name, now)
         return None
 
     def _ask(self, name: str, now: float) -> str:
-        self._busy_until = now + _PATIENCE
+        self._busy_until = now + _TIMEOUT
         return f"WHO {name} {WHOX_FIELDS}" if self._features.whox else f"WHO {name}"

@@ -1,27 +1,16 @@
-"""Why a connection ends, and how that and other news is told without leaking a secret."""
+"""Logging for one network. Entries quote servers, which may echo a secret or send terminal escapes."""
 
 import logging
 from collections.abc import Iterable
 
 from ..config.settings import Network
-from ..errors import BletherError
 
 _MAX_LENGTH = 500
 
-log = logging.getLogger("blether.network")
+logger = logging.getLogger("blether.network")
 
 
-class Lost(BletherError):
-    """The connection is over, and another may well do better."""
-
-
-class Refused(Lost):
-    """The server will not have the bot as it is set up, so trying again soon would only annoy."""
-
-
-class Journal:
-    """The log of one network. Its entries quote servers, which may echo a secret or send terminal escapes."""
-
+class RedactingLog:
     def __init__(self, settings: Network) -> None:
         self._name = settings.name
         self._secrets: set[str] = set()
@@ -44,4 +33,4 @@ class Journal:
         for secret in sorted(self._secrets, key=len, reverse=True):
             text = text.replace(secret, "***")
         harmless = "".join(char if char.isprintable() else "?" for char in text[:_MAX_LENGTH])
-        log.log(level, "%s: %s", self._name, harmless)
+        logger.log(level, "%s: %s", self._name, harmless)
