@@ -14,8 +14,10 @@ from ..message import Message, Speaker
 from .backoff import Backoff
 from .connection import Connection
 from .errors import Lost, Refused
+from .irc_session import IrcSession
 from .joins import Joins
 from .log import RedactingLog, logger
+from .outbox import Outgoing
 from .session import Context, Session
 
 _STEADY_SECONDS = 60  # a connection that lasted this long resets the back-off
@@ -48,16 +50,16 @@ class Client:
         self._connection: Connection | None = None
         self._reconnecting: asyncio.Task[None] | None = None
         self._reported: set[str] = set()
-        self._had_accounts = False  # remembered while disconnected, so that a bare nick is not trusted meanwhile
+        self._had_accounts = False  # remembered, so that a bare nick is not trusted during an outage
 
     @property
     def connected(self) -> bool:
-        """Registered, and logged in if that was asked for."""
+        """On the network, and logged in if that was asked for."""
         return self._session.ready
 
     @property
     def joined(self) -> Collection[str]:
-        return [channel.name for channel in self._session.roster.channels.values()]
+        return list(self._session.channels) if self.connected else []
 
     @property
     def queued(self) -> int:
@@ -65,28 +67,28 @@ class Client:
 
     @property
     def dropped(self) -> Counter[str]:
-        """How many messages were not delivered, as "history" or as "undecodable"."""
+        """How many messages were not delivered, by reason."""
         return self._context.dropped
 
     @property
     def nick(self) -> str:
-        return self._session.nick.current
+        return self._session.own_nick
 
     @property
     def has_accounts(self) -> bool:
-        return self._session.roster.has_accounts if self.connected else self._had_accounts
+        return self._had_accounts or self._session.has_accounts
 
     def fold(self, name: str) -> str:
         return self._session.features.fold(name)
 
     def members(self, channel: str) -> Mapping[str, Speaker]:
-        return self._session.roster.channels.get(self.fold(channel), {})
+        return self._session.channels.get(self.fold(channel), {})
 
     def max_text_bytes(self, target: str, action: bool) -> int:
         return self._session.max_text_bytes(target, action)
 
     def send(self, target: str, text: str, *, action: bool = False, urgent: bool = False) -> None:
-        self._session.send(target, text, time.monotonic(), action=action, urgent=urgent)
+        self._session.send(Outgoing(target, text, action), time.monotonic(), urgent=urgent)
         self._wake()
 
     def drop_queued(self, target: str) -> None:
@@ -138,7 +140,7 @@ class Client:
     async def _run_connection(self) -> None:
         """One connection, from start to end."""
         self._session = self._new_session()
-        connection = self._connection = Connection(self._settings, self._session.login.start)
+        connection = self._connection = Connection(self._settings, self._session.start)
         try:
             await connection.open()
             while True:
@@ -150,7 +152,6 @@ class Client:
             raise
         finally:
             connection.close()
-            self._had_accounts = self.has_accounts
             self._connection, self._session = None, self._new_session()
 
     async def _quit(self, connection: Connection) -> None:
@@ -175,6 +176,7 @@ class Client:
                 raise
             except Exception as error:
                 self._report(error, "a line was skipped")
+        self._had_accounts = self.has_accounts
 
     def _tick(self) -> float:
         try:
@@ -193,7 +195,7 @@ class Client:
             logger.error("%s: %s because of a bug; please report it\n%s", self._settings.name, outcome, fault)
 
     def _new_session(self) -> Session:
-        return Session(self._settings, self._context, self._write, time.monotonic())
+        return IrcSession(self._settings, self._context, self._write, time.monotonic())
 
     def _write(self, line: str) -> None:
         if self._connection:

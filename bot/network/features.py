@@ -2,6 +2,7 @@
 
 import re
 import string
+from collections.abc import Iterator
 
 from .line import Line
 
@@ -19,14 +20,19 @@ _DEFAULTS = {
     "PREFIX": "(ov)@+",
     "STATUSMSG": "",
     "BOT": "",
+    "NETWORK": "",
     "NICKLEN": "",
     "TARGMAX": "",
+    "UTF8MAPPING": "",
     "WHOX": None,
 }
 
 
 class Features:
     def __init__(self) -> None:
+        self.reset()
+
+    def reset(self) -> None:
         self._adopt(dict(_DEFAULTS))
 
     def handle(self, line: Line) -> None:
@@ -42,13 +48,16 @@ class Features:
     def _adopt(self, tokens: dict[str, str | None]) -> None:
         self._tokens = tokens
         value = {name: text or "" for name, text in tokens.items()}
-        self._case_mapping = _CASE_MAPPINGS.get(value["CASEMAPPING"])
+        self._case_mapping = None if value["UTF8MAPPING"] else _CASE_MAPPINGS.get(value["CASEMAPPING"])
+        self.network = value["NETWORK"]
         self._channel_types = tuple(value["CHANTYPES"])
         self._status_marks = tuple(value["STATUSMSG"])
         modes, _, marks = value["PREFIX"].removeprefix("(").partition(")")
         self.status_modes = dict(zip(marks, modes, strict=False))  # "@" to "o", highest first
         self.operator_modes = frozenset(modes[: modes.find("o") + 1])
-        lists, keys, limits, *_ = [*value["CHANMODES"].split(","), "", ""]
+        lists, keys, limits, flags, *_ = [*value["CHANMODES"].split(","), "", "", ""]
+        # On servers with no quiet list, +z means something else: that only TLS users may join.
+        self.op_moderation_mode = "z" if "z" in flags and "q" in lists else "U" if "U" in flags else ""
         self._with_argument = {"+": modes + lists + keys + limits, "-": modes + lists + keys}
         self.bot_mode = value["BOT"][:1]
         self.whox = tokens["WHOX"] is not None
@@ -64,8 +73,14 @@ class Features:
         for_some = target.startswith(self._status_marks) and target.startswith(self._channel_types, 1)
         return target.startswith(self._channel_types) and not for_some
 
-    def takes_argument(self, sign: str, mode: str) -> bool:
-        return mode in self._with_argument[sign]
+    def mode_changes(self, words: list[str]) -> Iterator[tuple[bool, str, str]]:
+        """Each change in a channel's MODE line: whether it adds, the mode, and its argument if it has one."""
+        arguments, sign = iter(words), "+"
+        for mode in next(arguments, ""):
+            if mode in "+-":
+                sign = mode
+            else:
+                yield sign == "+", mode, next(arguments, "") if mode in self._with_argument[sign] else ""
 
 
 def _limit(before: str, value: str) -> int | None:

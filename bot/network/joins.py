@@ -51,6 +51,10 @@ class Joins:
         wanted = self._wanted.get(fold_name(channel))
         return wanted is not None and not wanted.barred
 
+    def is_missing(self, channel: str) -> bool:
+        """Whether the bot is trying to get into a channel."""
+        return fold_name(channel) in self._missing
+
     def start_over(self) -> None:
         self._inside.clear()
         for wanted in self._wanted.values():
@@ -80,10 +84,10 @@ class Joins:
             self._log.warning(f"{why}; staying out until an admin invites the bot or tells it to join")
 
     def refused(self, channel: str, error: str, reason: str) -> None:
-        if fold_name(channel) not in self._missing:
-            return
         if error == "bannedfromchan":
             self.bar(channel, f"banned from {channel}")
+        elif error == "470":  # all that Solanum says of a ban with a forward
+            self.bar(channel, f"forwarded away from {channel}, perhaps by a ban")
         else:
             self._log.warning(f"cannot join {channel} ({reason}); {_ADVICE.get(error, 'will try again')}")
 

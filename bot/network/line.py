@@ -7,6 +7,7 @@ from irc.events import numeric
 from irc.message import Tag
 
 MAX_BYTES = 510  # without tags and the line ending
+ACTION = "\x01ACTION "
 UNDECODABLE = "\N{REPLACEMENT CHARACTER}"
 
 _NEARLY_FULL = 400
@@ -52,6 +53,13 @@ def _decode(raw: bytes, encoding: str) -> str:
     if text.endswith(UNDECODABLE) and (full or not raw[:-1].isascii()):
         return codecs.getincrementaldecoder(encoding)("replace").decode(raw)
     return text
+
+
+def split_action(text: str) -> tuple[str, bool]:
+    """The words of a PRIVMSG, and whether it is a /me. Any other CTCP has no words."""
+    if not text.startswith("\x01"):
+        return text, False
+    return text[len(ACTION) :] if text[: len(ACTION)].upper() == ACTION else "", True
 
 
 def encode(text: str, encoding: str) -> bytes:

@@ -16,6 +16,7 @@ _WANTED = frozenset(
         "account-tag",
         "batch",
         "chghost",
+        "echo-message",
         "extended-join",
         "message-tags",
         "multi-prefix",
@@ -23,9 +24,12 @@ _WANTED = frozenset(
     }
 )
 _SASL_CHUNK = 400
-_ACCEPTED = re.compile(r"you are (now|already|successfully) (identified|logged in|recognized)|password accepted", re.I)
+_ACCEPTED = re.compile(
+    r"you( are|'re) (now|already|suc+essfully) (identified|logged in|recognized)|password accepted",  # OFTC: one c
+    re.I,
+)
 _REJECTED = re.compile(
-    r"(invalid|incorrect) password|password incorrect|identify failed"
+    r"(invalid|incorrect) password|password incorrect|(identify|authentication) failed"
     r"|(?<!your nickname )(is not|isn't) (a )?registered",  # but not the notice that greets any unregistered nick
     re.I,
 )
@@ -44,9 +48,28 @@ class Login:
         self._log = log
         self._offered: set[str] = set()
         self._negotiating = True
+        self._identifying = False
+        self._has_certificate = bool(settings.certificate)
 
     def start(self) -> None:
         self._write("CAP LS 302")
+
+    def reset(self) -> None:
+        """A bouncer has connected anew, so NickServ has to be told again."""
+        if self._method == "nickserv":
+            self.done = self._identifying = False
+
+    def identify(self, nick: str, network: str) -> None:
+        """Give NickServ the password, once, if that is how to log in."""
+        if self._method != "nickserv" or self.done or self._identifying:
+            return
+        self._identifying = True
+        # All services take a password alone, except that Ergo reads it as an account from a client with a certificate.
+        if nick == self._account and not self._has_certificate:
+            arguments = [self._password]
+        else:
+            arguments = [self._password, self._account] if network == "OFTC" else [self._account, self._password]
+        self._write(f"PRIVMSG NickServ :IDENTIFY {' '.join(arguments)}")
 
     def handle(self, line: Line) -> None:
         match line.command, line.params:
@@ -80,6 +103,8 @@ class Login:
 
     def _request(self) -> None:
         offered, self._offered = self._offered, set()
+        if "message-tags" not in offered | self.capabilities:
+            offered.discard("echo-message")  # which is wanted only for the ids of the bot's own lines
         if extras := offered - {"sasl"}:
             self._write(f"CAP REQ :{' '.join(sorted(extras))}")
         if self._mechanism and not self.done:
@@ -119,10 +144,6 @@ class Login:
 
     def _follow_nickserv(self, line: Line) -> None:
         match line.command, line.params:
-            case "welcome", [nick, *_]:
-                # Services differ on where the account goes, but all take a password alone.
-                account = "" if nick == self._account else f"{self._account} "
-                self._write(f"PRIVMSG NickServ :IDENTIFY {account}{self._password}")
             case "loggedin", _:
                 self._succeed()
             case "notice", [_, text] if line.nick.lower() == "nickserv":

@@ -6,6 +6,9 @@ keep to the same average, which is the flood rule of RFC 1459, section 8.10.
 
 from collections import deque
 from math import inf
+from typing import NamedTuple
+
+from .line import ACTION
 
 _BURST = 4
 _URGENT_RUN = 3  # urgent lines in a row, before an ordinary one gets its turn
@@ -15,23 +18,34 @@ _MAX_LINES = 200
 _MAX_COMMANDS = 1000
 
 
+class Outgoing(NamedTuple):
+    """A message from the bot."""
+
+    target: str
+    text: str
+    action: bool = False
+
+    def line(self) -> str:
+        return f"PRIVMSG {self.target} :" + (f"{ACTION}{self.text}\x01" if self.action else self.text)
+
+
 class _RoundRobin:
     """Lines by target. Targets take turns, and on overflow the one with most lines loses its oldest."""
 
     def __init__(self) -> None:
-        self._lines: dict[str, deque[tuple[str, float]]] = {}  # each with the time when it goes stale
+        self._lines: dict[str, deque[tuple[Outgoing, float]]] = {}  # each with the time when it goes stale
 
     def __len__(self) -> int:
         return sum(map(len, self._lines.values()))
 
-    def add(self, target: str, line: str, stale_at: float, capacity: int) -> None:
+    def add(self, target: str, line: Outgoing, stale_at: float, capacity: int) -> None:
         lines = self._lines.setdefault(target, deque())
         if (line, stale_at) not in lines:
             lines.append((line, stale_at))
         while len(self) > capacity:
             self._take_oldest(max(self._lines, key=lambda other: len(self._lines[other])))
 
-    def take(self) -> str:
+    def take(self) -> Outgoing:
         target = next(iter(self._lines))
         self._lines[target] = self._lines.pop(target)  # to the back
         return self._take_oldest(target)
@@ -44,7 +58,7 @@ class _RoundRobin:
             while lines and lines[0][1] < now:
                 self._take_oldest(target)
 
-    def _take_oldest(self, target: str) -> str:
+    def _take_oldest(self, target: str) -> Outgoing:
         line, _ = self._lines[target].popleft()
         if not self._lines[target]:
             del self._lines[target]
@@ -67,10 +81,10 @@ class Outbox:
         if line not in self._commands:
             self._commands.append(line)
 
-    def add_urgent(self, target: str, line: str) -> None:
+    def add_urgent(self, target: str, line: Outgoing) -> None:
         self._urgent.add(target, line, inf, self._capacity(_URGENT_SECONDS, least=8))
 
-    def add_ordinary(self, target: str, line: str, now: float) -> None:
+    def add_ordinary(self, target: str, line: Outgoing, now: float) -> None:
         stale_at = now + 2 * max(_ORDINARY_SECONDS, self.interval)
         self._ordinary.add(target, line, stale_at, self._capacity(_ORDINARY_SECONDS, least=2))
 
@@ -85,8 +99,8 @@ class Outbox:
         """When the next line may go."""
         return self._credit_due() if self._commands else self._speech_due()
 
-    def take(self, now: float) -> str | None:
-        """The line to send now, if there is one."""
+    def take(self, now: float) -> str | Outgoing | None:
+        """The command or message to send now, if there is one."""
         self._ordinary.drop_stale(now)
         if now < self.due():
             return None
@@ -98,7 +112,7 @@ class Outbox:
         self._last_speech = now
         return self._take_speech()
 
-    def _take_speech(self) -> str:
+    def _take_speech(self) -> Outgoing:
         if self._urgent and (self._urgent_run < _URGENT_RUN or not self._ordinary):
             self._urgent_run = self._urgent_run + 1 if self._ordinary else 0
             return self._urgent.take()

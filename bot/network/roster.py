@@ -76,6 +76,11 @@ class Roster:
     def user(self, nick: str) -> User | None:
         return self._users.get(self._fold(nick))
 
+    def status(self, nick: str, channel: str) -> str:
+        """Somebody's status modes in a folded channel, such as "ov"."""
+        user = self.user(nick)
+        return user.modes.get(channel, "") if user else ""
+
     def needs_who(self, nick: str) -> bool:
         """Whether WHO would tell more about a member of one of the bot's channels."""
         user = self.user(nick)
@@ -108,8 +113,8 @@ class Roster:
                 user.account = None if account == "*" else account
             case "chghost", [name, host] if user := self.user(line.nick):
                 user.address = f"{name}@{host}"
-            case "mode", [channel, modes, *arguments]:
-                self._change_modes(self._fold(channel), modes, iter(arguments))
+            case "mode", [channel, *changes]:
+                self._change_modes(self._fold(channel), changes)
             case "namreply", [*_, channel, names]:
                 self._list_names(self._fold(channel), names)
             case "whoreply", [_, _, name, host, _, nick, flags, hops_and_name] if user := self.user(nick):
@@ -194,12 +199,8 @@ class Roster:
         for channel in modes:
             self.channels[channel].users[key] = user
 
-    def _change_modes(self, channel: str, modes: str, arguments: Iterator[str]) -> None:
-        sign = "+"
-        for mode in modes:
-            if mode in "+-":
-                sign = mode
-            elif self._features.takes_argument(sign, mode):
-                user = self.user(next(arguments, ""))
-                if user and channel in user.modes and mode in self._features.status_modes.values():
-                    user.modes[channel] = user.modes[channel].replace(mode, "") + (mode if sign == "+" else "")
+    def _change_modes(self, channel: str, changes: list[str]) -> None:
+        for adding, mode, nick in self._features.mode_changes(changes):
+            user = self.user(nick)
+            if user and channel in user.modes and mode in self._features.status_modes.values():
+                user.modes[channel] = user.modes[channel].replace(mode, "") + (mode if adding else "")

@@ -9,9 +9,11 @@ from random import Random
 
 from blether.config.settings import Network
 from blether.network.client import Client
+from blether.network.irc_session import IrcSession
 from blether.network.joins import Joins
 from blether.network.log import RedactingLog
-from blether.network.session import Context, Session
+from blether.network.outbox import Outgoing
+from blether.network.session import Context
 from tests.support.irc import TIMEOUT
 
 EPOCH = 1_800_000_000  # the wall clock when a Wire starts
@@ -46,8 +48,8 @@ class Wire:
         self.reconnect()
 
     def reconnect(self):
-        self.session = Session(self.settings, self.context, self.sent.append, self.now)
-        self.session.login.start()
+        self.session = IrcSession(self.settings, self.context, self.sent.append, self.now)
+        self.session.start()
 
     def feed(self, *lines):
         """Receive lines in one read, and return what is sent in answer."""
@@ -75,9 +77,9 @@ class Wire:
         self.feed(f"{ME} JOIN {channel}", f":irc.test 353 blether = {channel} :blether {names}")
         self.feed(f":irc.test 315 blether {channel} :End of WHO")
 
-    def say(self, target, text, **options):
+    def say(self, target, text, urgent=False, **options):
         start = len(self.sent)
-        self.session.send(target, text, self.now, **options)
+        self.session.send(Outgoing(target, text, **options), self.now, urgent=urgent)
         return self.sent[start:]
 
     def speaker(self, source=ALICE, target="#chat", tags=""):

@@ -11,6 +11,7 @@ from tests.network.rigs import ALICE, Wire, seated
         ("CASEMAPPING=strict-rfc1459", "É{a}|~"),
         ("CASEMAPPING=ascii", "É[a]\\~"),
         ("CASEMAPPING=rfc8265", "é[a]\\~"),
+        ("CASEMAPPING=ascii UTF8MAPPING=rfc8265", "é[a]\\~"),
         ("CASEMAPPING=ascii -CASEMAPPING", "É{a}|^"),
     ],
 )
@@ -28,6 +29,13 @@ def test_the_case_mapping_holds_still_while_in_a_channel():
     wire = seated(features="CASEMAPPING=ascii", names="al[")
     wire.feed(":irc.test 005 blether CASEMAPPING=rfc1459 :are supported", ":al[!a@a QUIT")
     assert list(wire.members()) == ["blether"]
+
+
+def test_with_utf8mapping_a_channel_is_the_same_in_any_case():
+    wire = Wire(["#Übung"])
+    wire.welcome(features="CASEMAPPING=ascii UTF8MAPPING=rfc8265")
+    wire.enter("@alice", channel="#übung")
+    assert wire.speaker(target="#Übung").operator
 
 
 def test_channel_types_are_the_servers():

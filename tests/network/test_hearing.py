@@ -108,3 +108,15 @@ def test_an_invitation_is_passed_on_and_not_followed():
     wire = seated("account-tag")
     assert wire.feed(f"@account=al {ALICE} INVITE blether :#other", f"{ALICE} INVITE bob #chat") == []
     assert wire.invites == [("#other", Speaker("alice", "al", "alice!a@alice.example"))]
+
+
+@pytest.mark.parametrize("tag", ["+reply", "+draft/reply"])
+def test_a_line_has_its_id_and_that_of_the_line_that_it_answers(tag):
+    wire = seated()
+    wire.feed(f"@msgid=mine {ME} PRIVMSG #chat :an echo", f"@msgid=one {ALICE} PRIVMSG #chat :hello")
+    wire.feed(f"@msgid=two;{tag}=one {ALICE} PRIVMSG #chat :well?", f"@msgid=;{tag}=mine {ALICE} PRIVMSG #chat :oh")
+    assert [(message.id, message.reply_to, message.addressee) for _, message in wire.heard] == [
+        ("one", None, ""),
+        ("two", "one", ""),
+        (None, "mine", "blether"),
+    ]

@@ -15,10 +15,11 @@ TAGS = ["", "", "", "@", "@batch=1 ", "@time=9999-12-31T23:59:60Z ", "@time=1970
 SOURCES = ["", ": ", ":! ", ":irc.test ", ":blether!bot@home ", ":alice!a@a ", ":Bob ", ":***!znc@znc.in "]
 COMMANDS = (
     "PRIVMSG NOTICE JOIN PART KICK QUIT NICK MODE ACCOUNT CHGHOST INVITE BATCH CAP AUTHENTICATE PING PONG "
-    "001 005 315 352 353 354 376 404 421 432 433 474 475 900 903"
+    "001 005 303 315 324 352 353 354 367 368 376 404 421 432 433 470 474 475 728 729 900 903"
 )
 WORDS = (
-    "#chat #CHAT #other @#chat blether alice Bob * + - +1 -1 +ovk-o @ @+alice 735 0 LS ACK DEL sasl chathistory WHO "
+    "#chat #CHAT #other @#chat blether alice Bob * + - +1 -1 +ovk-o +zq $~a @ @+alice 735 0 LS ACK DEL "
+    "sasl chathistory WHO "
     "PREFIX=( PREFIX=(ov)@ CHANTYPES= CHANMODES=, CASEMAPPING= NICKLEN=0 BOT=\r : :: , \x01 \x01ACTION \0 \r é"
 )
 
@@ -48,7 +49,7 @@ def check(wire):
 @seeded
 @given(lines, st.sampled_from(["", IRCV3]), st.sampled_from(["utf-8", "cp1252", "shift_jis"]))
 def test_a_session_in_a_channel_outlasts_malformed_lines(lines, capabilities, encoding):
-    wire = seated(capabilities, names="@alice Bob", encoding=encoding)
+    wire = seated(capabilities, "CHANMODES=bq,k,l,mz", names="@blether @alice Bob", encoding=encoding)
     for line in lines:
         wire.feed(line)
     check(wire)

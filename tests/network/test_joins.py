@@ -69,6 +69,7 @@ def test_a_channel_that_the_bot_is_forwarded_or_forced_into_is_left_unheard():
     )
     assert sent == ["PART #spill"]
     assert wire.heard == []
+    assert wire.wait(700) == []
 
 
 def test_leaving_and_coming_straight_back_is_not_taken_for_a_kick():
@@ -81,6 +82,16 @@ def test_leaving_and_coming_straight_back_is_not_taken_for_a_kick():
     assert wire.speaker().nick == "alice"
 
 
-def test_being_muted_is_logged_once(caplog):
-    seated().feed(*[":irc.test 404 blether #chat :Cannot send to channel"] * 3)
-    assert caplog.text.count("cannot speak in #chat") == 1
+@pytest.mark.parametrize(
+    ("refusal", "logged"),
+    [
+        ("404 blether #chat", "in #chat (No); ask its operators for voice"),
+        ("415 blether #chat", "in #chat (No); only those who are logged in may"),
+        ("477 blether #chat", "in #chat (No); only those who are logged in may"),
+        ("486 blether alice", "to somebody in private (No); only those who are logged in may"),
+        ("716 blether alice", "to somebody in private (No)"),
+    ],
+)
+def test_a_refused_message_is_logged_once(refusal, logged, caplog):
+    seated().feed(*[f":irc.test {refusal} :No"] * 3)
+    assert caplog.text.count(f"cannot speak {logged}") == 1

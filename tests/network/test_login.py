@@ -103,6 +103,9 @@ def test_a_log_out_ends_the_connection():
         TELLS + "You are now identified for \x02blether\x02.",
         TELLS + "Password accepted - you are now recognized.",
         TELLS + "You are successfully identified as blether.",
+        TELLS + "You are sucessfully identified as blether.",
+        TELLS + "You're now logged in as blether",
+        TELLS + "You're already logged into an account",
     ],
 )
 def test_nothing_is_joined_heard_or_said_until_nickserv_confirms(confirmation):
@@ -114,8 +117,11 @@ def test_nothing_is_joined_heard_or_said_until_nickserv_confirms(confirmation):
     assert wire.feed(confirmation) == ["JOIN #chat"]
 
 
-def test_nickserv_is_told_the_account_under_another_nick():
-    assert Wire(login=NICKSERV).welcome(nick="blether_") == ["PRIVMSG NickServ :IDENTIFY blether hunter2"]
+@pytest.mark.parametrize(("network", "words"), [("Libera.Chat", "blether hunter2"), ("OFTC", "hunter2 blether")])
+@pytest.mark.parametrize(("nick", "certificate"), [("blether_", None), ("blether", "bot.pem")])
+def test_nickserv_is_told_the_account_in_the_order_that_it_takes(network, words, nick, certificate):
+    wire = Wire(login=NICKSERV, certificate=certificate)
+    assert wire.welcome(features=f"NETWORK={network}", nick=nick) == [f"PRIVMSG NickServ :IDENTIFY {words}"]
 
 
 @pytest.mark.parametrize(
@@ -124,6 +130,7 @@ def test_nickserv_is_told_the_account_under_another_nick():
         (TELLS + "Invalid password for \x02blether\x02.", "failed"),
         (TELLS + "\x02blether\x02 is not a registered nickname.", "failed"),
         (TELLS + "Nick blether isn't registered.", "failed"),
+        (TELLS + "Authentication failed: Invalid account credentials", "failed"),
         (":irc.test 401 blether NickServ :No such nick", "NickServ is not there"),
         (TELLS + "Mot de passe incorrect.", "did not confirm the log-in within 120 s"),
     ],

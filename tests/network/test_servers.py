@@ -161,3 +161,17 @@ def test_a_kick_and_a_ban_hold_until_the_bot_is_told_to_rejoin(ngircd, connect, 
     assert (channel, inviter.nick, bot.call(lambda client: client.joined)) == ("#chat", "alice", [])
     bot.call(lambda client: client.rejoin("#chat"))
     bot.until_in()
+
+
+def test_a_reply_to_a_line_of_the_bots_is_addressed_to_it(inspircd, connect):
+    alice = in_chat(inspircd)
+    alice.send("CAP REQ :message-tags")
+    alice.expect(" ACK ")
+    bot = connect(inspircd.port).until_in()
+    bot.say("#chat", "ahoy")
+    said = alice.expect(r"msgid=([^; ]+).* :ahoy")[1]
+    alice.send(f"@+draft/reply={said} PRIVMSG #chat :who, me?")
+    message = bot.hear("who, me?")
+    assert (message.reply_to, message.addressee) == (said, "blether")
+    assert message.id not in (None, said)
+    assert bot.texts == ["who, me?"]

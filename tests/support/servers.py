@@ -104,17 +104,19 @@ class Server:
             holder.close()
         return port
 
-    def _fill(self, template):
+    def _fill(self, template, **more):
         values = {"dir": self.folder, "port": self.port, "tls_port": self.tls_port, "link_port": self.link_port}
-        return Template((TEMPLATES / f"{template}.conf.in").read_text()).substitute(values, ping=120)
+        return Template((TEMPLATES / f"{template}.conf.in").read_text()).substitute(values, ping=120, **more)
 
     def _write(self, name, text):
         (self.folder / name).write_text(text)
         (self.folder / name).chmod(0o644)
 
-    def _spawn(self, *command):
+    def _spawn(self, *command, user=None):
         with (self.folder / "output.log").open("ab") as output:
-            self._processes.append(subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=output, stderr=output))
+            self._processes.append(
+                subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=output, stderr=output, user=user)
+            )
 
     def _await_capability(self, capability):
         deadline = time.monotonic() + START_SECONDS
@@ -179,6 +181,27 @@ class Inspircd(Server):
         files = ["-c", folder / "atheme.conf", "-D", folder, "-l", folder / "atheme.log", "-p", folder / "atheme.pid"]
         self._spawn(self._services, "-n", *files)
         self._await_capability("PLAIN")
+
+
+class Znc(Server):
+    """A bouncer with one user, who is on the server given."""
+
+    password = "bot/test:hunter2"
+
+    def __init__(self, upstream):
+        super().__init__()
+        self._program, self._upstream = require("znc"), upstream
+
+    def _configure(self):
+        (self.folder / "configs").mkdir()
+        self._write("configs/znc.conf", self._fill("znc", upstream_port=self._upstream.port))
+
+    def start(self):
+        user = "nobody" if os.geteuid() == 0 else None  # as root, ZNC first sleeps for 30 s
+        for path in (self.folder, *self.folder.rglob("*")) if user else ():
+            shutil.chown(path, user)
+        self._spawn(self._program, "--foreground", "--datadir", self.folder, user=user)
+        self._await_capability("server-time")
 
 
 class Scripted:

@@ -1,0 +1,224 @@
+"""A session on an IRC server or bouncer. Each part keeps its own state, and sees every line that is not speech."""
+
+from collections.abc import Callable, Mapping
+
+from ..config.settings import Network
+from ..message import Speaker
+from .bouncer import Bouncer
+from .errors import Lost, Refused
+from .history import PRIVATE, History
+from .line import MAX_BYTES, UNDECODABLE, Line
+from .login import Login
+from .mutes import Mutes
+from .nick import Nick
+from .outbox import Outbox, Outgoing
+from .roster import Roster
+from .session import Context, Session
+from .who_queue import WhoQueue
+
+_LONGEST_ADDRESS = 12 + 1 + 64  # user@host; assume the longest, since the server may cloak the bot at any time
+_GREETING_SECONDS = 1  # how long to wait for the end of the MOTD, by which the server has told its rules
+_OWN_IDS = 1000
+_MAX_WARNINGS = 2000
+_LOG_IN = "only those who are logged in may, so set login"
+# The numerics with which servers refuse a PRIVMSG.
+_REFUSED_SPEECH = {
+    "cannotsendtochan": "ask its operators for voice",
+    "408": "ask its operators for voice",
+    "415": _LOG_IN,
+    "nochanmodes": _LOG_IN,
+    "486": _LOG_IN,
+    "489": "ask its operators for voice",
+    "531": "they take no private messages from the bot",
+    "716": "they take no private messages from the bot",
+}
+
+
+class IrcSession(Session):
+    def __init__(self, settings: Network, context: Context, write: Callable[[str], None], now: float) -> None:
+        super().__init__(settings, context, write, now)
+        self.login = Login(settings, write, self._log)
+        self.nick = Nick(settings.nick, self.features, write, self._log, context.rng)
+        self._bouncer = Bouncer(write, self._log)
+        self._own_ids: dict[str, None] = {}  # of the bot's latest lines
+        self._reset()
+
+    def _reset(self) -> None:
+        """Drop what holds for one connection to the network. A bouncer makes several during one session."""
+        self.features.reset()
+        self.outbox = Outbox(self._settings.send_interval)
+        self.roster = Roster(self.features, self.login.capabilities, self.nick.is_me)
+        self._who_queue = WhoQueue(self.features, self.roster)
+        self._mutes = Mutes(self.features, self.roster, self.nick, self.outbox.add_command)
+        self._history = History(self._write, self._context.clock)
+        self._parts = (self.login, self.nick, self.roster, self._who_queue, self._mutes, self._history)
+        self._greeted_at = float("inf")
+        self._marked_as_bot = False
+        self._warned: set[tuple[str, str]] = set()
+        self._parting.clear()
+        self._joins.start_over()
+
+    @property
+    def ready(self) -> bool:
+        return self._logged_in and self._bouncer.online
+
+    @property
+    def _logged_in(self) -> bool:
+        return self.nick.registered and self.login.done
+
+    @property
+    def own_nick(self) -> str:
+        return self.nick.current
+
+    @property
+    def has_accounts(self) -> bool:
+        return self.roster.has_accounts
+
+    @property
+    def channels(self) -> Mapping[str, Mapping[str, Speaker]]:
+        return self.roster.channels
+
+    def start(self) -> None:
+        self.login.start()
+
+    def reconfigure(self, settings: Network) -> None:
+        super().reconfigure(settings)
+        self.nick.want(settings.nick)
+
+    def max_text_bytes(self, target: str, action: bool) -> int:
+        me = self.roster.user(self.nick.current)
+        address = (me.address if me else "").ljust(_LONGEST_ADDRESS)
+        nick = max(self.nick.current, self._settings.nick, key=len)
+        relayed = f":{nick}!{address} {Outgoing(target, '', action).line()}"
+        return max(0, MAX_BYTES - len(relayed.encode(self._settings.encoding, "replace")))
+
+    def _handle(self, line: Line, now: float) -> None:
+        self._bouncer.handle(line, now)
+        if line.command == "privmsg":
+            self._hear(line, now)
+        elif line.command == "batch" or not self._history.in_batch(line):
+            if line.command == "welcome" and self.nick.registered:
+                self._began = now
+                self.login.reset()
+                self._reset()
+            if not self.roster.channels:  # the roster's keys are folded, so the case mapping must not change later
+                self.features.handle(line)
+            for part in self._parts:
+                part.handle(line)
+            self._follow_server(line, now)
+            self._follow_channels(line, now)
+
+    def _hear(self, line: Line, now: float) -> None:
+        nick = line.nick
+        if len(line.params) != 2 or not self._logged_in or not nick or ("." in nick and nick == line.source):
+            return  # the last is a server speaking
+        if self.nick.is_me(nick):
+            self._note_own(line)
+            return
+        target, text = line.params
+        if self.features.is_channel(target) and self._joins.is_wanted(target):
+            key = self.features.fold(target)
+            name = self.roster.channels[key].name if key in self.roster.channels else target
+        elif self.nick.is_me(target):
+            key, name = PRIVATE, None
+        else:
+            return
+        if not (message := self._message(self.roster.speaker(line, key), text)):
+            return
+        if self._history.is_playback(key, line, now):
+            self._context.dropped["history"] += 1
+        elif UNDECODABLE in text or UNDECODABLE in nick:
+            self._context.dropped["undecodable"] += 1
+        elif self._mutes.covers(key, message.speaker):
+            self._context.dropped["muted"] += 1
+        else:
+            if self.roster.needs_who(nick):
+                self._who_queue.add(nick, first=True)
+            reply_to = line.tags.get("+reply") or line.tags.get("+draft/reply") or None
+            addressee = self.nick.current if reply_to in self._own_ids else ""
+            message = message._replace(id=line.tags.get("msgid") or None, reply_to=reply_to, addressee=addressee)
+            self._context.on_message(name, message)
+
+    def _note_own(self, echo: Line) -> None:
+        if message_id := echo.tags.get("msgid"):
+            self._own_ids[message_id] = None
+            if len(self._own_ids) > _OWN_IDS:
+                del self._own_ids[next(iter(self._own_ids))]
+
+    def _follow_server(self, line: Line, now: float) -> None:
+        match line.command, line.params:
+            case "welcome", [nick, *_]:
+                self._greeted_at = now + _GREETING_SECONDS
+                self._history.joined(PRIVATE, line, now)
+                self._log.info(f"connected to {self._settings.host} as {nick}")
+            case "endofmotd" | "nomotd", _:
+                self._greeted_at = now
+            case "passwdmismatch", _ if not self.nick.registered:
+                raise Refused("the server wants another password; check the network's password setting")
+            case "yourebannedcreep", [*_, reason]:
+                raise Refused(f"banned from the server ({reason}); ask the network's staff")
+            case "error", [*_, reason]:
+                raise Lost(f"the server closed the connection ({reason})")
+
+    def _follow_channels(self, line: Line, now: float) -> None:
+        fold, is_me = self.features.fold, self.nick.is_me
+        match line.command, line.params:
+            case "join", [channel, *_] if is_me(line.nick):
+                self._history.joined(fold(channel), line, now)
+                self._joins.entered(channel)
+                if self._joins.is_wanted(channel):
+                    self._who_queue.add(channel)
+                self.part_unwanted()
+            case "join", [channel, *_] if self.roster.needs_who(line.nick):
+                self._who_queue.add_newcomer(line.nick, channel)
+            case "nick" | "quit", _:
+                self.outbox.drop_target(fold(line.nick))  # whoever takes the nick next must not get their answers
+            case "part", [channel, *_] if is_me(line.nick) and fold(channel) in self._parting:
+                self._parting.remove(fold(channel))
+            case "part", [channel, *_] if is_me(line.nick):
+                self._thrown_out(channel, f"removed from {channel}")
+            case "kick", [channel, nick, *_] if is_me(nick):
+                self._thrown_out(channel, f"kicked from {channel} by {line.nick}")
+            case "invite", [nick, channel, *_] if is_me(nick) and self.ready:
+                self._context.on_invite(channel, self.roster.speaker(line))
+            case "notice", [channel, _]:
+                self._history.notice(fold(channel), line, now)
+            case error, [_, channel, *_, reason] if line.is_error and self._joins.is_missing(channel):
+                self._joins.refused(channel, error, reason)
+            case error, [_, target, *_, reason] if error in _REFUSED_SPEECH:
+                self._warn_unsent(target, error, reason)
+
+    def _warn_unsent(self, target: str, error: str, reason: str) -> None:
+        """Log a refusal once for each channel and cause. Private ones count as one channel, and name nobody."""
+        where = f"in {target}" if self.features.is_channel(target) else "to somebody in private"
+        key = self.features.fold(where), error
+        if key not in self._warned and len(self._warned) < _MAX_WARNINGS:
+            self._warned.add(key)
+            self._log.warning(f"cannot speak {where} ({reason}); {_REFUSED_SPEECH[error]}")
+
+    def _may_ping(self) -> bool:
+        return self.nick.registered
+
+    def _do_due(self, now: float) -> None:
+        self._bouncer.tick(now)
+        if not self._bouncer.online:
+            return
+        if not self.ready and now - self._began >= self._settings.timeout:
+            step = (
+                "NickServ did not confirm the log-in" if self.nick.registered else "the server did not let the bot in"
+            )
+            raise Lost(f"{step} within {self._settings.timeout:g} s; check port, tls and login")
+        self._history.fence()
+        if now < self._greeted_at:
+            return
+        self.login.identify(self.nick.current, self.features.network)
+        if self.ready:
+            self._plan_commands(now)
+
+    def _plan_commands(self, now: float) -> None:
+        if self.features.bot_mode and not self._marked_as_bot:
+            self._marked_as_bot = True
+            self.outbox.add_command(f"MODE {self.nick.current} +{self.features.bot_mode}")
+        joins = self._joins.requests(now, self.features.join_targets)
+        for command in filter(None, (*joins, self.nick.claim(now), self._who_queue.next_query(now))):
+            self.outbox.add_command(command)
