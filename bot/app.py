@@ -5,21 +5,19 @@ import gc
 import logging
 import signal
 import time
-from collections.abc import Callable
-from contextlib import ExitStack, suppress
-from datetime import timedelta
+from collections.abc import Callable, Collection
+from contextlib import ExitStack, closing, suppress
 from random import Random
 from typing import NamedTuple
 
-from .chat import upkeep
-from .chat.host import Host
-from .chat.memory import Memory
-from .chat.room import Services
+from .brain import Database
+from .brain.channels import stored_networks
+from .chat import retention
+from .chat.network_bot import NetworkBot
+from .chat.services import Services
 from .config.settings import Config, Network
 from .errors import ConfigError, StoreError
 from .network.client import Client
-from .store.database import Database
-from .store.sources import networks
 from .wording import counted
 
 _WRITE_SECONDS = 5  # a write waits this long for its turn, and is then tried again
@@ -27,9 +25,9 @@ _WRITE_SECONDS = 5  # a write waits this long for its turn, and is then tried ag
 log = logging.getLogger("blether")
 
 
-class Presence(NamedTuple):
+class RunningNetwork(NamedTuple):
     client: Client
-    host: Host
+    bot: NetworkBot
     task: asyncio.Task[None]
 
 
@@ -39,7 +37,7 @@ class App:
     ) -> None:
         """`load` reads the config anew."""
         self._config, self._load, self._rng, self._clock = config, load, rng, clock
-        self.networks: dict[str, Presence] = {}
+        self.networks: dict[str, RunningNetwork] = {}
         self._stopping = asyncio.Event()
         self._reloading = asyncio.Lock()
 
@@ -58,23 +56,22 @@ class App:
     async def run(self) -> None:
         with ExitStack() as stack:
             database = stack.enter_context(Database(self._config.database, _WRITE_SECONDS))
-            memory = Memory(database, self._clock)
-            stack.callback(memory.close)
-            self._services = Services(memory, self._rng, self._clock)
+            self.services = stack.enter_context(closing(Services(database, self._rng, self._clock)))
+            buffer = self.services.buffer
             if self._config.metrics:
                 from .monitor import Monitor
 
                 clients = lambda: {name: each.client for name, each in self.networks.items()}  # noqa: E731
-                monitor = stack.enter_context(Monitor(self._config.metrics, memory, clients))
-                self._services = self._services._replace(on_reply=monitor.time_reply)
+                monitor = stack.enter_context(Monitor(self._config.metrics, buffer, clients))
+                self.services.on_reply = monitor.time_reply
             async with asyncio.TaskGroup() as self._tasks:
-                await self._live(memory)
-        if memory.backlog or memory.unsaved_marks:
-            lines, changes = counted(memory.backlog, "line"), counted(memory.unsaved_marks, "change")
+                await self._live(self.services)
+        if buffer.backlog or buffer.unsaved_directives:
+            lines, changes = counted(buffer.backlog, "line"), counted(buffer.unsaved_directives, "change")
             raise StoreError(
-                f"{lines} and {changes} to opt-outs, blocks and the like could not be stored: {memory.fault}"
+                f"{lines} and {changes} to opt-outs, blocks and the like could not be stored: {buffer.fault}"
             )
-        log.info("stopped, having learned %s and skipped %d", counted(memory.learned, "line"), memory.skipped.total())
+        log.info("stopped, having learned %s and skipped %d", counted(buffer.learned, "line"), buffer.skipped.total())
 
     async def reload(self) -> bool:
         async with self._reloading:
@@ -92,31 +89,32 @@ class App:
                 log.info("reloaded the config")
             return True
 
-    async def _live(self, memory: Memory) -> None:
-        self._tasks.create_task(memory.run())
+    async def _live(self, services: Services) -> None:
+        buffer = services.buffer
+        self._tasks.create_task(buffer.run())
         # Opt-outs are read before any network is, so that no line is heard without them.
-        while not await memory.sync() and not self._stopping.is_set():
+        while not await buffer.flush() and not self._stopping.is_set():
             pass
-        memory.on_marks, memory.on_erasure = self._follow_marks, self._drop_text
+        services.directives.on_change, buffer.on_erasure = self._follow_directives, self._drop_text
         await self._warn_of_renaming(self._config)
         self._apply(self._config)
         chores = [
-            self._tasks.create_task(upkeep.keep_expiring(memory, self._retentions, self._clock)),
-            self._tasks.create_task(upkeep.keep_scrubbing(memory)),
+            self._tasks.create_task(retention.keep_expiring(services, lambda: self._config.networks)),
+            self._tasks.create_task(retention.keep_scrubbing(services)),
         ]
         await self._stopping.wait()
 
         for chore in chores:
             chore.cancel()
         await asyncio.gather(*map(_leave, self.networks.values()))
-        await memory.sync()
-        await upkeep.scrub(memory)
-        memory.stop()
+        await buffer.flush()
+        await retention.scrub(services)
+        buffer.stop()
 
     async def _warn_of_renaming(self, config: Config) -> None:
         named = {network.name for network in config.networks}
-        with suppress(StoreError):  # which the memory reports
-            known = await self._services.memory.read(networks)
+        with suppress(StoreError):  # which the write buffer reports
+            known = await self.services.quick.run(stored_networks, self.services.database)
             if (new := named - known) and (missing := known - named):
                 log.warning(
                     "the database knows nothing of %s, but has lines or opt-outs from %s. If that is the same network, "
@@ -132,37 +130,34 @@ class App:
         for name in self.networks.keys() - wanted:
             self._tasks.create_task(_leave(self.networks.pop(name)))
         for name, settings in wanted.items():
-            if presence := self.networks.get(name):
-                presence.client.reconfigure(settings)
-                presence.host.configure(settings)
+            if running := self.networks.get(name):
+                running.client.reconfigure(settings)
+                running.bot.configure(settings)
             else:
-                self.networks[name] = self._arrive(settings)
+                self.networks[name] = self._start(settings)
 
-    def _arrive(self, settings: Network) -> Presence:
+    def _start(self, settings: Network) -> RunningNetwork:
         client = Client(
             settings,
-            lambda channel, message: host.hear(channel, message),
-            lambda channel, speaker: host.invited(channel, speaker),
+            lambda channel, message: bot.hear(channel, message),
+            lambda channel, speaker: bot.invited(channel, speaker),
             self._rng,
             self._clock,
-            self._services.memory.keep_up,
+            self.services.buffer.keep_up,
         )
-        host: Host = Host(settings, client, self._services, self.reload)
-        return Presence(client, host, self._tasks.create_task(client.run()))
+        bot: NetworkBot = NetworkBot(settings, client, self.services, self.reload)
+        return RunningNetwork(client, bot, self._tasks.create_task(client.run()))
 
-    def _follow_marks(self) -> None:
-        for presence in self.networks.values():
-            presence.host.follow_marks()
+    def _follow_directives(self) -> None:
+        for running in self.networks.values():
+            running.bot.follow_directives()
 
-    def _drop_text(self) -> None:
-        for presence in self.networks.values():
-            presence.host.drop_text()
-
-    def _retentions(self) -> dict[str, timedelta]:
-        return {brain: span for each in self.networks.values() for brain, span in each.host.retentions.items()}
+    def _drop_text(self, brains: Collection[str]) -> None:
+        for running in self.networks.values():
+            running.bot.drop_text(brains)
 
 
-async def _leave(presence: Presence) -> None:
-    presence.task.cancel()
-    await asyncio.wait([presence.task])
-    await presence.host.answers.finish()
+async def _leave(running: RunningNetwork) -> None:
+    running.task.cancel()
+    await asyncio.wait([running.task])
+    await running.bot.responder.finish()

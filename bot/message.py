@@ -23,6 +23,7 @@ class Speaker(NamedTuple):
     mask: str = ""  # nick!user@host
     bot: bool = False
     operator: bool = False  # of the channel where the line was said
+    bridged: bool = False  # a name that a bridge relays, which proves nothing and cannot be written to
 
 
 class Message(NamedTuple):

@@ -19,7 +19,7 @@ from prometheus_client import (
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 from prometheus_client.registry import Collector
 
-from .chat.memory import Memory
+from .chat.write_buffer import WriteBuffer
 from .config.settings import Metrics
 from .errors import ConfigError
 from .network.client import Client
@@ -29,8 +29,8 @@ _ANSWER_SECONDS = 5
 
 
 class Monitor(Collector):
-    def __init__(self, settings: Metrics, memory: Memory, clients: Callable[[], Mapping[str, Client]]) -> None:
-        self._settings, self._memory, self._clients = settings, memory, clients
+    def __init__(self, settings: Metrics, buffer: WriteBuffer, clients: Callable[[], Mapping[str, Client]]) -> None:
+        self._settings, self._buffer, self._clients = settings, buffer, clients
         self._loop = asyncio.get_running_loop()
         self._registry = CollectorRegistry()
         self._registry.register(self)
@@ -70,14 +70,14 @@ class Monitor(Collector):
         self._server.server_close()
 
     def collect(self) -> Iterator[Metric]:
-        memory, clients = self._memory, self._clients()
-        yield CounterMetricFamily("blether_lines_learned", "Lines stored", memory.learned)
+        buffer, clients = self._buffer, self._clients()
+        yield CounterMetricFamily("blether_lines_learned", "Lines stored", buffer.learned)
         skipped = CounterMetricFamily("blether_lines_skipped", "Lines heard and not stored", labels=["reason"])
-        for reason, count in sum((client.dropped for client in clients.values()), memory.skipped).items():
+        for reason, count in sum((client.dropped for client in clients.values()), buffer.skipped).items():
             skipped.add_metric([str(reason)], count)
         yield skipped
-        yield GaugeMetricFamily("blether_backlog_lines", "Lines waiting for the database", memory.backlog)
-        yield GaugeMetricFamily("blether_database_up", "Whether the database can be written", not memory.fault)
+        yield GaugeMetricFamily("blether_backlog_lines", "Lines waiting for the database", buffer.backlog)
+        yield GaugeMetricFamily("blether_database_up", "Whether the database can be written", not buffer.fault)
         gauges: dict[tuple[str, str], Callable[[Client], float]] = {
             ("connected", "Whether the bot is on the network"): lambda client: client.connected,
             ("channels", "Channels that the bot is in"): lambda client: len(client.joined),
@@ -101,7 +101,7 @@ class Monitor(Collector):
             return HTTPStatus.OK, generate_latest(self._registry)
         if path != "/health":
             return HTTPStatus.NOT_FOUND, b"see /metrics and /health\n"
-        if self._memory.fault:
+        if self._buffer.fault:
             return HTTPStatus.SERVICE_UNAVAILABLE, b"the database cannot be written\n"
         if not any(client.connected for client in self._clients().values()):
             return HTTPStatus.SERVICE_UNAVAILABLE, b"the bot is on no network\n"

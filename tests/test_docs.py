@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from blether.brain.input_filter import Reason
 from blether.chat.commands import COMMANDS, find_command
-from blether.chat.rules import Reason
 from blether.cli import blether
 
 ROOT = Path(__file__).parent.parent

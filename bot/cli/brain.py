@@ -1,7 +1,5 @@
 """Talking to a brain and describing it, with no network."""
 
-from __future__ import annotations
-
 import sys
 
 import click
@@ -18,15 +16,11 @@ from .options import channel_option, config_option, json_option, open_brain, see
 @config_option
 def say(words: tuple[str, ...], batch: bool, seed: int | None, channel: str | None, config: str | None) -> None:
     """Print a reply, with WORDS in it where the brain knows them."""
-    from random import Random
-
-    from ..chat.solo import Solo
-
     if batch and words:
         raise click.UsageError("give either WORDS or --batch")
-    with open_brain(config, channel) as target, Solo(*target, Random(seed)) as solo:
+    with open_brain(config, channel, seed) as brain:
         for prompt in sys.stdin if batch else [" ".join(words)]:
-            click.echo(solo.reply(prompt, insist=not batch))
+            click.echo(brain.reply(prompt, insist=not batch) or brain.excuse())
 
 
 @click.command()
@@ -35,16 +29,13 @@ def say(words: tuple[str, ...], batch: bool, seed: int | None, channel: str | No
 @config_option
 def chat(seed: int | None, channel: str | None, config: str | None) -> None:
     """Talk to a brain in the terminal. It learns nothing from this."""
-    from random import Random
-
-    from ..chat.solo import Solo
     from .terminal import typed_lines
 
-    with open_brain(config, channel) as target, Solo(*target, Random(seed)) as solo:
-        click.echo(f"Talking to {target.channel.brain}, which learns nothing from this. Ctrl-D ends.", err=True)
+    with open_brain(config, channel, seed) as brain:
+        click.echo(f"Talking to {brain.name}, which learns nothing from this. Ctrl-D ends.", err=True)
         for line in typed_lines("> "):
-            click.echo(solo.reply(line))
-            solo.thread.topic.append(line)
+            click.echo(brain.reply(line) or brain.excuse())
+            brain.conversation.topic.append(line)
 
 
 @click.command()
@@ -53,16 +44,16 @@ def chat(seed: int | None, channel: str | None, config: str | None) -> None:
 @config_option
 def stats(as_json: bool, channel: str | None, config: str | None) -> None:
     """Describe a brain: its size, and where its lines came from."""
-    from ..store.stats import describe, size
+    from ..brain.maintenance import size
 
-    with open_brain(config, channel) as (database, _, target), database.reading() as connection:
-        found, taken = describe(connection, target.brain), size(connection)
+    with open_brain(config, channel) as brain:
+        found, taken = brain.stats(), size(brain.database)
     sources = [(f"{o.network}/{o.channel}", "live" if o.live else "import", o.lines) for o in found.origins]
     headers = ("channel", "source", "lines")
     if as_json:
         figures = {key: value for key, value in found._asdict().items() if key != "origins"}
         listed = [dict(zip(headers, source, strict=True)) for source in sources]
-        print_json({"brain": target.brain, **figures, "database_bytes": taken, "sources": listed})
+        print_json({"brain": brain.name, **figures, "database_bytes": taken, "sources": listed})
         return
     rows = [
         ("lines", found.lines),
@@ -72,7 +63,7 @@ def stats(as_json: bool, channel: str | None, config: str | None) -> None:
         ("speakers", found.speakers),
         ("whole database", f"{taken / 1e6:,.1f} MB"),
     ]
-    print_table(("brain", target.brain), rows)
+    print_table(("brain", brain.name), rows)
     if sources:
         click.echo()
         print_table(headers, sources)

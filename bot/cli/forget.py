@@ -7,7 +7,7 @@ import click
 
 from ..errors import BletherError
 from ..wording import counted
-from .options import channel_option, config_option, load_config, network_option, pick_brain
+from .options import channel_option, config_option, load_config, network_option, pick
 
 
 @click.command()
@@ -34,11 +34,11 @@ def forget(
     config: str | None,
 ) -> None:
     """Erase the lines that meet every condition given, for good. The bot may be running."""
-    from ..chat.consent import opt_out_by_name
-    from ..chat.people import locate
+    from ..brain import Brain, Database, Selection
+    from ..brain.consent import opt_out_by_name
+    from ..brain.people import locate
+    from ..brain.policy import Policy
     from ..config.durations import parse_duration
-    from ..store.database import Database
-    from ..store.forgetting import Selection, choose, erase, scrub
 
     if "" in (nick, phrase, last) or not (nick or phrase or last) or (opt_out and not nick):
         raise click.UsageError("say what to forget with --nick, --phrase or --last; --opt-out goes with --nick")
@@ -51,14 +51,14 @@ def forget(
 
     settings = load_config(config)
     with Database(settings.database, create=False) as database:
-        target = None if all_brains else pick_brain(database, settings, channel)
-        brain = target.channel.brain if target else None
-        where = brain or "all brains"
+        first = settings.networks[0]
+        policy = Policy.load(database, first, first.channel("")) if all_brains else pick(database, settings, channel)
+        brain = Brain(database, policy)
+        where = "all brains" if all_brains else brain.name
 
         def find() -> tuple[str | None, list[int]]:
-            with database.reading() as connection:
-                home, people = locate(connection, nick, brain, network)
-                return home, choose(connection, Selection(brain, speakers=people, phrase=phrase, since=since))
+            home, speakers = locate(database, nick, None if all_brains else brain.name, network)
+            return home, brain.select(Selection(speakers=speakers, phrase=phrase, since=since), all_brains=all_brains)
 
         home, lines = find()
         if dry_run:
@@ -67,14 +67,12 @@ def forget(
         if not yes:
             _confirm(f"Erase {counted(len(lines), 'line')} from {where}, for good?")
         if nick and opt_out:
-            homes = [home] if home else [target.network.name] if target else [n.name for n in settings.networks]
-            with database.writing() as connection:
-                for each in homes:
-                    opt_out_by_name(connection, each, nick)
+            homes = [home] if home else [n.name for n in (settings.networks if all_brains else [policy.network])]
+            for each in homes:
+                opt_out_by_name(database, each, nick)
             click.echo(f"Opted out on {', '.join(homes)}.")
             _, lines = find()  # a running bot may have learned more until now
-        erased = erase(database, lines, for_good=True)
-        scrub(database)
+        erased = brain.erase(lines, scrub=True)
     click.echo(f"Erased {counted(erased, 'line')} from {where}.")
 
 

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import math
 import os
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -21,20 +20,14 @@ from .options import channel_option, config_option, json_option, open_brain, see
 if TYPE_CHECKING:
     from numpy.random import Generator
 
+    from ..brain import Brain
     from ..markov.evaluation import Split
-    from ..store.database import Connection
 
 _MOST_TYPED = 200  # words on the command line
 _MOST_HELD = 2_500_000  # words in memory, unless --lines asks for more
 _LONGEST_HELD = 8  # context length in memory
 _TABLE_ROWS = 20
 _PICTURES = (".png", ".svg", ".pdf")
-
-
-class _Brain(NamedTuple):
-    connection: Connection
-    name: str
-    hidden: set[int]
 
 
 def _typed(_context: click.Context, _parameter: click.Parameter, words: Sequence[str]) -> list[str]:
@@ -101,12 +94,10 @@ def next_words(
 
     With no WORDS, show how lines start.
     """
-    from ..store.transitions import transitions
-
     opening = _opening(words, start)
     wanted = _context(opening, len(opening) if context is None else context)
-    with _reading(config, channel) as brain:
-        counts = transitions(brain.connection, brain.name, wanted, brain.hidden)
+    with open_brain(config, channel) as brain:
+        counts = brain.transitions(wanted)
         if not counts:
             _note(_why_nothing(brain, wanted))
     total = sum(count for _, count in counts)
@@ -141,11 +132,10 @@ def sample(
     from random import Random
 
     from ..markov.walks import Walker
-    from ..store.plain import StoredIndex
 
     opening = _opening(words, start)
-    with _reading(config, channel) as brain:
-        walker = Walker(StoredIndex(*brain), Random(seed))
+    with open_brain(config, channel) as brain, brain.walk_index() as index:
+        walker = Walker(index, Random(seed))
         if not walker.knows(wanted := _context(opening, context)):
             raise BletherError(_why_nothing(brain, wanted))
         walks = walker.walks(opening, context, count, max_words)
@@ -240,15 +230,6 @@ def collapse(
         plot_collapse(rows, plot)
 
 
-@contextmanager
-def _reading(config: str | None, channel: str | None) -> Iterator[_Brain]:
-    from ..chat.policy import Policy
-
-    with open_brain(config, channel) as target, target.database.reading() as connection:
-        hidden = Policy.load(connection, target.network, target.channel).hidden_speakers(connection)
-        yield _Brain(connection, target.channel.brain, hidden)
-
-
 def _opening(pieces: list[str], start: bool) -> list[str]:
     return [EDGE, *pieces] if start or not pieces else pieces
 
@@ -259,26 +240,22 @@ def _context(opening: Sequence[str], length: int) -> tuple[str, ...]:
     return context_of([fold(piece) for piece in opening], length)
 
 
-def _why_nothing(brain: _Brain, context: Sequence[str]) -> str:
-    from ..store.plain import newest_first
-
-    if next(newest_first(*brain), None) is None:
+def _why_nothing(brain: Brain, context: Sequence[str]) -> str:
+    if next(brain.newest_first(), None) is None:
         return _empty(brain)
     hint = "; a shorter --context may find more" if len(context) > 1 else ""
     return f'{brain.name} has never learned "{" ".join(word or START for word in context)}"{hint}'
 
 
-def _empty(brain: _Brain) -> str:
+def _empty(brain: Brain) -> str:
     return f"{brain.name} has no lines to draw on; `blether import` brings some"
 
 
 def _newest(config: str | None, channel: str | None, lines: int | None) -> list[str]:
-    from ..store.plain import newest_first
-
     texts: list[str] = []
     room = lines or _MOST_HELD
-    with _reading(config, channel) as brain:
-        for text in newest_first(*brain):
+    with open_brain(config, channel) as brain:
+        for text in brain.newest_first():
             room -= 1 if lines else len(split(text))
             if room < 0:
                 _note(f"using only the newest {len(texts):,} lines; --lines takes more")

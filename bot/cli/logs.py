@@ -16,20 +16,12 @@ from ..errors import BletherError
 from ..logs.options import DATE_ORDERS, FORMATS, NOT_UNDERSTOOD, UNDECODABLE, Options
 from ..wording import counted, timestamp
 from .display import print_records, print_table
-from .options import (
-    channel_option,
-    config_option,
-    json_option,
-    load_config,
-    network_option,
-    open_brain,
-    pick_brain,
-)
+from .options import channel_option, config_option, json_option, load_config, network_option, open_brain, pick
 
 if TYPE_CHECKING:
+    from ..brain import Brain
     from ..importer import Summary
     from ..logs.files import LogFile
-    from ..store.database import Database
 
 _TALKERS = 5
 _REFUSALS = 10
@@ -49,10 +41,10 @@ def import_(files: tuple[str, ...], preview: bool, channel: str | None, config: 
     gc.set_threshold(100_000)  # this makes many small objects and no cycles, so frequent collections only cost time
     from tempfile import TemporaryDirectory
 
+    from ..brain import Brain, Database
     from ..importer import Importer
     from ..logs.files import find_logs
     from ..logs.reader import check
-    from ..store.database import Database
 
     settings = load_config(config)
     reading = Options(**options)
@@ -61,20 +53,18 @@ def import_(files: tuple[str, ...], preview: bool, channel: str | None, config: 
         location = settings.database
         if preview and "://" not in location and not Path(location).exists():
             location = f"{stack.enter_context(TemporaryDirectory())}/empty.db"
-        database, network, target = pick_brain(
-            stack.enter_context(Database(location)), settings, channel, one_network=True
-        )
-        logs = find_logs(files, target.name)
-        importer = Importer(database, network, target, reading)
+        database = stack.enter_context(Database(location))
+        brain = Brain(database, pick(database, settings, channel, one_network=True))
+        logs = find_logs(files, brain.policy.settings.name)
+        importer = Importer(brain, logs, reading)
         if preview:
-            for message, skipped in importer.preview(logs):
+            for message, skipped in importer.preview():
                 line = {"nick": message.speaker.nick, "text": message.text, "action": message.action}
                 print(json.dumps({**line, "skipped": skipped}, ensure_ascii=False))
             _note_unread(importer.summary)
         else:
-            name = logs[0].name + (f" and {len(logs) - 1} more" if logs[1:] else "")
-            stack.callback(_summarise, importer.summary, target.brain)
-            importer.learn(logs, name, _progress(logs))
+            stack.callback(_summarise, importer.summary, brain.name)
+            importer.learn(_progress(logs))
     if refusals := importer.summary.refusals:
         more = [f"and {len(refusals) - _REFUSALS} more files"] if refusals[_REFUSALS:] else []
         raise BletherError("\n".join(refusals[:_REFUSALS] + more))
@@ -138,30 +128,24 @@ def _encoding_advice(summary: Summary) -> str | None:
 @config_option
 def imports(undo: int | None, as_json: bool, channel: str | None, config: str | None) -> None:
     """List the imports that a brain holds, or undo one."""
-    from ..store.sources import list_imports
-
-    with open_brain(config, channel) as (database, _, target):
+    with open_brain(config, channel) as brain:
         if undo:
-            _undo(database, target.brain, undo)
+            _undo(brain, undo)
             return
-        with database.reading() as connection:
-            found = list_imports(connection, target.brain)
+        found = brain.imports()
     headers = ("number", "time", "channel", "lines", "files")
     rows = [(i.number, timestamp(i.started), i.channel, i.lines, i.name) for i in found]
     print_records(headers, rows, as_json)
     if not rows and not as_json:
-        click.echo(f"{target.brain} holds no imports.")
+        click.echo(f"{brain.name} holds no imports.")
 
 
-def _undo(database: Database, brain: str, number: int) -> None:
-    from ..store.forgetting import Selection, choose, erase, scrub
+def _undo(brain: Brain, number: int) -> None:
+    from ..brain import Selection
 
-    with database.reading() as connection:
-        lines = choose(connection, Selection(brain, source=number, live=False))
-    if not lines:
-        raise BletherError(f"{brain} holds no import {number}; `blether imports` lists them")
-    erased = erase(database, lines)
-    scrub(database)
+    if not (lines := brain.select(Selection(source=number, live=False))):
+        raise BletherError(f"{brain.name} holds no import {number}; `blether imports` lists them")
+    erased = brain.erase(lines, for_good=False, scrub=True)
     click.echo(f"Erased the {counted(erased, 'line')} of import {number}.")
 
 
@@ -175,16 +159,15 @@ def _undo(database: Database, brain: str, number: int) -> None:
 @config_option
 def export(nick: str | None, network: str | None, output: Path | None, channel: str | None, config: str | None) -> None:
     """Print a brain's lines as JSON Lines, which `import` reads back."""
-    from ..chat.people import locate
+    from ..brain.people import locate
     from ..logs.export import dump
-    from ..store.reading import messages
 
-    with open_brain(config, channel) as (database, _, target), database.reading() as connection:
-        _, only = locate(connection, nick, target.brain, network)
+    with open_brain(config, channel) as brain:
+        _, only = locate(brain.database, nick, brain.name, network)
         if only == []:
             click.echo("No such line is stored.", err=True)
         with _private_output(output) as write:
-            for message, origin in messages(connection, target.brain, only):
+            for message, origin in brain.messages(only):
                 write(dump(message, origin) + "\n")
 
 
@@ -193,7 +176,7 @@ def _private_output(path: Path | None) -> Iterator[Callable[[str], object]]:
     import os
     import stat
 
-    from ..store.database import create_private
+    from ..brain.maintenance import create_private
 
     if path is None or path == Path("-"):
         # A file that the shell has opened for us is as private as one of our own.

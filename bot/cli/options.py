@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import click
 
@@ -13,20 +13,15 @@ from ..errors import BletherError
 from ..message import fold_name
 
 if TYPE_CHECKING:
-    from ..config.settings import Channel, Config, Network
-    from ..store.database import Database
+    from ..brain import Brain, Database
+    from ..brain.policy import Policy
+    from ..config.settings import Config
 
 config_option = click.option("-c", "--config", metavar="FILE", help="The settings.  [default: ./config.yaml]")
 channel_option = click.option("--channel", metavar="[NETWORK/]#NAME", help="Whose brain; needed if there are several.")
 network_option = click.option("--network", metavar="NAME", help="Only the lines said on this network.")
 seed_option = click.option("--seed", type=int, help="Makes the output repeatable.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-
-
-class Target(NamedTuple):
-    database: Database
-    network: Network
-    channel: Channel
 
 
 def config_path(option: str | None) -> Path:
@@ -42,30 +37,37 @@ def load_config(option: str | None) -> Config:
 
 
 @contextmanager
-def open_brain(config: str | None, channel: str | None) -> Iterator[Target]:
-    from ..store.database import Database
+def open_brain(config: str | None, channel: str | None, seed: int | None = None) -> Iterator[Brain]:
+    from ..brain import Brain, Database
 
     settings = load_config(config)
-    with Database(settings.database) as database:
-        yield pick_brain(database, settings, channel)
+    with (
+        Database(settings.database) as database,
+        Brain(database, pick(database, settings, channel), seed=seed) as brain,
+    ):
+        yield brain
 
 
-def pick_brain(database: Database, config: Config, wanted: str | None, *, one_network: bool = False) -> Target:
-    """The one that `--channel` names: by a channel, with or without its network, or by its own name.
+def pick(database: Database, config: Config, wanted: str | None, *, one_network: bool = False) -> Policy:
+    """The channel that `--channel` names: with or without its network, or by its brain.
 
     Opt-outs belong to a network, so whoever brings lines in has to ask for `one_network`.
     """
-    listed = {f"{n.name}/{c.name}": Target(database, n, c) for n in config.networks for c in n.channels}
+    from ..brain.channels import is_stored
+    from ..brain.policy import Policy
+
+    listed = {f"{n.name}/{c.name}": (n, c) for n in config.networks for c in n.channels}
     found = [
-        target
-        for name, target in listed.items()
-        if wanted is None or fold_name(wanted) in map(fold_name, (name, target.channel.name, target.channel.brain))
+        (network, channel)
+        for name, (network, channel) in listed.items()
+        if wanted is None or fold_name(wanted) in map(fold_name, (name, channel.name, channel.brain))
     ]
     if wanted and not found:
-        found = list(_unlisted(database, config, wanted))
-    brains, networks = {target.channel.brain for target in found}, {target.network.name for target in found}
+        unlisted = ((n, n.channel(wanted.removeprefix(f"{n.name}/"))) for n in config.networks)
+        found = [each for each in unlisted if is_stored(database, *each)]
+    brains, networks = {channel.brain for _, channel in found}, {network.name for network, _ in found}
     if len(brains) == 1 and (len(networks) == 1 or not one_network):
-        return found[0]
+        return Policy.load(database, *found[0])
     if not listed and not found:
         raise BletherError("the config lists no channels; add one, or name one that the bot has joined with --channel")
     problem = (
@@ -74,15 +76,3 @@ def pick_brain(database: Database, config: Config, wanted: str | None, *, one_ne
         else f"no channel {wanted} is set up"
     )
     raise BletherError(f"{problem}; give --channel as one of: {', '.join(listed) or 'NETWORK/#NAME'}")
-
-
-def _unlisted(database: Database, config: Config, wanted: str) -> Iterator[Target]:
-    """Channels that were joined from chat, or that are gone from the config but have left a brain of their own."""
-    from ..store import marks, sources
-
-    with database.reading() as connection:
-        for network in config.networks:
-            channel = network.channel(wanted.removeprefix(f"{network.name}/"))
-            joined = marks.load(connection, network=network.name, channel=fold_name(channel.name))
-            if joined or sources.find_brain(connection, channel.brain):
-                yield Target(database, network, channel)

@@ -119,7 +119,7 @@ def health(config: str | None) -> None:
 
     settings = load_config(config)
     if not settings.metrics:
-        from ..store.database import Database
+        from ..brain import Database
 
         Database(settings.database, create=False).close()
         click.echo("The database opens. Turn `metrics` on to have the running bot checked too.")

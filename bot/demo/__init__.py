@@ -10,6 +10,7 @@ from random import Random
 from tempfile import TemporaryDirectory
 
 from ..app import App
+from ..brain import Brain
 from ..config.paths import Origin
 from ..config.settings import Config
 from ..errors import BletherError
@@ -19,7 +20,6 @@ from ..logs.options import Options
 from ..message import Message
 from ..network.client import Client
 from ..network.loopback import loopback_server
-from ..store.database import Database
 
 CHANNEL, BOT, YOU = "#demo", "blether", "guest"
 
@@ -86,9 +86,8 @@ def demo_channel(rng: Random, show: Callable[[Message], None]) -> Iterator[Seat]
         network |= {"nick": BOT, "send_interval": 0, "cooldown": 0, "admins": [f"{YOU}!*@localhost"]}
         settings = {"database": f"{folder}/brain.db", "log_level": "warning", "networks": [network]}
         config = Config.model_validate(settings, context=Origin(Path(folder)))
-        with Database(config.database) as database:
-            importer = Importer(database, config.networks[0], config.networks[0].channels[0], Options())
-            importer.learn(find_logs([str(_STARTER)], CHANNEL), _STARTER.name, nullcontext(lambda _: None))
+        with Brain(config.database, f"demo/{CHANNEL}") as brain:
+            Importer(brain, find_logs([str(_STARTER)], CHANNEL), Options()).learn(nullcontext(lambda _: None))
         seat = Seat(config, rng, show)
         with seat.taken():
             yield seat

@@ -1,27 +1,18 @@
-"""Logs into a brain: each line passes the learning rules, and is stored in a batch while the next ones are read."""
+"""Logs into a brain: each line passes the input filter, and is stored in a batch while the next ones are read."""
 
-import secrets
-import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from itertools import islice
 
-from ..chat.echoes import Echoes
-from ..chat.policy import Policy
-from ..chat.rules import Rules
-from ..config.settings import Channel, Network
+from ..brain import Brain
+from ..brain.importing import Import
 from ..errors import LogError
 from ..logs.files import LogFile
 from ..logs.options import Options
 from ..logs.reader import read
 from ..message import Message
-from ..store import said
-from ..store.database import Database
-from ..store.duplicates import Sieve
-from ..store.learning import KNOWN, Part, foresee
-from ..store.sources import Source
 from .writer import Stored, Writer
 
 # In bytes. A small batch gets the writer started; large ones are faster, up to what a running bot should wait for.
@@ -44,28 +35,23 @@ class Summary:
 
 
 class Importer:
-    def __init__(self, database: Database, network: Network, channel: Channel, options: Options) -> None:
-        self._database, self._options = database, options
-        with database.reading() as connection:
-            self._policy = Policy.load(connection, network, channel)
-            self._echoes = Echoes(said.since(connection).values())
+    def __init__(self, brain: Brain, logs: Sequence[LogFile], options: Options) -> None:
+        name = logs[0].name + (f" and {len(logs) - 1} more" if logs[1:] else "")
+        self._import, self._logs, self._options = Import(brain, name), logs, options
         self.summary = Summary()
 
-    def preview(self, logs: Sequence[LogFile]) -> Iterator[tuple[Message, str | None]]:
+    def preview(self) -> Iterator[tuple[Message, str | None]]:
         """Each line as it was read, and why it would not be learned."""
-        for log in logs:
-            sieve = Sieve()
+        for number, log in enumerate(self._logs):
             for verdicts in self._screen(log):
-                passed = [line for _, line in verdicts if not isinstance(line, str)]
-                with self._database.reading() as connection:
-                    known = foresee(connection, self._policy.place, Part(sieve, passed))
-                reasons = (KNOWN if index in known else None for index in range(len(passed)))
+                reasons = iter(
+                    self._import.preview(number, [line for _, line in verdicts if not isinstance(line, str)])
+                )
                 yield from ((message, line if isinstance(line, str) else next(reasons)) for message, line in verdicts)
 
-    def learn(self, logs: Sequence[LogFile], name: str, progress: Progress) -> None:
-        source = Source(self._policy.place, False, name, int(time.time()), secrets.token_hex(8))
-        with Writer(self._database, source, self._count) as writer, progress as on_progress:
-            for batch in self._batches(logs, on_progress):
+    def learn(self, progress: Progress) -> None:
+        with Writer(self._import, self._count) as writer, progress as on_progress:
+            for batch in self._batches(on_progress):
                 writer.store(batch)
 
     def _count(self, stored: Stored) -> None:
@@ -75,12 +61,10 @@ class Importer:
             self.summary.talkers = Counter(dict(self.summary.talkers.most_common(_TALKERS)))
         self.summary.skipped.update(stored.skipped)
 
-    def _batches(
-        self, logs: Sequence[LogFile], on_progress: Callable[[LogFile], None]
-    ) -> Iterator[dict[int, list[Message]]]:
+    def _batches(self, on_progress: Callable[[LogFile], None]) -> Iterator[dict[int, list[Message]]]:
         batch: dict[int, list[Message]] = {}
         size, limit = 0, _FIRST_BATCH
-        for number, log in enumerate(logs):
+        for number, log in enumerate(self._logs):
             for verdicts in self._screen(log):
                 passed = [line for _, line in verdicts if not isinstance(line, str)]
                 self.summary.skipped.update([line for _, line in verdicts if isinstance(line, str)])
@@ -94,9 +78,9 @@ class Importer:
             yield batch
 
     def _screen(self, log: LogFile) -> Iterator[Sequence[Verdict]]:
-        rules = Rules(self._policy, self._echoes)
-        messages = map(rules.attribute, self._read(log))
-        while verdicts := [(message, rules.screen(message)) for message in islice(messages, _STEP)]:
+        input_filter = self._import.input_filter()
+        messages = map(input_filter.attribute, self._read(log))
+        while verdicts := [(message, input_filter.screen(message)) for message in islice(messages, _STEP)]:
             yield verdicts
 
     def _read(self, log: LogFile) -> Iterator[Message]:

@@ -9,13 +9,10 @@ from itertools import repeat
 from multiprocessing.connection import Connection as Pipe
 from typing import Any, NamedTuple, Self
 
+from ..brain.importing import Import
 from ..errors import StoreError
 from ..markov.corpus import Corpus, encode
 from ..message import Message
-from ..store.database import Database
-from ..store.duplicates import Sieve
-from ..store.learning import Part, learn
-from ..store.sources import Source
 
 
 class Stored(NamedTuple):
@@ -31,12 +28,12 @@ class _Batch(NamedTuple):
 class Writer:
     """The process ends when its pipe closes, so it cannot outlive an import that is killed by more than a batch."""
 
-    def __init__(self, database: Database, source: Source, on_stored: Callable[[Stored], None]) -> None:
-        self._database, self._source, self._on_stored = database, source, on_stored
+    def __init__(self, target: Import, on_stored: Callable[[Stored], None]) -> None:
+        self._import, self._on_stored = target, on_stored
         self._busy = False
 
     def __enter__(self) -> Self:
-        self._database.close()  # no connection may be carried across a fork; each side opens new ones
+        self._import.database.close()  # no connection may be carried across a fork; each side opens new ones
         self._pipe, theirs = multiprocessing.Pipe()
         self._process = multiprocessing.get_context("fork").Process(target=self._serve, args=(theirs,))
         self._process.start()
@@ -73,21 +70,18 @@ class Writer:
     def _serve(self, pipe: Pipe) -> None:
         self._pipe.close()
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C the batch is finished, so that the summary is true
-        sieves: dict[int, Sieve] = {}
-        with self._database, suppress(EOFError, OSError):
+        with self._import.database, suppress(EOFError, OSError):
             while True:
                 batch = pipe.recv()
-                sieves = {number: sieves.get(number) or Sieve() for number in batch.files}
                 try:
-                    pipe.send(self._store(batch, sieves))
+                    pipe.send(self._store(batch))
                 except StoreError as error:
                     pipe.send(error)
 
-    def _store(self, batch: _Batch, sieves: Mapping[int, Sieve]) -> Stored:
-        parts = [
-            Part(sieves[number], list(map(tuple.__new__, repeat(Message), zip(*columns, strict=True))))
+    def _store(self, batch: _Batch) -> Stored:
+        files = {
+            number: list(map(tuple.__new__, repeat(Message), zip(*columns, strict=True)))
             for number, columns in batch.files.items()
-        ]
-        with self._database.writing() as connection:
-            outcome = learn(connection, self._source, parts, batch.corpus)
+        }
+        outcome = self._import.store(files, batch.corpus)
         return Stored(Counter([message.speaker.nick for message in outcome.learned]), outcome.skipped)

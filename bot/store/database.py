@@ -11,7 +11,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from ..errors import StoreError
 from . import upgrade
-from .turns import Turns
+from .write_lock import WriteLock
 
 __all__ = ["Connection", "Database", "create_private"]
 
@@ -35,7 +35,7 @@ class Database:
         self.path = Path(url.database or "") if url.get_backend_name() == "sqlite" else None
         self.name = str(self.path or url.set(drivername="postgresql", query={}).render_as_string(hide_password=True))
         self._engine = _sqlite(url, patience) if self.path else _postgresql(url, patience)
-        self._turns = Turns(patience)
+        self._lock = WriteLock(patience)
         try:
             self._prepare(create)
         except BaseException:
@@ -79,17 +79,17 @@ class Database:
     def rewrite(self) -> None:
         """Write an SQLite file anew from its rows. The new pages wait in the log."""
         with self.connect() as connection:
-            self._turns.insist(connection, "VACUUM")
+            self._lock.insist(connection, "VACUUM")
 
     def empty_log(self) -> bool:
         """Move all of SQLite's log into the file itself, or say that another program's reading kept it from that."""
         with self.connect() as connection:
-            return self._turns.empty_log(connection)
+            return self._lock.empty_log(connection)
 
     @contextmanager
     def _turn(self) -> Iterator[Connection]:
         if self.path:
-            with self.connect() as connection, self._turns.take(connection):
+            with self.connect() as connection, self._lock.take(connection):
                 yield connection
         else:
             with self._transaction(_TAKE_TURN) as connection:
@@ -116,7 +116,7 @@ class Database:
                 raise StoreError(f"{self.name} cannot hold all text; create it with ENCODING 'UTF8'")
         if self.path:
             with self.connect() as connection:
-                self._turns.insist(connection, "PRAGMA journal_mode = WAL")
+                self._lock.insist(connection, "PRAGMA journal_mode = WAL")
         if found != upgrade.FORMATS[-1]:
             with self._turn() as connection:
                 upgrade.migrate(connection)

@@ -69,8 +69,8 @@ class _Claims:
         self._blocks[block] = self._blocks.get(block, 0) | 1 << bit
 
 
-class Sieve:
-    """Sifts one file, batch by batch. A stored line stands for one line of the file, so true repeats are kept.
+class Deduplicator:
+    """For one file, batch by batch. A stored line matches only one line of the file, so true repeats are kept.
 
     Live lines leave nothing here, so a batch that failed can be tried again, and a long run takes no memory.
     """

@@ -82,13 +82,20 @@ def _erase(connection: Connection, line_ids: Sequence[int], for_good: bool) -> i
     speakers.drop_silent(connection, {row.speaker for row in rows})
     if for_good:
         append(connection, t.erased, [(r.brain, nick_digest(r.nick), r.digest, r.time, r.clock) for r in rows])
-    note_erasure(connection)
+    note_erasure(connection, {row.brain for row in rows})
     return len(rows)
 
 
-def note_erasure(connection: Connection) -> None:
-    """Have running bots drop the text that they hold, and the file scrubbed."""
+def note_erasure(connection: Connection, brains: Collection[int] = ()) -> None:
+    """Have running bots drop the text that they hold from these brains, and the file scrubbed."""
     connection.execute(update(t.state).values(revision=t.state.c.revision + 1, unscrubbed=True))
+    revision = select(t.state.c.revision).scalar_subquery()
+    connection.execute(update(t.brains).where(t.brains.c.id.in_(brains)).values(last_erasure=revision))
+
+
+def erased_since(connection: Connection, revision: int) -> list[str]:
+    """The names of the brains that have lost lines since a revision."""
+    return list(connection.scalars(select(t.brains.c.name).where(t.brains.c.last_erasure > revision)))
 
 
 def scrub(database: Database) -> bool:

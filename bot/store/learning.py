@@ -10,9 +10,9 @@ from sqlalchemy import Connection, select, update
 from ..markov.corpus import Corpus, encode
 from ..markov.tokens import words
 from ..message import Message
-from . import bigrams, marks, sources, speakers
+from . import bigrams, directives, sources, speakers
 from .bulk import append
-from .duplicates import Sieve, digest
+from .duplicates import Deduplicator, digest
 from .tables import lines, state
 
 OPTED_OUT = "opted out"
@@ -28,7 +28,7 @@ _LAST_LINE = select(state.c.last_line)
 class Part(NamedTuple):
     """Messages from one file, or from one channel."""
 
-    sieve: Sieve
+    deduplicator: Deduplicator
     messages: Sequence[Message]
 
 
@@ -44,13 +44,13 @@ def learn(
     network = source.place.network
     brain, source_id = sources.register(connection, source)
     before = connection.execute(_LAST_LINE).scalar_one()
-    # Checked here as well as by the learning rules, because someone may have opted out while these lines waited.
-    opt_outs = marks.OptOuts(marks.load(connection, network=network, kind=marks.Kind.OPT_OUT))
+    # Checked here as well as by the input filter, because someone may have opted out while these lines waited.
+    opt_outs = directives.OptOuts(directives.load(connection, network=network, kind=directives.Kind.OPT_OUT))
     learned: list[Message] = []
     skipped: Counter[str] = Counter()
 
-    for sieve, messages in parts:
-        willing = [m for m in messages if not opt_outs.covers(*m.speaker[:2])] if opt_outs.names else messages
+    for deduplicator, messages in parts:
+        willing = [m for m in messages if not opt_outs.names or not opt_outs.covers(m.speaker.nick, m.speaker.account)]
         skipped[OPTED_OUT] += len(messages) - len(willing)
         fitting = [m for m in willing if len(m.text) <= _SURELY_SHORT or _fits(m.text)]
         skipped[TOO_LONG] += len(willing) - len(fitting)
@@ -58,17 +58,15 @@ def learn(
             continue
         last = before + len(learned)
         digests = [digest(message.text) for message in fitting]
-        known = sieve.known(connection, source, (brain, source_id, last), fitting, digests)
+        known = deduplicator.known(connection, source, (brain, source_id, last), fitting, digests)
         skipped[KNOWN] += len(known)
         is_new = [index not in known for index in range(len(fitting))]
         new = list(compress(fitting, is_new))
 
         ids = speakers.enrol(connection, network, dict.fromkeys([message.speaker for message in new]))
         rows = [
-            (number, brain, ids[speaker], source_id, time, clock, 1 if action else 0, checksum, text)
-            for number, (speaker, text, action, time, clock, *_), checksum in zip(
-                count(last + 1), new, compress(digests, is_new)
-            )
+            (number, brain, ids[m.speaker], source_id, m.time, m.clock, 1 if m.action else 0, checksum, m.text)
+            for number, m, checksum in zip(count(last + 1), new, compress(digests, is_new))
         ]
         append(connection, lines, rows)
         learned += new
@@ -86,9 +84,9 @@ def _fits(text: str) -> bool:
     return all(len(word.encode()) <= _WORD_BYTES for word in words(long_pieces))
 
 
-def foresee(connection: Connection, place: sources.Place, part: Part) -> set[int]:
+def find_duplicates(connection: Connection, place: sources.Place, part: Part) -> set[int]:
     """The indexes of the messages that an import would find it has already. Nothing is stored."""
     ids = (sources.find_brain(connection, place.brain), 0, connection.execute(_LAST_LINE).scalar_one())
     digests = [digest(message.text) for message in part.messages]
     source = sources.Source(place, live=False, name="", started=0, run="")
-    return part.sieve.known(connection, source, ids, part.messages, digests) if digests else set()
+    return part.deduplicator.known(connection, source, ids, part.messages, digests) if digests else set()

@@ -26,4 +26,4 @@ def messages(
         for row in connection.execute(select(sources))
     }
     for _, nick, account, text, action, time, clock, source in stream(connection, query, lines.c.id):
-        yield Message(Speaker(nick, account or None), text, action, time, clock), origins[source]
+        yield Message(Speaker(nick, account or None), text, action=action, time=time, clock=clock), origins[source]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, bindparam, func, insert, select, union
 
 from .bulk import next_id
-from .tables import brains, lines, marks, sources
+from .tables import brains, directives, lines, sources
 
 
 class Place(NamedTuple):
@@ -70,6 +70,12 @@ def list_imports(connection: Connection, brain: str) -> list[Import]:
     return [Import(*row) for row in connection.execute(query)]
 
 
+def places(connection: Connection) -> list[Place]:
+    """Every channel that has fed a brain, oldest first."""
+    query = select(brains.c.name, *sources.c["network", "channel"]).join(sources, sources.c.brain == brains.c.id)
+    return list(dict.fromkeys(Place(*row) for row in connection.execute(query.order_by(sources.c.id))))
+
+
 def networks(connection: Connection) -> set[str]:
-    """The names that lines and marks are filed under, whether or not the config still has them."""
-    return set(connection.scalars(union(select(sources.c.network), select(marks.c.network))))
+    """The names that lines and directives are filed under, whether or not the config still has them."""
+    return set(connection.scalars(union(select(sources.c.network), select(directives.c.network))))

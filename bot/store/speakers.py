@@ -10,7 +10,7 @@ from .bulk import among, append, next_id
 from .tables import lines, speakers
 
 
-class Known(NamedTuple):
+class StoredSpeaker(NamedTuple):
     id: int
     nick: str
     account: str  # folded, and empty where there is none
@@ -20,16 +20,16 @@ _ON_NETWORK = select(speakers.c.id, speakers.c.nick, speakers.c.account).filter_
 _BY_NICK = _ON_NETWORK.where(among(speakers.c.folded, "nicks"))
 
 
-def with_nicks(connection: Connection, network: str, nicks: Iterable[str]) -> list[Known]:
+def with_nicks(connection: Connection, network: str, nicks: Iterable[str]) -> list[StoredSpeaker]:
     """Everyone who has spoken under one of these nicks, in any case and with any account."""
     rows = connection.execute(_BY_NICK, {"network": network, "nicks": [fold_name(nick) for nick in nicks]})
-    return [Known(*row) for row in rows.all()]
+    return [StoredSpeaker(*row) for row in rows.all()]
 
 
-def matching(connection: Connection, network: str, patterns: Iterable[str]) -> list[Known]:
+def matching(connection: Connection, network: str, patterns: Iterable[str]) -> list[StoredSpeaker]:
     """Everyone whom a nick pattern or `account:NAME` names. Hosts are not stored, so other masks name nobody."""
     query = _ON_NETWORK.where(or_(false(), *map(_condition, patterns)))
-    return [Known(*row) for row in connection.execute(query, {"network": network}).all()]
+    return [StoredSpeaker(*row) for row in connection.execute(query, {"network": network}).all()]
 
 
 def _condition(pattern: str) -> ColumnElement[bool]:

@@ -28,11 +28,18 @@ state = Table(
     metadata,
     _id(),
     _required("last_line", Integer),  # line ids are never used twice
-    _required("revision", Integer),  # rises when a running bot must read marks again and drop what it holds
+    _required("revision", Integer),  # rises whenever a directive changes or a line is erased
     _required("unscrubbed", Boolean),  # erased text may still lie in the file
 )
 
-brains = Table("brains", metadata, _id(), _required("name", Text), Index("brains_by_name", "name", unique=True))
+brains = Table(
+    "brains",
+    metadata,
+    _id(),
+    _required("name", Text),
+    Column("last_erasure", Integer),  # the revision at which it last lost a line
+    Index("brains_by_name", "name", unique=True),
+)
 
 # One import, or one run of the bot in one channel.
 sources = Table(
@@ -98,8 +105,8 @@ bigrams = Table(
 )
 
 # What people and operators have asked for: opt-outs, blocks and the like.
-marks = Table(
-    "marks",
+directives = Table(
+    "directives",
     metadata,
     Column("network", Text, primary_key=True),
     Column("channel", Text, primary_key=True),
@@ -109,8 +116,8 @@ marks = Table(
 )
 
 # Checksums of what the bot has said, to know it when it comes back.
-said = Table(
-    "said",
+reply_checksums = Table(
+    "reply_checksums",
     metadata,
     _id(),
     _required("checksum", BigInteger),

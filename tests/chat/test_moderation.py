@@ -1,8 +1,8 @@
 import pytest
 
+from blether.brain.replying import LOST_FOR_WORDS
 from blether.chat.commands import COMMANDS
-from blether.chat.commands.call import Rank
-from blether.chat.voice import LOST_FOR_WORDS
+from blether.chat.commands.context import Rank
 from tests.support.chat import ADMIN, ANN, BOB, OP, person
 from tests.support.databases import teach
 
@@ -115,9 +115,9 @@ def test_joins_and_parts_survive_a_restart(start):
 
 def test_only_an_admin_can_invite(chat):
     async def invite():
-        chat.host.invited("#trap", person("boss"))
-        chat.host.invited("#welcome", ADMIN)
-        await chat.host.answers.finish()
+        chat.bot.invited("#trap", person("boss"))
+        chat.bot.invited("#welcome", ADMIN)
+        await chat.bot.responder.finish()
 
     chat.run(invite())
     assert set(chat.link.channels) == {"#chat", "#other", "#welcome"}
@@ -132,5 +132,10 @@ def test_admins_are_matched_under_the_case_mapping_that_the_server_announces(sta
 
 def test_the_lines_of_a_channel_that_it_has_left_still_expire(start):
     chat = start(retention="1d", channels=[])
-    chat.say(ADMIN, "!join #new", "!part #new", channel=None)
-    assert list(chat.host.retentions) == ["local/#new"]
+    chat.say(ADMIN, "!join #new", channel=None)
+    chat.say(ANN, "old news", channel="#new")
+    chat.say(ADMIN, "!part #new", channel=None)
+    assert chat.stored("local/#new")
+    chat.now += 90_000
+    chat.expire()
+    assert chat.stored("local/#new") == []

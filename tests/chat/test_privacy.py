@@ -1,8 +1,8 @@
 import pytest
 
-from blether.chat.consent import MAX_NICKS
+from blether.brain.consent import MAX_NICKS
 from blether.message import Message, Speaker
-from blether.store.marks import Kind
+from blether.store.directives import Kind
 from tests.support.chat import ANN, BOB, OP, person
 from tests.support.databases import teach
 
@@ -52,7 +52,7 @@ def test_one_account_cannot_shun_words_without_end(accounts):
     accounts.say(OWNER, "!optout")
     for number in range(2 * MAX_NICKS):
         accounts.say(person(f"word{number}", "ann"), "hello", "!optout")
-    assert len(accounts.memory.register("local").of(Kind.OPT_OUT)) == MAX_NICKS
+    assert len(accounts.services.directives["local"].of(Kind.OPT_OUT)) == MAX_NICKS
 
 
 def test_forgetme_asks_first_then_erases_everywhere_and_opts_out(start, database):
@@ -79,8 +79,8 @@ def test_forgotten_text_leaves_the_topic_and_the_reply_record(chat):
     chat.ask(BOB, "!say zebras")
     chat.say(ANN, *FORGET_ME, channel=None)
     assert "forgotten" in chat.ask(BOB, "!why")
-    room = chat.host.rooms["#chat"]
-    assert "zebras" not in repr((room.last_reply, vars(room._thread), vars(room.rules)))
+    room = chat.bot.channels["#chat"]
+    assert "zebras" not in repr((room.last_reply, vars(room.conversation), vars(room.input_filter)))
 
 
 @pytest.mark.parametrize("impostor", [IMPOSTOR, person("ann", "mallory")])

@@ -2,8 +2,8 @@ import re
 
 import pytest
 
+from blether.brain.replying import EMPTY_BRAIN
 from blether.chat.commands import COMMANDS
-from blether.chat.voice import EMPTY_BRAIN
 from blether.message import Message, Speaker
 from tests.support.chat import ADMIN, ANN, BOB, OP, person
 from tests.support.databases import teach

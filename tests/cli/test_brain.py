@@ -1,6 +1,6 @@
 import json
 
-from blether.chat.voice import EMPTY_BRAIN
+from blether.brain.replying import EMPTY_BRAIN
 
 LOG = "[12:31] <ann> the red fox runs over the hill at dawn\n[12:32] <bob> a grey owl runs over the hill in the dark\n"
 

@@ -163,7 +163,7 @@ def test_it_warns_of_a_renamed_network_and_fails_if_it_stops_with_an_opt_out_uns
     ann = seated(ngircd)
     assert "set its `name` back" in blether.log
     with closing(sqlite3.connect(blether.folder / "brain.db")) as other:
-        other.execute("CREATE TRIGGER refuse BEFORE INSERT ON marks BEGIN SELECT RAISE(ABORT, 'no room'); END")
+        other.execute("CREATE TRIGGER refuse BEFORE INSERT ON directives BEGIN SELECT RAISE(ABORT, 'no room'); END")
     assert "restart" in ask(ann, "!optout")
     blether.process.terminate()
     assert blether.process.wait(30) == 1

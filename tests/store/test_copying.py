@@ -4,7 +4,7 @@ import pytest
 
 from blether.errors import StoreError
 from blether.message import Message, Speaker
-from blether.store import bulk, copying, marks, said
+from blether.store import bulk, copying, directives, reply_checksums
 from blether.store.copying import back_up, move
 from blether.store.database import Database
 from blether.store.integrity import verify
@@ -21,8 +21,8 @@ def full(database, monkeypatch):
     hear(database, [Message(Speaker("Bob", "bob"), "waves", action=True, time=2**33)])
     forget(database, for_good=True, phrase="zanzibar")
     with database.writing() as connection:
-        marks.change(connection, add=[marks.Mark("local", "", marks.Kind.OPT_OUT, "zoe")])
-        said.add(connection, [2**62])
+        directives.change(connection, add=[directives.Directive("local", "", directives.Kind.OPT_OUT, "zoe")])
+        reply_checksums.add(connection, [2**62])
     assert all(contents(database).values())
     return database
 
@@ -99,7 +99,7 @@ def test_a_move_copies_every_row(full, empty):
 def test_a_move_is_refused_by_a_database_that_has_so_much_as_an_opt_out(full, new_location):
     with Database(new_location()) as used:
         with used.writing() as connection:
-            marks.change(connection, add=[marks.Mark("local", "", marks.Kind.OPT_OUT, "yan")])
+            directives.change(connection, add=[directives.Directive("local", "", directives.Kind.OPT_OUT, "yan")])
         for destination in (used, full):
             before = contents(destination)
             with pytest.raises(StoreError, match="not empty"):
@@ -110,7 +110,7 @@ def test_a_move_is_refused_by_a_database_that_has_so_much_as_an_opt_out(full, ne
 def test_a_move_that_a_running_bot_overtakes_moves_nothing_and_can_be_tried_again(full, empty, monkeypatch):
     def append_and_learn(connection, table, page):
         bulk.append(connection, table, page)
-        if table.name == "marks":
+        if table.name == "directives":
             teach(full, ["too late"])
 
     before = contents(empty)

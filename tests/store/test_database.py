@@ -8,7 +8,7 @@ from contextlib import ExitStack, closing
 import pytest
 
 from blether.errors import StoreError
-from blether.store import marks
+from blether.store import directives
 from blether.store.database import Database
 from blether.store.integrity import verify
 from tests.store import workers
@@ -112,11 +112,11 @@ def test_an_error_shows_no_chat_text(database):
 
 def test_a_reader_has_a_snapshot_and_never_waits(database):
     with database.reading() as reader:
-        before = marks.revision(reader)
+        before = directives.revision(reader)
         with database.writing() as writer:
-            marks.change(writer)
+            directives.change(writer)
             assert stored_texts(database) == []
-        assert marks.revision(reader) == before
+        assert directives.revision(reader) == before
 
 
 def test_a_writer_gives_up_clearly_and_can_try_again(database, location):

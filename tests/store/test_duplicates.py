@@ -7,8 +7,8 @@ from blether.logs import export
 from blether.message import Message, Speaker
 from blether.store import reading
 from blether.store.database import Database
-from blether.store.duplicates import Sieve
-from blether.store.learning import KNOWN, Part, foresee, learn
+from blether.store.duplicates import Deduplicator
+from blether.store.learning import KNOWN, Part, find_duplicates, learn
 from blether.store.sources import Place, Source
 from tests.support.databases import PLACE, forget, hear, model, stored_texts, teach
 
@@ -36,10 +36,10 @@ def bring(database, *files, batch=17):
     """Import files as one command does, a transaction for each batch, and return the lines learned."""
     source, learned = Source(PLACE, False, "test", 0, uuid.uuid4().hex), []
     for messages in files:
-        sieve = Sieve()
+        deduplicator = Deduplicator()
         for start in range(0, len(messages), batch):
             with database.writing() as connection:
-                learned += learn(connection, source, [Part(sieve, messages[start : start + batch])]).learned
+                learned += learn(connection, source, [Part(deduplicator, messages[start : start + batch])]).learned
     return learned
 
 
@@ -59,17 +59,17 @@ def test_a_grown_log_or_a_cut_off_run_adds_the_rest(database, log):
 
 
 def test_true_repeats_are_kept_while_the_bot_learns_too(database, log):
-    source, sieve = Source(PLACE, False, "test", 0, "import"), Sieve()
+    source, deduplicator = Source(PLACE, False, "test", 0, "import"), Deduplicator()
     for half in (log[:60], log[60:]):
         with database.writing() as connection:
-            assert learn(connection, source, [Part(sieve, half)]).learned == half
+            assert learn(connection, source, [Part(deduplicator, half)]).learned == half
         hear(database, [said("live", nick="zoe")])
 
 
 def test_a_preview_foresees_what_is_known(database, log):
     bring(database, log[:30])
     with database.reading() as connection:
-        assert foresee(connection, PLACE, Part(Sieve(), log)) == set(range(30))
+        assert find_duplicates(connection, PLACE, Part(Deduplicator(), log)) == set(range(30))
 
 
 def test_logs_that_came_out_of_order_are_known_when_joined(database):
@@ -122,7 +122,7 @@ def test_one_bot_keeps_live_repeats_and_lines_from_a_second_channel(database):
 
 def test_a_live_batch_that_failed_is_sifted_afresh(database):
     hear(database, [said("lol")], "one")
-    source, part = Source(PLACE, True, "", 0, "two"), Part(Sieve(), [said("lol"), said("new")])
+    source, part = Source(PLACE, True, "", 0, "two"), Part(Deduplicator(), [said("lol"), said("new")])
     with pytest.raises(InterruptedError), database.writing() as connection:
         learn(connection, source, [part])
         raise InterruptedError

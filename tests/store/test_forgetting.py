@@ -8,7 +8,7 @@ from sqlalchemy import event
 
 from blether.errors import StoreError
 from blether.message import Message, Speaker
-from blether.store import forgetting, marks, speakers
+from blether.store import directives, forgetting, speakers
 from blether.store.database import Database
 from blether.store.forgetting import Selection, choose, erase, scrub
 from blether.store.sources import Place
@@ -69,10 +69,10 @@ def test_another_process_can_tell_that_something_was_erased(database, location):
     teach(database, ["one", "two"])
     with Database(location) as other:
         with other.reading() as connection:
-            before = marks.revision(connection)
+            before = directives.revision(connection)
         forget(database, phrase="one")
         with other.reading() as connection:
-            assert marks.revision(connection) > before
+            assert directives.revision(connection) > before
         assert stored_texts(other) == ["two"]
 
 
@@ -145,7 +145,7 @@ def test_writers_go_on_while_a_scrub_waits_for_a_reader(secretive):
         ThreadPoolExecutor() as pool,
     ):
         with secretive.reading() as reader:
-            marks.revision(reader)
+            directives.revision(reader)
             patient.rewrite()
             emptied = pool.submit(patient.empty_log)
             for number in range(20):

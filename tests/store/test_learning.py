@@ -5,8 +5,8 @@ import pytest
 from blether.errors import StoreError
 from blether.markov.tokens import EDGE
 from blether.message import Message, Speaker
-from blether.store import marks, reading, sources, speakers
-from blether.store.duplicates import Sieve
+from blether.store import directives, reading, sources, speakers
+from blether.store.duplicates import Deduplicator
 from blether.store.integrity import verify
 from blether.store.learning import OPTED_OUT, TOO_LONG, Part, learn
 from blether.store.sources import Place, Source
@@ -30,7 +30,7 @@ def words(database, brain=PLACE.brain):
 
 def opt_out(database, nick, account="", network="local"):
     with database.writing() as connection:
-        marks.change(connection, add=[marks.Mark(network, "", marks.Kind.OPT_OUT, nick, account)])
+        directives.change(connection, add=[directives.Directive(network, "", directives.Kind.OPT_OUT, nick, account)])
 
 
 def test_a_tiny_corpus_gives_exactly_these_rows(database):
@@ -94,7 +94,7 @@ def test_a_failed_transaction_leaves_nothing(database):
     teach(database, ["before"])
     before = contents(database)
     with pytest.raises(StoreError), database.writing() as connection:
-        learn(connection, Source(OTHER, True, "", 0, "run"), [Part(Sieve(), [Message(Speaker("bob"), "lost")])])
+        learn(connection, Source(OTHER, True, "", 0, "run"), [Part(Deduplicator(), [Message(Speaker("bob"), "lost")])])
         connection.exec_driver_sql("SELECT * FROM nowhere")
     assert contents(database) == before
 
@@ -133,7 +133,7 @@ def test_imports_are_listed_with_the_lines_that_they_still_have(database):
 def test_a_file_name_that_is_not_text_is_stored_readably(database):
     with database.writing() as connection:
         source = Source(PLACE, False, "caf\udce9.log", 0, "run")
-        learn(connection, source, [Part(Sieve(), [Message(Speaker("ann"), "hello")])])
+        learn(connection, source, [Part(Deduplicator(), [Message(Speaker("ann"), "hello")])])
         assert [found.name for found in sources.list_imports(connection, PLACE.brain)] == ["caf?.log"]
 
 

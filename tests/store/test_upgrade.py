@@ -9,7 +9,7 @@ from sqlalchemy import inspect
 
 from blether.errors import StoreError
 from blether.message import Message, Speaker
-from blether.store import reading, said, upgrade
+from blether.store import reading, reply_checksums, upgrade
 from blether.store.database import Database
 from blether.store.integrity import verify
 from blether.store.learning import KNOWN, OPTED_OUT
@@ -44,7 +44,7 @@ def test_a_database_of_the_first_format_still_works(tmp_path):
         assert verify(database).faults == []
         with database.reading() as connection:
             assert [message for message, _ in reading.messages(connection, PLACE.brain)] == lines
-            assert said.since(connection) == {1: 2**40}
+            assert reply_checksums.since(connection) == {1: 2**40}
         unwanted = [Message(Speaker("bob"), "erased line", time=1700000060), Message(Speaker("zoe"), "leave me out")]
         assert teach(database, lines + unwanted).skipped == {KNOWN: 4, OPTED_OUT: 1}
 

@@ -4,9 +4,9 @@ import asyncio
 from pathlib import Path
 from random import Random
 
-from blether.chat.host import Host
-from blether.chat.memory import Memory
-from blether.chat.room import Services
+from blether.chat import retention
+from blether.chat.network_bot import NetworkBot
+from blether.chat.services import Services
 from blether.config.paths import Origin
 from blether.config.settings import Config
 from blether.message import Message, Speaker, fold_name
@@ -59,18 +59,18 @@ class Chat:
     def __init__(self, database, *, accounts=False, **settings):
         self.database, self.link, self.now = database, ListLink(accounts), 1_800_000_000.0
         self._runner = asyncio.Runner()
-        self.memory = Memory(database, lambda: self.now)
-        self._keeping = self._runner.get_loop().create_task(self.memory.run())
-        self.run(self.memory.sync())
-        services = Services(self.memory, Random(1), lambda: self.now)
-        self.host = Host(network(**settings), self.link, services, reload=None)
-        self.memory.on_marks, self.memory.on_erasure = self.host.follow_marks, self.host.drop_text
+        self.services = Services(database, Random(1), lambda: self.now)
+        self.buffer = self.services.buffer
+        self._keeping = self._runner.get_loop().create_task(self.buffer.run())
+        self.run(self.buffer.flush())
+        self.bot = NetworkBot(network(**settings), self.link, self.services, reload=None)
+        self.services.directives.on_change, self.buffer.on_erasure = self.bot.follow_directives, self.bot.drop_text
 
     def close(self):
-        self.memory.stop()
+        self.buffer.stop()
         self._runner.get_loop().run_until_complete(self._keeping)
         self._runner.close()
-        self.memory.close()
+        self.services.close()
 
     def run(self, work):
         return self._runner.run(work)
@@ -84,8 +84,8 @@ class Chat:
         async def deliver():
             for text in texts:
                 action = text.startswith("/me ")
-                self.host.hear(channel, Message(speaker, text.removeprefix("/me "), action, int(self.now)))
-            await self.host.answers.finish()
+                self.bot.hear(channel, Message(speaker, text.removeprefix("/me "), action, int(self.now)))
+            await self.bot.responder.finish()
 
         if channel and speaker.operator:
             self.enter(speaker, channel=channel)
@@ -97,7 +97,10 @@ class Chat:
         (answer,) = self.say(speaker, text, channel=channel)
         return answer
 
+    def expire(self):
+        self.run(retention.expire(self.services, [self.bot.settings], {}))
+
     def stored(self, brain="local/#chat"):
-        assert self.run(self.memory.sync())
+        assert self.run(self.buffer.flush())
         with self.database.reading() as connection:
             return [message.text for message, _ in messages(connection, brain)]

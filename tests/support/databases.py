@@ -18,7 +18,7 @@ from sqlalchemy import select
 from blether.message import Message, Speaker
 from blether.store import forgetting, tables
 from blether.store.database import Database
-from blether.store.duplicates import Sieve
+from blether.store.duplicates import Deduplicator
 from blether.store.learning import Part, learn
 from blether.store.sources import Place, Source
 from tests.support.program import free_port
@@ -103,13 +103,13 @@ def teach(database, lines, nick="ann", place=PLACE):
     """Import lines, given as texts or as Messages, with no learning rules."""
     messages = [line if isinstance(line, Message) else Message(Speaker(nick), line) for line in lines]
     with database.writing() as connection:
-        return learn(connection, Source(place, False, "test", 0, uuid.uuid4().hex), [Part(Sieve(), messages)])
+        return learn(connection, Source(place, False, "test", 0, uuid.uuid4().hex), [Part(Deduplicator(), messages)])
 
 
 def hear(database, messages, run="run", place=PLACE):
     """Learn Messages as one run of the bot does."""
     with database.writing() as connection:
-        return learn(connection, Source(place, True, "", 0, run), [Part(Sieve(), messages)])
+        return learn(connection, Source(place, True, "", 0, run), [Part(Deduplicator(), messages)])
 
 
 def forget(database, for_good=False, **conditions):
@@ -135,7 +135,7 @@ def stored_texts(database):
 def model(database):
     """All that a database has learned, without the ids, which depend on what was learned when."""
     rows = contents(database)
-    brains = dict(rows["brains"])
+    brains = {number: name for number, name, _ in rows["brains"]}
     speakers = {number: tuple(speaker) for number, *speaker in rows["speakers"]}
     words = {number: (brains[brain], word) for number, brain, word, _ in rows["words"]}
     lines = {number: (brains[brain], speakers[who], *rest) for number, brain, who, _, *rest in rows["lines"]}

@@ -3,7 +3,7 @@
 import re
 
 from . import admin, erasing, moderation, privacy, talk
-from .call import Call, Command, Rank, Scope
+from .context import Command, CommandContext, Rank, Scope
 
 Request = tuple[Command, str]  # with the words that follow its name
 
@@ -11,20 +11,20 @@ Request = tuple[Command, str]  # with the words that follow its name
 _OPTING = re.compile(r"(?:(opt)[-_ ]?(out|in)|(forget)[-_ ]?(me))(?:\s+(confirm))?[.!]?", re.IGNORECASE)
 
 
-async def _help(call: Call) -> str:
-    if command := find_command(call.words.removeprefix(call.prefix)):
-        return f"Usage: {command.usage(call.prefix)} - {command.purpose}"
-    names = {rank: " ".join(call.prefix + c.name for c in COMMANDS if c.rank is rank) for rank in Rank}
+async def _help(context: CommandContext) -> str:
+    if command := find_command(context.words.removeprefix(context.prefix)):
+        return f"Usage: {command.usage(context.prefix)} - {command.purpose}"
+    names = {rank: " ".join(context.prefix + c.name for c in COMMANDS if c.rank is rank) for rank in Rank}
     return (
         f"I'm a Markov chain bot: say my name and I answer. Commands: {names[Rank.ANYONE]} | "
-        f"Operators: {names[Rank.OPERATOR]} | Admins: {names[Rank.ADMIN]} | More: {call.prefix}help COMMAND"
+        f"Operators: {names[Rank.OPERATOR]} | Admins: {names[Rank.ADMIN]} | More: {context.prefix}help COMMAND"
     )
 
 
 COMMANDS = (
     *talk.COMMANDS,
     *privacy.COMMANDS,
-    Command("help", "[COMMAND]", "list the commands, or explain one", _help, Scope.NETWORK),
+    Command("help", "[COMMAND]", "list the commands, or explain one", _help, scope=Scope.NETWORK),
     *erasing.COMMANDS,
     *moderation.COMMANDS,
     *admin.COMMANDS,

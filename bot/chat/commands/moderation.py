@@ -3,91 +3,98 @@
 import re
 from collections.abc import Sequence
 
+from ...brain.directives import Directive, Kind
+from ...brain.people import ACCOUNT, People, plain_name
 from ...config.values import PERSON
 from ...markov.tokens import skeleton, words
 from ...message import fold_name
-from ...store.marks import Kind, Mark
-from ..people import ACCOUNT, People, plain_name
-from .call import Answer, Call, Command, Rank, Refusal, Scope
+from ..responder import Refusal
+from .context import Command, CommandContext, Rank, Scope
 
-MAX_MARKS = 500  # of one kind in one channel
+MAX_DIRECTIVES = 500  # of one kind in one channel
 
 _IN_THE_CONFIG = "That is set in my config, which only my operator can change."
 
 
-def _block(call: Call) -> Answer:
-    mark = call.policy.mark(Kind.BLOCK, _phrase(call))
-    call.link.drop_queued(call.room.name)
-    return _add(call, [mark], "Blocked: I won't learn or say that, whenever I heard it.")
+def _block(context: CommandContext) -> str:
+    directive = context.policy.directive(Kind.BLOCK, _phrase(context))
+    return _add(context, [directive], "Blocked: I won't learn or say that, whenever I heard it.")
 
 
-def _unblock(call: Call) -> Answer:
-    mark = call.policy.mark(Kind.BLOCK, _phrase(call))
-    if mark not in call.policy.marks(Kind.BLOCK):
-        configured = mark.subject in map(skeleton, call.policy.settings.block)
+def _unblock(context: CommandContext) -> str:
+    directive = context.policy.directive(Kind.BLOCK, _phrase(context))
+    if directive not in context.policy.of(Kind.BLOCK):
+        configured = directive.subject in map(skeleton, context.policy.settings.block)
         raise Refusal(_IN_THE_CONFIG if configured else "That is not blocked.")
-    return call.change("Unblocked.", remove=[mark])
+    context.change(remove=[directive])
+    return "Unblocked."
 
 
-def _phrase(call: Call) -> str:
-    if not (phrase := " ".join(words(skeleton(call.words)))):
-        raise call.misuse()
+def _phrase(context: CommandContext) -> str:
+    if not (phrase := " ".join(words(skeleton(context.words)))):
+        raise context.misuse()
     return phrase
 
 
-def _ignore(call: Call) -> Answer:
-    name = _person(call)
+def _ignore(context: CommandContext) -> str:
+    name = _person(context)
     named = People([name])
-    present = [member for member in call.link.members(call.room.name).values() if member in named]
+    present = [member for member in context.link.members(context.channel.name).values() if member in named]
     # Stored lines have a nick and an account but no host, and an account outlasts a change of nick.
     also = [ACCOUNT + member.account if member.account else member.nick for member in present]
-    marks = [call.policy.mark(Kind.IGNORE, fold_name(subject), name) for subject in (name, *also)]
-    call.link.drop_queued(call.room.name)
-    return _add(call, marks, "I'll ignore them here, and leave what they have said out of my replies.")
+    directives = [context.policy.directive(Kind.IGNORE, fold_name(subject), name) for subject in (name, *also)]
+    return _add(context, directives, "I'll ignore them here, and leave what they have said out of my replies.")
 
 
-def _unignore(call: Call) -> Answer:
-    name = _person(call)
-    marks = [mark for mark in call.policy.marks(Kind.IGNORE) if name in (mark.subject, mark.value)]
-    if not marks:
-        configured = name in map(fold_name, call.policy.settings.ignore)
+def _unignore(context: CommandContext) -> str:
+    name = _person(context)
+    directives = [
+        directive for directive in context.policy.of(Kind.IGNORE) if name in (directive.subject, directive.value)
+    ]
+    if not directives:
+        configured = name in map(fold_name, context.policy.settings.ignore)
         raise Refusal(_IN_THE_CONFIG if configured else "I am not ignoring them under that name.")
-    return call.change("I'll listen to them again.", remove=marks)
+    context.change(remove=directives)
+    return "I'll listen to them again."
 
 
-def _person(call: Call) -> str:
-    if not re.fullmatch(PERSON, name := fold_name(plain_name(call.words))):
-        raise call.misuse()
+def _person(context: CommandContext) -> str:
+    if not re.fullmatch(PERSON, name := fold_name(plain_name(context.words))):
+        raise context.misuse()
     return name
 
 
-def _add(call: Call, marks: Sequence[Mark], done: str) -> Answer:
-    if len(call.policy.marks(Kind(marks[0].kind))) + len(marks) > MAX_MARKS:
-        raise Refusal(f"That list is limited to {MAX_MARKS} entries; take some off first.")
-    return call.change(done, add=marks)
+def _add(context: CommandContext, directives: Sequence[Directive], done: str) -> str:
+    if len(context.policy.of(Kind(directives[0].kind))) + len(directives) > MAX_DIRECTIVES:
+        raise Refusal(f"That list is limited to {MAX_DIRECTIVES} entries; take some off first.")
+    context.change(add=directives)
+    return done
 
 
-def _quiet(call: Call) -> Answer:
-    before = call.policy.marks(Kind.QUIET)
-    if call.words.lower() == "off":
-        return call.change("I can talk again.", remove=before)
-    until = call.services.clock() + call.seconds(call.words)
-    call.link.drop_queued(call.room.name)
-    done = f"I'll keep quiet for {call.words}, or until {call.prefix}quiet off."
-    return call.change(done, add=[call.policy.mark(Kind.QUIET, value=f"{until:.1f}")], remove=before)
+def _quiet(context: CommandContext) -> str:
+    before = context.policy.of(Kind.QUIET)
+    if context.words.lower() == "off":
+        context.change(remove=before)
+        return "I can talk again."
+    until = context.services.clock() + context.seconds(context.words)
+    done = f"I'll keep quiet for {context.words}, or until {context.prefix}quiet off."
+    context.change(add=[context.policy.directive(Kind.QUIET, value=f"{until:.1f}")], remove=before)
+    return done
 
 
-def _learning(call: Call) -> Answer:
-    mark = call.policy.mark(Kind.NOT_LEARNING)
-    if not call.switch():
-        return call.change("Learning is off in this channel.", add=[mark])
-    if not call.policy.settings.learn:
+def _learning(context: CommandContext) -> str:
+    directive = context.policy.directive(Kind.NOT_LEARNING)
+    if not context.switch():
+        context.change(add=[directive])
+        return "Learning is off in this channel."
+    if not context.policy.settings.learn:
         raise Refusal(_IN_THE_CONFIG)
-    return call.change("Learning is on in this channel.", remove=[mark])
+    context.change(remove=[directive])
+    return "Learning is on in this channel."
 
 
 COMMANDS = tuple(
-    Command(name, arguments, purpose, handler, Scope.CHANNEL, Rank.OPERATOR, urgent=True)
+    Command(name, arguments, purpose, at_once=handler, scope=Scope.CHANNEL, rank=Rank.OPERATOR, urgent=True)
     for name, arguments, purpose, handler in (
         ("block", "WORDS", "never learn or say a word or phrase here", _block),
         ("unblock", "WORDS", "lift a block", _unblock),

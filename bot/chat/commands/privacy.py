@@ -1,18 +1,18 @@
 """What anyone can ask about their own lines. These hold for the whole network, and no cooldown swallows them."""
 
 from contextlib import suppress
+from functools import partial
 
+from ...brain import Selection, consent
+from ...brain.directives import Kind
 from ...errors import StoreError
-from ...store.forgetting import Selection, choose
-from ...store.marks import Kind
-from ...store.speakers import Known
 from ...wording import counted
-from .. import consent
-from .call import CONFIRM_SECONDS, Answer, Call, Command, Refusal, Scope
+from ..responder import Answer, Refusal
+from .context import CONFIRM_SECONDS, Command, CommandContext, Scope
 
 
-async def _privacy(call: Call) -> str:
-    owner, retention, p = call.policy.network.owner, call.policy.settings.retention, call.prefix
+async def _privacy(context: CommandContext) -> str:
+    owner, retention, p = context.policy.network.owner, context.policy.settings.retention, context.prefix
     hours = round(retention.total_seconds() / 3600) if retention else 0
     span = counted(hours // 24, "day") if hours >= 48 else counted(max(hours, 1), "hour")
     return (
@@ -22,103 +22,95 @@ async def _privacy(call: Call) -> str:
     )
 
 
-def _opt_out(call: Call) -> Answer:
-    _set_opt_out(call)
-    return _finish_opting_out(call)
+def _opt_out(context: CommandContext) -> None:
+    directives, speaker = context.policy.directives, context.speaker
+    context.change(
+        add=consent.missing(directives, context.policy.place.network, Kind.OPT_OUT, speaker),
+        remove=consent.revocable(directives, Kind.IMITABLE, speaker),
+    )
 
 
-async def _finish_opting_out(call: Call) -> str:
+async def _finish_opting_out(context: CommandContext) -> Answer:
     with suppress(StoreError):  # it holds all the same, and `saved` says that it is not stored yet
-        await call.settle()
-        await _cover_past_nicks(call)
-    return await call.saved(
-        f"You are opted out: I won't learn from you or say your name. {call.prefix}forgetme erases what I have."
+        await context.settle()
+        await _cover_past_nicks(context)
+    return await context.saved(
+        f"You are opted out: I won't learn from you or say your name. {context.prefix}forgetme erases what I have."
     )
 
 
-def _opt_in(call: Call) -> Answer:
-    call.check_name()
-    register = call.policy.register
-    call.memory.mark(remove=consent.revocable(register, Kind.OPT_OUT, call.speaker))
-    if call.memory.register(call.policy.place.network).opt_outs.covers(call.speaker.nick, call.speaker.account):
+def _opt_in(context: CommandContext) -> str:
+    context.check_name()
+    speaker = context.speaker
+    context.change(remove=consent.revocable(context.policy.directives, Kind.OPT_OUT, speaker))
+    if context.services.directives[context.policy.place.network].opt_outs.covers(speaker.nick, speaker.account):
         raise Refusal("This nick was opted out by somebody who was logged in. Only that account can opt it in.")
-    return call.saved("You are opted in: I'll learn from what you say from now on.")
+    return "You are opted in: I'll learn from what you say from now on."
 
 
-def _forget_me(call: Call) -> Answer:
-    call.check_name()
-    if call.words.lower() == "confirm" and (confirmed := call.confirmations.take(call)):
-        return confirmed()
-    call.confirmations.ask(call, lambda: _begin_erasing(call))
-    return call.answer(
-        "This erases all that I have stored from you on this network, and opts you out. "
-        f"To go ahead, say {call.prefix}forgetme confirm within {CONFIRM_SECONDS // 60} minutes."
-    )
+def _confirm_and_opt_out(context: CommandContext) -> None:
+    context.check_name()
+    if context.words.lower() != "confirm" or context.confirmations.take(context) is None:
+        context.confirmations.ask(context)
+        raise Refusal(
+            "This erases all that I have stored from you on this network, and opts you out. "
+            f"To go ahead, say {context.prefix}forgetme confirm within {CONFIRM_SECONDS // 60} minutes."
+        )
+    _opt_out(context)
 
 
-def _begin_erasing(call: Call) -> Answer:
-    _set_opt_out(call)
-    return _erase_own_lines(call)
-
-
-async def _erase_own_lines(call: Call) -> str:
-    await call.settle()
-    own, namesakes = consent.proven(await _cover_past_nicks(call), call.speaker, call.link)
-    await call.settle()
+async def _erase_own_lines(context: CommandContext) -> str:
+    await context.settle()
+    await _cover_past_nicks(context)
+    await context.settle()
+    found = await context.services.quick.run(consent.identities, context.brain, context.speaker)
+    own, namesakes = consent.proven(found, context.speaker, context.link)
     # Anyone can take a nick, so it does not answer for imported lines where there are accounts to go by.
-    selections = (
-        Selection(speakers=own),
-        Selection(speakers=namesakes, live=True),
-        Selection(speakers=namesakes, live=False),
-    )
-    certain, heard, imported = await call.memory.read(lambda c: [choose(c, each) for each in selections], slow=True)
-    done = f"I have erased {counted(await call.memory.erase(certain + heard), 'line')} of yours, and you are opted out."
+    certain, heard, imported = [
+        await context.services.slow.run(context.brain.select, Selection(speakers=speakers, live=live), all_brains=True)
+        for speakers, live in ((own, None), (namesakes, True), (namesakes, False))
+    ]
+    erased = await context.services.erase(context.brain, certain + heard, for_good=False)
+    done = f"I have erased {counted(erased, 'line')} of yours, and you are opted out."
     if imported:
         done += (
             f" I still have {counted(len(imported), 'imported line')} under your nick:"
             " log in to the account of that name and ask again, or ask an admin."
         )
-    elif call.link.has_accounts and not call.speaker.account:
+    elif context.link.has_accounts and not context.speaker.account:
         done += " For lines that you said under an account, log in and ask again."
     return done
 
 
-def _set_opt_out(call: Call) -> None:
-    network, register = call.policy.place.network, call.memory.register(call.policy.place.network)
-    call.memory.mark(
-        add=consent.wish(register, Kind.OPT_OUT, network, call.speaker),
-        remove=consent.revocable(register, Kind.IMITABLE, call.speaker),
-    )
-
-
-async def _cover_past_nicks(call: Call) -> list[Known]:
+async def _cover_past_nicks(context: CommandContext) -> None:
     """Logs know no accounts, so an opt-out has to name the nicks that the account has spoken under."""
-    network = call.policy.place.network
-    found = await call.memory.read(lambda connection: consent.identities(connection, network, call.speaker))
-    if (register := call.memory.register(network)).opt_outs.covers(call.speaker.nick, call.speaker.account):
-        nicks = (known.nick for known in found if known.account)
-        call.memory.mark(add=consent.wish(register, Kind.OPT_OUT, network, call.speaker, nicks))
-    return found
+    network, speaker = context.policy.place.network, context.speaker
+    found = await context.services.quick.run(consent.identities, context.brain, speaker)
+    if (directives := context.services.directives[network]).opt_outs.covers(speaker.nick, speaker.account):
+        nicks = (each.nick for each in found if each.account)
+        context.change(add=consent.missing(directives, network, Kind.OPT_OUT, speaker, nicks))
 
 
-def _imitation(call: Call) -> Answer:
-    call.check_name()
-    if call.switch():
-        marks = consent.wish(call.policy.register, Kind.IMITABLE, call.policy.place.network, call.speaker)
-        return call.change("Others may now have me imitate you.", add=marks)
+def _imitation(context: CommandContext) -> str:
+    context.check_name()
+    if context.switch():
+        policy = context.policy
+        context.change(add=consent.missing(policy.directives, policy.place.network, Kind.IMITABLE, context.speaker))
+        return "Others may now have me imitate you."
     done = "Only you can have me imitate you now."
-    if call.policy.settings.imitation == "open":
-        done = f"Noted, but here imitation is open to all. {call.prefix}optout does stop it."
-    return call.change(done, remove=consent.revocable(call.policy.register, Kind.IMITABLE, call.speaker))
+    if context.policy.settings.imitation == "open":
+        done = f"Noted, but here imitation is open to all. {context.prefix}optout does stop it."
+    context.change(remove=consent.revocable(context.policy.directives, Kind.IMITABLE, context.speaker))
+    return done
 
 
-COMMANDS = tuple(
-    Command(name, arguments, purpose, handler, Scope.NETWORK, urgent=True)
-    for name, arguments, purpose, handler in (
-        ("privacy", "", "tell what I store, who runs me, and how to get out", _privacy),
-        ("optout", "", "stop me from learning from you and from saying your name", _opt_out),
-        ("optin", "", "let me learn from you again", _opt_in),
-        ("forgetme", "[confirm]", "erase all that you have said, and opt you out", _forget_me),
-        ("imitation", "on|off", "let others have me imitate you, or not", _imitation),
-    )
+_command = partial(Command, scope=Scope.NETWORK, urgent=True)
+COMMANDS = (
+    _command("privacy", "", "tell what I store, who runs me, and how to get out", later=_privacy),
+    _command("optout", "", "stop me from learning from you and from saying your name", _finish_opting_out, _opt_out),
+    _command("optin", "", "let me learn from you again", at_once=_opt_in),
+    _command(
+        "forgetme", "[confirm]", "erase all that you have said, and opt you out", _erase_own_lines, _confirm_and_opt_out
+    ),
+    _command("imitation", "on|off", "let others have me imitate you, or not", at_once=_imitation),
 )

@@ -2,77 +2,72 @@
 
 from itertools import islice
 
+from ...brain import consent
+from ...brain.output_filter import anonymise
+from ...brain.people import plain_name
+from ...brain.replying import EMPTY_BRAIN
 from ...markov.tokens import EDGE, END, words
 from ...message import fold_name
-from ...store import speakers, stats
-from ...store.database import Connection
-from ...store.transitions import transitions
 from ...wording import counted
-from .. import consent
-from ..people import ACCOUNT, plain_name
-from ..voice import EMPTY_BRAIN
-from .call import Answer, Call, Command, Refusal
+from ..responder import Answer, Refusal, Remix
+from .context import Command, CommandContext
 
 _FOLLOWERS = 8
 _CONTEXT = 5
 _LONGEST_WORD = 24
 
 
-def _say(call: Call) -> Answer:
-    return call.room.reply(call.speaker, call.words, insist=True)
+async def _say(context: CommandContext) -> Answer:
+    reply = await context.channel.reply(context.speaker, context.words, insist=True)
+    return Remix(reply) if reply else await context.channel.excuse()
 
 
-async def _imitate(call: Call) -> str | None:
-    if call.policy.settings.imitation == "off":
+async def _imitate(context: CommandContext) -> Answer:
+    if context.policy.settings.imitation == "off":
         raise Refusal("Imitation is turned off here.")
-    if not call.words:
-        raise call.misuse()
-    nick, *prompt = call.words.split(maxsplit=1)
-    nick = call.speaker.nick if nick.lower() == "me" else plain_name(nick)
-    await call.memory.catch_up()
-    only = await _imitable_speakers(call, nick)
+    if not context.words:
+        raise context.misuse()
+    nick, *prompt = context.words.split(maxsplit=1)
+    nick = context.speaker.nick if nick.lower() == "me" else plain_name(nick)
+    await context.services.buffer.catch_up()
+    only = await _imitable_speakers(context, nick)
     if not only:
         raise Refusal(
-            f"I have no lines of theirs that I may imitate. A person can allow it with {call.prefix}imitation on."
+            f"I have no lines of theirs that I may imitate. A person can allow it with {context.prefix}imitation on."
         )
     label = f"[imitating {nick}] "
-    excuse = await call.room.reply(call.speaker, "".join(prompt), insist=True, only=only, label=label)
-    return excuse and "I have not heard enough from them here to imitate them."
+    reply = await context.channel.reply(context.speaker, "".join(prompt), insist=True, only=only, label=label)
+    return Remix(reply, label=label) if reply else "I have not heard enough from them here to imitate them."
 
 
-async def _imitable_speakers(call: Call, nick: str) -> list[int]:
-    network, register = call.policy.place.network, call.policy.register
-    is_self = call.link.fold(nick) == call.link.fold(call.speaker.nick)
-
-    def look_up(connection: Connection) -> list[speakers.Known]:
-        if is_self:
-            return consent.identities(connection, network, call.speaker)
-        named = speakers.with_nicks(connection, network, filter(None, [nick]))
-        return named + speakers.matching(connection, network, [ACCOUNT + nick])
-
-    found = await call.memory.read(look_up)
-    if call.policy.blocks(nick) or any(register.opt_outs.covers(known.nick, known.account) for known in found):
+async def _imitable_speakers(context: CommandContext, nick: str) -> list[int]:
+    directives, run = context.policy.directives, context.services.quick.run
+    if is_self := context.link.fold(nick) == context.link.fold(context.speaker.nick):
+        found = await run(consent.identities, context.brain, context.speaker)
+    else:
+        found = await run(consent.named, context.brain, [nick])
+    if context.policy.blocks(nick) or any(directives.opt_outs.covers(known.nick, known.account) for known in found):
         return []
     if is_self:
-        call.check_name()
-        own, namesakes = consent.proven(found, call.speaker, call.link)
+        context.check_name()
+        own, namesakes = consent.proven(found, context.speaker, context.link)
         return own + namesakes
-    is_open = call.policy.settings.imitation == "open"
-    return [known.id for known in found if is_open or consent.is_imitable(register, known)]
+    is_open = context.policy.settings.imitation == "open"
+    return [known.id for known in found if is_open or consent.is_imitable(directives, known)]
 
 
-async def _why(call: Call) -> str:
-    async with call.room.turn:
-        reply = call.room.last_reply
+async def _why(context: CommandContext) -> str:
+    async with context.channel.replying:
+        reply = context.channel.last_reply
     if not reply:
         raise Refusal("I have not said anything from my brain here lately.")
-    network, gate = call.policy.place.network, call.room.gate(None)
-    made_of = await call.memory.read(lambda connection: stats.trace(connection, reply.lines))
+    output = context.channel.output_filter(None)
+    made_of = await context.services.quick.run(context.brain.trace, reply.lines)
     if made_of.lines < len(reply.lines):
         return "What my last reply drew on has been forgotten."
-    named = await call.memory.read(lambda connection: speakers.with_nicks(connection, network, reply.keywords))
-    nicks = {fold_name(known.nick) for known in named}
-    keywords = [k for k in reply.keywords if fold_name(k) not in nicks and k not in gate.shunned and gate.tolerates(k)]
+    named = await context.services.quick.run(consent.named, context.brain, reply.keywords)
+    names = {fold_name(each.nick) for each in named} | output.shunned(context.policy.directives.opt_outs.names)
+    keywords = [word for word in reply.keywords if names.isdisjoint((word, fold_name(word))) and output.tolerates(word)]
     grown = f"grew from the keywords {', '.join(keywords[:_FOLLOWERS])}" if keywords else "had no keywords to show"
     years = made_of.years
     when = "with no date" if not years else f"from {years[0]}" if len(years) == 1 else f"from {years[0]} to {years[-1]}"
@@ -82,29 +77,26 @@ async def _why(call: Call) -> str:
     )
 
 
-async def _next(call: Call) -> str:
-    context = words(call.words)[-_CONTEXT:]
-    if not context:
-        raise call.misuse()
-    policy, gate = call.policy, call.room.gate(call.speaker)
-    await call.memory.catch_up()
-    table = await call.memory.read(
-        lambda connection: transitions(connection, policy.place.brain, context, policy.hidden_speakers(connection)),
-        slow=True,
-    )
+async def _next(context: CommandContext) -> str:
+    before = words(context.words)[-_CONTEXT:]
+    if not before:
+        raise context.misuse()
+    output, names = context.channel.output_filter(context.speaker), context.policy.directives.opt_outs.names
+    await context.services.buffer.catch_up()
+    table, shunned = await context.services.slow.run(context.brain.transitions, before), output.shunned(names)
     total = sum(count for _, count in table)
     sayable = (
         f"{END if word == EDGE else word} {count / total:.0%} ({count:,})"
         for word, count in table
-        if len(word) <= _LONGEST_WORD and word not in gate.shunned and gate.tolerates(f"{call.words} {word}")
+        if len(word) <= _LONGEST_WORD and word not in shunned and output.tolerates(f"{context.words} {word}")
     )
-    listed = gate.anonymise(", ".join(islice(sayable, _FOLLOWERS)))
-    return f"Next comes: {listed}" if listed and gate.tolerates(listed) else "I know nothing to follow that."
+    listed = anonymise(", ".join(islice(sayable, _FOLLOWERS)), names)
+    return f"Next comes: {listed}" if listed and output.tolerates(listed) else "I know nothing to follow that."
 
 
-async def _stats(call: Call) -> str:
-    await call.memory.catch_up()
-    found = await call.memory.read(lambda connection: stats.describe(connection, call.policy.place.brain), slow=True)
+async def _stats(context: CommandContext) -> str:
+    await context.services.buffer.catch_up()
+    found = await context.services.slow.run(context.brain.stats)
     if not found.lines:
         return EMPTY_BRAIN
     live = sum(origin.lines for origin in found.origins if origin.live)

@@ -8,7 +8,7 @@ from enum import StrEnum
 
 from ..message import NICK_CHARACTER, Message, Speaker, fold_name
 from ..store import learning
-from .echoes import Echoes
+from .own_lines import OwnLines
 from .policy import Policy
 from .sensitive import NAMES_A_SECRET, looks_secret
 
@@ -60,17 +60,17 @@ def is_command(text: str, prefix: str) -> bool:
     return _COMMAND.match(text) is not None
 
 
-class Rules:
+class InputFilter:
     """For one stream of lines, since the earlier ones show who is around and what is a repeat."""
 
     def __init__(
         self,
         policy: Policy,
-        echoes: Echoes,
+        own_lines: OwnLines,
         clock: Callable[[], float] = time.time,
         find_member: Callable[[str], Speaker | None] = lambda _: None,
     ) -> None:
-        self._echoes, self._clock, self._find_member = echoes, clock, find_member
+        self._own_lines, self._clock, self._find_member = own_lines, clock, find_member
         self._around: dict[str, Speaker] = {}  # by folded nick
         self._around_before: dict[str, Speaker] = {}
         self._seen: dict[int, tuple[int, int]] = {}  # by hash, so that no text is held: how often, and when last
@@ -94,7 +94,9 @@ class Rules:
         match = relayed or _RELAYED_ACTION.fullmatch(message.text)
         if not match or not (name := _as_nick(match[1])):
             return message._replace(speaker=message.speaker._replace(bot=True))
-        return message._replace(speaker=Speaker(name), text=match[2], action=message.action or not relayed)
+        return message._replace(
+            speaker=Speaker(name, bridged=True), text=match[2], action=message.action or not relayed
+        )
 
     def screen(self, message: Message) -> Message | Reason:
         """The line as it is to be learned, or why it is not."""
@@ -117,7 +119,7 @@ class Rules:
             return Reason.COMMAND
         if not text:
             return Reason.EMPTY
-        if not message.exported and (self._echoes.found_in(text) or ("<" in text and self._own_paste.search(text))):
+        if not message.exported and (self._own_lines.found_in(text) or ("<" in text and self._own_paste.search(text))):
             return Reason.OWN
         if policy.blocks(text):
             return Reason.BLOCKED
@@ -126,7 +128,7 @@ class Rules:
             return Reason.TOO_OLD
         if is_chat and self._is_repeat(speaker.nick, text, message.time or 0):
             return Reason.REPEAT
-        return message if text is message.text else Message._make((speaker, text, *message[2:]))
+        return message if text is message.text else message._replace(text=text)
 
     def is_for_a_bot(self, text: str) -> bool:
         return self._unaddressed(text.strip())[1]
@@ -135,17 +137,17 @@ class Rules:
         if max(len(self._verdicts), len(self._around)) >= _SPEAKERS:
             self._verdicts, self._around, self._around_before = {}, {}, self._around
         self._around[fold_name(speaker.nick)] = speaker
-        verdict = self._verdicts[speaker] = self._judge(speaker)
+        verdict = self._verdicts[speaker] = self._refusal(speaker)
         return verdict
 
-    def _judge(self, speaker: Speaker) -> Reason | None:
+    def _refusal(self, speaker: Speaker) -> Reason | None:
         if self._own_nick.fullmatch(speaker.nick):
             return Reason.OWN
         if speaker.bot:
             return Reason.BOT
         if speaker in self._policy.ignored:
             return Reason.IGNORED
-        return Reason.UNWILLING if self._policy.register.opt_outs.covers(speaker.nick, speaker.account) else None
+        return Reason.UNWILLING if self._policy.directives.opt_outs.covers(speaker.nick, speaker.account) else None
 
     def _unaddressed(self, text: str) -> tuple[str, bool]:
         """The text after the names that open it, and whether it is a command or is said to another bot."""

@@ -1,13 +1,12 @@
-"""The one gate for all that the bot says: nothing blocked, no links, no commands and no highlights."""
+"""What the bot may say: nothing blocked, no links, no commands and no highlights."""
 
 import re
-from collections.abc import Callable, Collection, Container
-from functools import cached_property
+from collections.abc import Callable, Collection, Container, Set
 
 from ..markov.tokens import fold
 from ..message import NICK_CHARACTER, Speaker, fold_name, strip_formatting
+from .input_filter import is_command
 from .policy import Policy
-from .rules import is_command
 
 _IRC_BYTES = 400
 _INVISIBLE = "\u200b"
@@ -23,24 +22,21 @@ _LINK = re.compile(
 )
 
 
-class Gate:
-    """For one answer. `present` are the folded nicks of those who would see it, and `room` its size in bytes."""
+class OutputFilter:
+    """For one answer. `present` are the folded nicks of those who would see it, and `max_bytes` its size."""
 
     def __init__(
-        self, policy: Policy, asker: Speaker | None = None, present: Collection[str] = (), room: int = _IRC_BYTES
+        self, policy: Policy, asker: Speaker | None = None, present: Collection[str] = (), max_bytes: int = _IRC_BYTES
     ) -> None:
-        self._policy, self._room = policy, room
-        opt_outs = policy.register.opt_outs
-        self.unspeakable = opt_outs.names
+        self._policy, self._max_bytes = policy, max_bytes
         self._bystanders = {fold_name(nick) for nick in present} - {fold_name(asker.nick) if asker else ""}
         self._address = ""
         if asker and self._may_name(asker):
             self._address = f"{asker.nick}: "
 
-    @cached_property
-    def shunned(self) -> set[str]:
+    def shunned(self, opted_out: Set[str]) -> set[str]:
         """Words to do without if it can be done. Names are not refused outright: anyone can take a word as a nick."""
-        names = self._bystanders | self.unspeakable
+        names = self._bystanders | opted_out
         return names | {fold(name.translate(_UNFOLD)) for name in names if not name.isalnum()}
 
     def tolerates(self, text: str) -> bool:
@@ -49,12 +45,8 @@ class Gate:
 
     def permits(self, text: str) -> bool:
         """Whether it may be said just as it is."""
-        fits = len(f"{self._address}{text}".encode(self._policy.network.encoding, "replace")) <= self._room
+        fits = len(f"{self._address}{text}".encode(self._policy.network.encoding, "replace")) <= self._max_bytes
         return fits and not self._drives_a_bot(text) and self.tolerates(text)
-
-    def anonymise(self, text: str) -> str:
-        """Learned text without the names of those who have opted out."""
-        return _replace_names(text, self.unspeakable, lambda _: "someone")
 
     def release(self, text: str, *, addressed: bool) -> str:
         """The line as it is sent."""
@@ -66,12 +58,16 @@ class Gate:
         return self._address + text if addressed else text
 
     def _may_name(self, asker: Speaker) -> bool:
-        opted_out = self._policy.register.opt_outs.covers(asker.nick, asker.account)
+        opted_out = self._policy.directives.opt_outs.covers(asker.nick, asker.account)
         is_plain = _NAME.fullmatch(asker.nick) and not self._drives_a_bot(asker.nick)
         return bool(is_plain) and not opted_out and not self._policy.blocks(asker.nick)
 
     def _drives_a_bot(self, text: str) -> bool:
         return bool(_DRIVES_A_BOT.match(text)) or is_command(text, self._policy.settings.prefix)
+
+
+def anonymise(text: str, names: Container[str]) -> str:
+    return _replace_names(text, names, lambda _: "someone")
 
 
 def _replace_names(text: str, names: Container[str], replacement: Callable[[str], str]) -> str:

@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from sqlalchemy import Connection, bindparam, delete, select
 
 from .bulk import append, next_id
-from .tables import said
+from .tables import reply_checksums
 
 KEPT = 20_000
 
-_SINCE = select(said).where(said.c.id > bindparam("after")).order_by(said.c.id)
-_EXPIRE = delete(said).where(said.c.id < bindparam("first"))
+_SINCE = select(reply_checksums).where(reply_checksums.c.id > bindparam("after")).order_by(reply_checksums.c.id)
+_EXPIRE = delete(reply_checksums).where(reply_checksums.c.id < bindparam("first"))
 
 
 def add(connection: Connection, checksums: Sequence[int]) -> None:
-    first = next_id(connection, said)
-    append(connection, said, list(enumerate(checksums, first)))
+    first = next_id(connection, reply_checksums)
+    append(connection, reply_checksums, list(enumerate(checksums, first)))
     connection.execute(_EXPIRE, {"first": first + len(checksums) - KEPT})
 
 

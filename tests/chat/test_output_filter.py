@@ -4,9 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from blether.chat.gate import Gate
-from blether.chat.policy import Policy, Register
-from blether.chat.voice import LOST_FOR_WORDS
+from blether.brain.directives import Directives
+from blether.brain.output_filter import OutputFilter
+from blether.brain.policy import Policy
+from blether.brain.replying import LOST_FOR_WORDS
 from blether.message import Speaker
 from tests.support.chat import ANN, BOB, network, person
 from tests.support.databases import teach
@@ -14,7 +15,7 @@ from tests.support.databases import teach
 
 def gate(asker=ANN, present=(), **behaviour):
     settings = network(**behaviour)
-    return Gate(Policy(settings, settings.channel("#chat"), Register([])), asker, present)
+    return OutputFilter(Policy(settings, settings.channel("#chat"), Directives([])), asker, present)
 
 
 @settings(derandomize=True, max_examples=200, deadline=None)

@@ -1,18 +1,21 @@
 import pytest
 
-from blether.chat.echoes import Echoes
-from blether.chat.policy import Policy, Register
-from blether.chat.rules import Reason, Rules
+from blether.brain.directives import Directives
+from blether.brain.input_filter import InputFilter, Reason
+from blether.brain.own_lines import OwnLines
+from blether.brain.policy import Policy
 from blether.message import Message, Speaker
-from blether.store.said import KEPT
+from blether.store.reply_checksums import KEPT
 from tests.support.chat import ANN, BOB, network, person
 
 NOW = 1_800_000_000
 
 
-def make_rules(echoes=None, **settings):
+def make_rules(own_lines=None, **settings):
     settings = network(**settings)
-    rules = Rules(Policy(settings, settings.channel("#chat"), Register([])), echoes or Echoes(), lambda: NOW)
+    rules = InputFilter(
+        Policy(settings, settings.channel("#chat"), Directives([])), own_lines or OwnLines(), lambda: NOW
+    )
     rules.screen(Message(BOB, "here I am"))
     return rules
 
@@ -151,8 +154,10 @@ def test_limits_of_length_and_age():
 
 def test_a_bridge_speaks_for_people_and_not_for_itself():
     rules, relay = make_rules(bridges=["relay"]), person("relay", "relay", bot=True, operator=True)
-    assert rules.attribute(Message(relay, "[web] <d\u200bee dee> hello")) == Message(Speaker("dee_dee"), "hello")
-    assert rules.attribute(Message(relay, "* dee waves")) == Message(Speaker("dee"), "waves", action=True)
+    assert rules.attribute(Message(relay, "[web] <d\u200bee dee> hello")) == Message(
+        Speaker("dee_dee", bridged=True), "hello"
+    )
+    assert rules.attribute(Message(relay, "* dee waves")) == Message(Speaker("dee", bridged=True), "waves", action=True)
     assert verdict("dee has joined", person("relay"), rules) is Reason.BOT
     assert verdict("<blether> hello", relay, rules) is Reason.OWN
     assert rules.attribute(Message(ANN, "<dee> hello")).speaker == ANN
@@ -163,24 +168,24 @@ def test_a_bridge_speaks_for_people_and_not_for_itself():
 )
 def test_its_own_words_are_known_from_checksums_alone(paste):
     reply = "the cat is made of cheese"
-    rules = make_rules(Echoes(Echoes().said(reply)))
+    rules = make_rules(OwnLines(OwnLines().add(reply)))
     assert verdict(paste.format(reply), rules=rules) is Reason.OWN
     assert verdict("the cat is made of fur", rules=rules) == "the cat is made of fur"
 
 
 def test_a_quote_is_not_stored_as_its_own():
-    echoes = Echoes()
-    assert echoes.said("I do not know why", quote=True) == []
-    assert echoes.found_in("i do not know why")
-    assert not echoes.found_in("I do not know why it rains")
+    own_lines = OwnLines()
+    assert own_lines.add("I do not know why", quote=True) == []
+    assert own_lines.found_in("i do not know why")
+    assert not own_lines.found_in("I do not know why it rains")
 
 
 def test_old_replies_make_way_for_new_ones():
-    echoes = Echoes()
+    own_lines = OwnLines()
     for number in range(KEPT * 2):
-        echoes.said(f"this is reply {number}")
-    assert not echoes.found_in("this is reply 0")
-    assert echoes.found_in(f"this is reply {KEPT}")
+        own_lines.add(f"this is reply {number}")
+    assert not own_lines.found_in("this is reply 0")
+    assert own_lines.found_in(f"this is reply {KEPT}")
 
 
 def test_an_export_comes_back_unchanged():

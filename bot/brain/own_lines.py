@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from zlib import crc32
 
 from ..markov.tokens import skeleton, spaced
-from ..store.said import KEPT
+from ..store.reply_checksums import KEPT
 
 _WORD = re.compile(r"\w+")
 _DISTINCTIVE = 4  # words
@@ -14,7 +14,7 @@ _LONGEST = 127
 _RECENT = 100
 
 
-class Echoes:
+class OwnLines:
     """A checksum packs a hash of a text's first three words, its length, and a hash of the whole.
 
     The first finds where it may start inside a longer line, and the others confirm it.
@@ -37,7 +37,7 @@ class Echoes:
             self._checksums, self._lengths = {}, {}
             self.update(newest)
 
-    def said(self, text: str, *, quote: bool = False) -> list[int]:
+    def add(self, text: str, *, quote: bool = False) -> list[int]:
         """Note a line of the bot's, and give what is to be stored of it.
 
         A short line or a quote is also something that people say, so it counts only on its own, and not for long.

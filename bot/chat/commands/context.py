@@ -1,27 +1,24 @@
 """What a command is, and what it is given."""
 
-from collections.abc import Awaitable, Callable, Iterable
+import asyncio
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum, IntEnum, auto
 from typing import NamedTuple
 
+from ...brain import Brain
+from ...brain.directives import Directive
+from ...brain.policy import Policy
 from ...config.durations import parse_duration
-from ...errors import BletherError, StoreError
+from ...errors import StoreError
 from ...message import Link, Speaker
-from ...store.marks import Mark
-from ..memory import Memory
-from ..policy import Policy
-from ..room import Room, Services
+from ..channel_bot import ChannelBot
+from ..responder import Answer, Refusal
+from ..services import Services
 
 CONFIRM_SECONDS = 300
 _SAVE_SECONDS = 15
 _CONFIRMATIONS = 500
-
-Answer = Awaitable[str | None]
-
-
-class Refusal(BletherError):
-    """A command cannot be done as asked. The message is the answer."""
 
 
 class Rank(IntEnum):
@@ -37,10 +34,16 @@ class Scope(Enum):
 
 
 class Command(NamedTuple):
+    """`at_once` runs before the next line is read, and may change directives. `later` is a task, and may wait.
+
+    The answer is that of `later`. With no `later` it is that of `at_once`, sent when the changes are stored.
+    """
+
     name: str
     arguments: str
     purpose: str
-    handler: Callable[["Call"], Answer]
+    later: Callable[["CommandContext"], Awaitable[Answer]] | None = None
+    at_once: Callable[["CommandContext"], str | None] | None = None
     scope: Scope = Scope.TALK
     rank: Rank = Rank.ANYONE
     urgent: bool = False  # never swallowed by a cooldown, and sent first
@@ -54,68 +57,71 @@ class Confirmations:
 
     def __init__(self, clock: Callable[[], float]) -> None:
         self._clock = clock
-        self._asked: dict[object, tuple[float, Callable[[], Answer]]] = {}
+        self._asked: dict[object, tuple[float, Sequence[int]]] = {}
 
-    def ask(self, call: "Call", action: Callable[[], Answer]) -> None:
+    def ask(self, context: "CommandContext", lines: Sequence[int] = ()) -> None:
         self._asked = {key: entry for key, entry in self._asked.items() if entry[0] > self._clock()}
-        self._asked[self._key(call)] = self._clock() + CONFIRM_SECONDS, action
+        self._asked[self._key(context)] = self._clock() + CONFIRM_SECONDS, lines
         if len(self._asked) > _CONFIRMATIONS:
             del self._asked[next(iter(self._asked))]
 
-    def take(self, call: "Call") -> Callable[[], Answer] | None:
-        until, action = self._asked.pop(self._key(call), (0, None))
-        return action if self._clock() < until else None
+    def take(self, context: "CommandContext") -> Sequence[int] | None:
+        """The lines that the question was about, or None if none is open."""
+        until, lines = self._asked.pop(self._key(context), (0, None))
+        return lines if self._clock() < until else None
 
     @staticmethod
-    def _key(call: "Call") -> object:
-        channel = call.policy.place.channel if call.command.scope is Scope.CHANNEL else ""
-        return call.command.name, channel, call.speaker.nick, call.speaker.account, call.speaker.mask
+    def _key(context: "CommandContext") -> object:
+        channel = context.policy.place.channel if context.command.scope is Scope.CHANNEL else ""
+        return context.command.name, channel, context.speaker.nick, context.speaker.account, context.speaker.mask
 
 
 @dataclass
-class Call:
+class CommandContext:
     command: Command
     words: str
     speaker: Speaker
     rank: Rank
-    about: Room | None
-    policy: Policy  # that room's, or else the network's
+    about: ChannelBot | None
+    brain: Brain  # that channel's, or else an empty one under the network's policy
     link: Link
     services: Services
     confirmations: Confirmations
     reload: Callable[[], Awaitable[bool]]
 
     @property
-    def memory(self) -> Memory:
-        return self.services.memory
+    def policy(self) -> Policy:
+        return self.brain.policy
 
     @property
     def prefix(self) -> str:
         return self.policy.settings.prefix
 
     @property
-    def room(self) -> Room:
+    def channel(self) -> ChannelBot:
         if self.about:
             return self.about
         if self.command.scope is Scope.TALK:
             raise Refusal("That works only in a channel.")
         raise Refusal(f"In private, name one of my channels first: {self.prefix}{self.command.name} #channel …")
 
-    def begin(self) -> Answer:
-        """Start the command now, so that what it changes holds for the very next line."""
+    def start(self) -> Awaitable[Answer]:
+        """Do the command's `at_once` part now, and give the rest to be awaited."""
+        command = self.command
         try:
-            if self.command.scope is not Scope.NETWORK:
-                _ = self.room
-            if self.rank < self.command.rank:
-                who = "my admins" if self.command.rank is Rank.ADMIN else "the channel's operators and my admins"
+            if command.scope is not Scope.NETWORK:
+                _ = self.channel
+            if self.rank < command.rank:
+                who = "my admins" if command.rank is Rank.ADMIN else "the channel's operators and my admins"
                 raise Refusal(f"Only {who} can do that.")
-            return self.command.handler(self)
+            done = command.at_once(self) if command.at_once else None
         except Refusal as refusal:
-            return self.answer(str(refusal))
+            return asyncio.sleep(0, str(refusal))
+        return command.later(self) if command.later else self.saved(done)
 
     def check_name(self) -> None:
         """Anyone can take any name beyond a bridge, even one that is in use here."""
-        if not self.speaker.mask and self.about and self.about.member(self.speaker.nick):
+        if self.speaker.bridged and self.about and self.about.member(self.speaker.nick):
             raise Refusal("Somebody in the channel has that nick, so I can't do this for a relayed name. Ask an admin.")
 
     def misuse(self) -> Refusal:
@@ -134,23 +140,18 @@ class Call:
         except ValueError as error:
             raise Refusal(f"Sorry, {error}.") from None
 
-    async def answer(self, text: str) -> str:
-        return text
+    def change(self, add: Iterable[Directive] = (), remove: Iterable[Directive] = ()) -> None:
+        self.services.buffer.change(add, remove)
 
-    def change(self, done: str, add: Iterable[Mark] = (), remove: Iterable[Mark] = ()) -> Answer:
-        """Change marks at once, and answer when they are stored."""
-        self.memory.mark(add, remove)
-        return self.saved(done)
-
-    async def saved(self, done: str) -> str:
-        if await self.memory.sync(_SAVE_SECONDS):
+    async def saved(self, done: str | None) -> str | None:
+        if await self.services.buffer.flush(_SAVE_SECONDS):
             return done
         return f"{done} (My database is not answering, so a restart before it does would undo this.)"
 
     async def settle(self) -> None:
         """Have every line heard so far stored, or an erasure would miss it."""
         if self.about:
-            async with self.about.turn:
+            async with self.about.replying:
                 pass  # a line that is being answered is learned when its answer is done
-        if not await self.memory.sync(_SAVE_SECONDS):
-            raise StoreError(self.memory.fault or "the database is busy")
+        if not await self.services.buffer.flush(_SAVE_SECONDS):
+            raise StoreError(self.services.buffer.fault or "the database is busy")

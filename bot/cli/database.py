@@ -16,13 +16,12 @@ def verify(config: str | None, rebuild: bool) -> None:
 
     The exit status is 1 if they do not. The bot may be running.
     """
-    from ..store import integrity
-    from ..store.database import Database
+    from ..brain import Database, maintenance
 
     with Database(load_config(config).database, create=False) as database:
         if rebuild:
-            integrity.rebuild(database)
-        report = integrity.verify(database)
+            maintenance.rebuild(database)
+        report = maintenance.verify(database)
     if report.faults:
         raise StoreError(f"{database.name}: {', and '.join(report.faults)}; run `blether verify --rebuild`")
     click.echo(f"{database.name} is sound: {report.lines:,} lines, {report.words:,} words, {report.bigrams:,} bigrams.")
@@ -36,11 +35,10 @@ def backup(config: str | None, file: Path) -> None:
 
     The bot may be running. Only you can read FILE.
     """
-    from ..store.copying import back_up
-    from ..store.database import Database
+    from ..brain import Database, maintenance
 
     with Database(load_config(config).database, create=False) as database:
-        back_up(database, file)
+        maintenance.back_up(database, file)
     click.echo(f"Backed up {database.name} to {click.format_filename(file)}.")
 
 
@@ -53,12 +51,11 @@ def move(config: str | None, origin: str | None, destination: str) -> None:
 
     Stop the bot first. The old database is left as it is.
     """
-    from ..store import copying
-    from ..store.database import Database
+    from ..brain import Database, maintenance
 
     origin = load_config(config).database if origin is None else _location(origin)
     with Database(origin, create=False) as old, Database(_location(destination)) as new:
-        lines = copying.move(old, new)
+        lines = maintenance.move(old, new)
     click.echo(f"Copied {lines:,} lines and all else from {old.name} to {new.name}.")
     click.echo("Set `database` to the new one. Delete the old one when you are sure: forgetting will not reach it.")
 

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from sqlalchemy import Connection, delete, insert, select, update
 
 from ..message import fold_name
-from .tables import marks, state
+from .tables import directives, state
 
 
 class Kind(StrEnum):
-    OPT_OUT = "opt-out"  # subject: a nick; value: the account that owns the mark, if any
+    OPT_OUT = "opt-out"  # subject: a nick; value: the account that owns the directive, if any
     IMITABLE = "imitable"  # the same
     IGNORE = "ignore"  # subject: a nick, mask or account; value: the name that it was asked for by
     BLOCK = "block"  # subject: a word or phrase
@@ -22,7 +22,7 @@ class Kind(StrEnum):
     LEFT = "left"  # one that was joined from chat, whose lines still expire
 
 
-class Mark(NamedTuple):
+class Directive(NamedTuple):
     network: str
     channel: str  # folded, or empty for the whole network
     kind: str
@@ -33,11 +33,11 @@ class Mark(NamedTuple):
 class OptOuts:
     """Who on one network must not be learned from."""
 
-    def __init__(self, of_network: Iterable[Mark]) -> None:
-        opted_out = [mark for mark in of_network if mark.kind == Kind.OPT_OUT]
-        self.names = {fold_name(mark.subject) for mark in opted_out}
-        self._accounts = {mark.value for mark in opted_out if mark.value}
-        self._plain_nicks = {fold_name(mark.subject) for mark in opted_out if not mark.value}
+    def __init__(self, of_network: Iterable[Directive]) -> None:
+        opted_out = [directive for directive in of_network if directive.kind == Kind.OPT_OUT]
+        self.names = {fold_name(directive.subject) for directive in opted_out}
+        self._accounts = {directive.value for directive in opted_out if directive.value}
+        self._plain_nicks = {fold_name(directive.subject) for directive in opted_out if not directive.value}
 
     def covers(self, nick: str, account: str | None) -> bool:
         if not account:
@@ -46,19 +46,19 @@ class OptOuts:
         return fold_name(account) in self._accounts or fold_name(nick) in self._plain_nicks
 
 
-def load(connection: Connection, **where: str) -> list[Mark]:
-    return [Mark(*row) for row in connection.execute(select(marks).filter_by(**where)).all()]
+def load(connection: Connection, **where: str) -> list[Directive]:
+    return [Directive(*row) for row in connection.execute(select(directives).filter_by(**where)).all()]
 
 
-def change(connection: Connection, add: Iterable[Mark] = (), remove: Iterable[Mark] = ()) -> None:
+def change(connection: Connection, add: Iterable[Directive] = (), remove: Iterable[Directive] = ()) -> None:
     add = set(add)
-    for mark in add.union(remove):
-        connection.execute(delete(marks).filter_by(**mark._asdict()))
-    for mark in add:
-        connection.execute(insert(marks).values(mark._asdict()))
+    for directive in add.union(remove):
+        connection.execute(delete(directives).filter_by(**directive._asdict()))
+    for directive in add:
+        connection.execute(insert(directives).values(directive._asdict()))
     connection.execute(update(state).values(revision=state.c.revision + 1))
 
 
 def revision(connection: Connection) -> int:
-    """A number that rises whenever any process changes a mark or erases a line."""
+    """A number that rises whenever any process changes a directive or erases a line."""
     return int(connection.execute(select(state.c.revision)).scalar_one())

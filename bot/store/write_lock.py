@@ -1,4 +1,4 @@
-"""Taking turns at an SQLite file.
+"""Taking turns at an SQLite file's write lock.
 
 SQLite has no queue: one that waits tries ten times a second, and seldom hits the gap between another's transactions.
 So here a writer rests briefly after each transaction, and one that waits tries often enough to notice.
@@ -18,7 +18,7 @@ _REST = 0.1  # as a share of the transaction's time
 _LONGEST_REST = 0.05
 
 
-class Turns:
+class WriteLock:
     def __init__(self, patience: float) -> None:
         self._patience = patience
         self._rested = 0.0

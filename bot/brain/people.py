@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from ..errors import BletherError
 from ..message import Speaker, fold_name
 from ..store import speakers
-from ..store.database import Connection
+from ..store.database import Connection, Database
 from ..store.forgetting import Selection, choose
 from ..store.sources import networks
 
@@ -44,16 +44,17 @@ def find_person(connection: Connection, network: str, name: str) -> list[int]:
 
 
 def locate(
-    connection: Connection, name: str | None, brain: str | None, network: str | None
+    database: Database, name: str | None, brain: str | None, network: str | None
 ) -> tuple[str | None, list[int] | None]:
     """The network and the speakers that a name or a network narrows lines to. A name on two may be two people."""
-    known = sorted(networks(connection))
-    if network and network not in known:
-        raise BletherError(f"nothing is stored from a network {network}; there are: {', '.join(known)}")
-    if name is None:
-        return network, [each.id for each in speakers.matching(connection, network, ["*"])] if network else None
-    found = {each: find_person(connection, each, name) for each in ([network] if network else known)}
-    found = {each: ids for each, ids in found.items() if ids and choose(connection, Selection(brain, speakers=ids))}
+    with database.reading() as connection:
+        known = sorted(networks(connection))
+        if network and network not in known:
+            raise BletherError(f"nothing is stored from a network {network}; there are: {', '.join(known)}")
+        if name is None:
+            return network, [each.id for each in speakers.matching(connection, network, ["*"])] if network else None
+        found = {each: find_person(connection, each, name) for each in ([network] if network else known)}
+        found = {each: ids for each, ids in found.items() if ids and choose(connection, Selection(brain, speakers=ids))}
     if len(found) > 1:
         raise BletherError(f"{name} has spoken on several networks; give --network as one of: {', '.join(found)}")
     return next(iter(found.items()), (network, []))

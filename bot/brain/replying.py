@@ -1,4 +1,4 @@
-"""Making a channel's replies. It runs off the event loop, and serves chat and the command line alike."""
+"""Making a reply under a channel's policy, for chat, the command line and the library alike."""
 
 from collections import deque
 from collections.abc import Collection
@@ -8,7 +8,7 @@ from ..markov.reply import Prompt, Reply, Style, compose
 from ..markov.reply.keywords import TOPIC_LINES
 from ..store.chain import StoredChain
 from ..store.database import Connection
-from .gate import Gate
+from .output_filter import OutputFilter, anonymise
 from .policy import Policy
 
 EMPTY_BRAIN = "I haven't learned anything yet. Talk among yourselves for a bit, then ask me again!"
@@ -19,8 +19,8 @@ _LATE_REPLIES = 50
 _GROWN, _EVERYDAY = 2000, 0.05
 
 
-class Thread:
-    """What has just been said in a conversation."""
+class Conversation:
+    """What has just been said."""
 
     def __init__(self) -> None:
         self.topic: deque[str] = deque(maxlen=TOPIC_LINES)
@@ -31,16 +31,19 @@ class Thread:
 
 
 def find_reply(
-    connection: Connection, policy: Policy, gate: Gate, prompt: Prompt, rng: Random, only: Collection[int] | None = None
-) -> Reply | str:
-    """A reply that has yet to be released by the gate, or an excuse. `only` narrows it to some speakers' lines."""
-    settings = policy.settings
+    connection: Connection,
+    policy: Policy,
+    output: OutputFilter,
+    prompt: Prompt,
+    rng: Random,
+    only: Collection[int] | None,
+) -> Reply | None:
+    settings, names = policy.settings, policy.directives.opt_outs.names
     style = Style(settings.language, settings.context, settings.min_words, settings.max_words)
     chain = StoredChain(connection, settings.brain, policy.hidden_speakers(connection), only)
-    if gate.unspeakable and chain.size >= _GROWN:
-        everyday = {word for word, count in chain.counts(gate.unspeakable).items() if count >= _EVERYDAY * chain.size}
-        gate.unspeakable = gate.unspeakable - everyday
-    for permits in (gate.permits, gate.tolerates):
-        if reply := compose(chain, prompt._replace(permits=permits, shunned=gate.shunned), style, rng):
-            return reply._replace(text=gate.anonymise(reply.text))
-    return LOST_FOR_WORDS if chain.size else EMPTY_BRAIN
+    if names and chain.size >= _GROWN:
+        names = names - {word for word, count in chain.counts(names).items() if count >= _EVERYDAY * chain.size}
+    for permits in (output.permits, output.tolerates):
+        if reply := compose(chain, prompt._replace(permits=permits, shunned=output.shunned(names)), style, rng):
+            return reply._replace(text=anonymise(reply.text, names))
+    return None

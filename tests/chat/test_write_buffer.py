@@ -1,12 +1,10 @@
-import asyncio
 import sqlite3
-from contextlib import closing, contextmanager, suppress
-from datetime import timedelta
+from contextlib import closing, contextmanager
 
 import pytest
 
-from blether.chat import memory, upkeep
-from blether.chat.ledger import exchange
+from blether.brain.flush import flush
+from blether.chat import retention, write_buffer
 from blether.errors import StoreError
 from blether.store.database import Database
 from tests.support.chat import ANN, BOB, OP
@@ -15,7 +13,7 @@ from tests.support.databases import file_bytes
 
 @pytest.fixture(autouse=True)
 def quick_retries(monkeypatch):
-    monkeypatch.setattr(memory, "_RETRY_SECONDS", 0.01)
+    monkeypatch.setattr(write_buffer, "_RETRY_SECONDS", 0.01)
 
 
 @contextmanager
@@ -38,19 +36,19 @@ def test_with_the_database_locked_it_talks_holds_lines_and_logs_once(chat, caplo
 
 
 def test_the_backlog_is_bounded(chat, monkeypatch):
-    monkeypatch.setattr(memory, "MAX_BACKLOG", 5)
+    monkeypatch.setattr(write_buffer, "MAX_BACKLOG", 5)
     with locked(chat):
         chat.say(ANN, *(f"line {n}" for n in range(8)))
     assert len(chat.stored()) == 5
-    assert chat.memory.skipped[memory.BACKLOG_FULL] == 3
+    assert chat.buffer.skipped[write_buffer.BACKLOG_FULL] == 3
 
 
 def test_a_full_disk_delays_lines(chat):
     with chat.database.connect() as connection:
         connection.exec_driver_sql("PRAGMA max_page_count = 1")  # as many as it has
     chat.say(ANN, *(f"line {n} of a good many" for n in range(500)))
-    assert not chat.run(chat.memory.sync())
-    assert "full" in chat.memory.fault
+    assert not chat.run(chat.buffer.flush())
+    assert "full" in chat.buffer.fault
     chat.database.close()  # new connections have no such limit
     assert len(chat.stored()) == 500
 
@@ -62,7 +60,7 @@ def test_it_catches_up_after_postgresql_restarts(start, postgresql):
         try:
             chat.say(ANN, "said in the dark")
             assert "did not go through" in chat.ask(BOB, "!say")
-            assert not chat.run(chat.memory.sync())
+            assert not chat.run(chat.buffer.flush())
         finally:
             postgresql.start()
         assert chat.stored() == ["said in the dark"]
@@ -77,37 +75,28 @@ def test_two_bots_learn_a_line_once_and_see_each_others_changes(start, database)
     one.say(ANN, "!forgetme", "!forgetme confirm")
     two.say(ANN, "before the news has come")
     assert two.stored() == []
-    assert two.host.rooms["#chat"].last_reply.text == ""
+    assert two.bot.channels["#chat"].last_reply.text == ""
 
 
-def test_old_lines_expire_and_leave_the_file(chat):
-    async def expire():
-        retentions = {"local/#chat": timedelta(days=1)}
-        task = asyncio.create_task(upkeep.keep_expiring(chat.memory, lambda: retentions, lambda: chat.now))
-        while chat.memory.erasures == before:
-            await asyncio.sleep(0.01)
-        task.cancel()
-        with suppress(asyncio.CancelledError):
-            await task
-        await upkeep.scrub(chat.memory)
-
+def test_old_lines_expire_and_leave_the_file(start):
+    chat = start(retention="1d")
     chat.say(ANN, "yesterday's zeppelin")
     chat.now += 90_000
     chat.say(ANN, "today's news")
     chat.stored()
-    before = chat.memory.erasures
-    chat.run(asyncio.wait_for(expire(), 10))
+    chat.expire()
+    chat.run(retention.scrub(chat.services))
     assert chat.stored() == ["today's news"]
     assert b"zeppelin" not in file_bytes(chat.database.path)
 
 
 def test_a_batch_whose_commit_was_not_acknowledged_is_not_learned_twice(chat, monkeypatch):
     def lose_the_answer(*job):
-        exchange(*job)
-        monkeypatch.setattr(memory, "exchange", exchange)
+        flush(*job)
+        monkeypatch.setattr(write_buffer, "flush", flush)
         raise StoreError("the connection was lost")
 
-    monkeypatch.setattr(memory, "exchange", lose_the_answer)
+    monkeypatch.setattr(write_buffer, "flush", lose_the_answer)
     chat.say(ANN, "once only")
-    chat.run(chat.memory.sync())
+    chat.run(chat.buffer.flush())
     assert chat.stored() == ["once only"]

@@ -1,0 +1,44 @@
+"""The networks and channels that a database knows, whether or not a config names them."""
+
+from collections.abc import Mapping
+
+from pydantic import ValidationError
+
+from ..config.settings import Channel, Network
+from ..errors import BletherError, ConfigError
+from ..message import fold_name
+from ..store import directives, sources
+from ..store.database import Database
+from .policy import Policy
+
+_FIRST = "local/#chat"
+
+
+def stored_networks(database: Database) -> set[str]:
+    with database.reading() as connection:
+        return sources.networks(connection)
+
+
+def is_stored(database: Database, network: Network, channel: Channel) -> bool:
+    """Whether a channel was joined from chat, or has left a brain behind."""
+    with database.reading() as connection:
+        joined = directives.load(connection, network=network.name, channel=fold_name(channel.name))
+        return bool(joined or sources.find_brain(connection, channel.brain))
+
+
+def default_policy(database: Database, wanted: str | None, settings: Mapping[str, object]) -> Policy:
+    """The policy for `NETWORK/#NAME`, or for the only brain, where there is no config."""
+    with database.reading() as connection:
+        places = {f"{place.network}/{place.channel}": place for place in sources.places(connection)}
+    if wanted is None and len({place[:2] for place in places.values()}) > 1:
+        raise BletherError(f"there are several brains; give `channel` as one of: {', '.join(places)}")
+    name, _, channel = (wanted or next(iter(places), _FIRST)).partition("/")
+    if not channel:
+        raise BletherError(f"give `channel` as NETWORK/#NAME, such as {next(iter(places), _FIRST)}")
+    place = places.get(f"{name}/{fold_name(channel)}")
+    listed = {"name": channel, **({"brain": place.brain} if place else {})}
+    try:
+        network = Network.model_validate({**settings, "name": name, "host": "localhost", "channels": [listed]})
+    except ValidationError as error:
+        raise ConfigError("; ".join(f"{fault['loc'][0]}: {fault['msg']}" for fault in error.errors())) from None
+    return Policy.load(database, network, network.channels[0])

@@ -1,0 +1,42 @@
+"""One import's way into a brain. Its files are numbered, and each arrives in batches."""
+
+import secrets
+import time
+from collections.abc import Mapping, Sequence
+
+from ..markov.corpus import Corpus
+from ..message import Message
+from ..store import reply_checksums
+from ..store.duplicates import Deduplicator
+from ..store.learning import KNOWN, Outcome, Part, find_duplicates, learn
+from ..store.sources import Source
+from .brain import Brain
+from .input_filter import InputFilter
+from .own_lines import OwnLines
+
+
+class Import:
+    def __init__(self, brain: Brain, name: str = "") -> None:
+        self.database, self._policy = brain.database, brain.policy
+        self._source = Source(brain.policy.place, False, name, int(time.time()), secrets.token_hex(8))
+        self._deduplicators: dict[int, Deduplicator] = {}
+        with self.database.reading() as connection:
+            self._own_lines = OwnLines(reply_checksums.since(connection).values())
+
+    def input_filter(self) -> InputFilter:
+        """A new one, for one file."""
+        return InputFilter(self._policy, self._own_lines)
+
+    def store(self, files: Mapping[int, Sequence[Message]], corpus: Corpus) -> Outcome:
+        with self.database.writing() as connection:
+            return learn(connection, self._source, self._parts(files), corpus)
+
+    def preview(self, file: int, messages: Sequence[Message]) -> list[str | None]:
+        """For each message, why it would not be stored."""
+        with self.database.reading() as connection:
+            known = find_duplicates(connection, self._policy.place, *self._parts({file: messages}))
+        return [KNOWN if index in known else None for index in range(len(messages))]
+
+    def _parts(self, files: Mapping[int, Sequence[Message]]) -> list[Part]:
+        self._deduplicators = {file: self._deduplicators.get(file) or Deduplicator() for file in files}
+        return [Part(self._deduplicators[file], messages) for file, messages in files.items()]

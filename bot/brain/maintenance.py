@@ -1,0 +1,14 @@
+"""Jobs on a whole database, with all its brains."""
+
+from ..store import stats
+from ..store.copying import back_up, move
+from ..store.database import Database, create_private
+from ..store.forgetting import scrub
+from ..store.integrity import rebuild, verify
+
+__all__ = ["back_up", "create_private", "move", "rebuild", "scrub", "size", "verify"]
+
+
+def size(database: Database) -> int:
+    with database.reading() as connection:
+        return stats.size(connection)

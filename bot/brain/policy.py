@@ -1,0 +1,59 @@
+"""What holds in one channel: its settings, with the directives from chat laid over them."""
+
+from collections.abc import Iterable, Sequence
+from typing import Self
+
+from ..config.settings import Channel, Network
+from ..markov.tokens import phrase_pattern, skeleton
+from ..message import fold_name
+from ..store import directives as stored
+from ..store import speakers
+from ..store.database import Connection, Database
+from ..store.sources import Place
+from .directives import Directive, Directives, Kind
+from .people import People
+
+
+class Policy:
+    """It never changes, so worker threads can read it."""
+
+    def __init__(self, network: Network, channel: Channel, directives: Directives) -> None:
+        self.network, self.settings, self.directives = network, channel, directives
+        self.place = Place(channel.brain, network.name, fold_name(channel.name))
+        self.ignored = People([*channel.ignore, *(each.subject for each in self.of(Kind.IGNORE))])
+        self.bridges = People(channel.bridges)
+        self.blocked = [*channel.block, *(each.subject for each in self.of(Kind.BLOCK))]
+        self._blocked = phrase_pattern(self.blocked) if self.blocked else None
+        self.quiet_until = max((float(each.value) for each in self.of(Kind.QUIET)), default=0.0)
+        self.learning = channel.learn and not self.of(Kind.NOT_LEARNING)
+
+    @classmethod
+    def load(cls, database: Database, network: Network, channel: Channel) -> Self:
+        with database.reading() as connection:
+            return cls(network, channel, Directives(stored.load(connection, network=network.name)))
+
+    def under(self, directives: Iterable[Directive]) -> "Policy":
+        ours = Directives(each for each in directives if each.network == self.network.name)
+        return Policy(self.network, self.settings, ours)
+
+    def of(self, kind: Kind) -> Sequence[Directive]:
+        return self.directives.of(kind, self.place.channel)
+
+    def directive(self, kind: Kind, subject: str = "", value: str = "") -> Directive:
+        return Directive(self.place.network, self.place.channel, kind, subject, value)
+
+    def blocks(self, text: str) -> bool:
+        return self._blocked is not None and self._blocked.search(skeleton(text)) is not None
+
+    def is_stricter_than(self, old: "Policy") -> bool:
+        """Whether something that could be said under the old policy may not be said now."""
+        return (
+            self.quiet_until > old.quiet_until
+            or not set(self.blocked) <= set(old.blocked)
+            or not set(self.ignored.patterns) <= set(old.ignored.patterns)
+        )
+
+    def hidden_speakers(self, connection: Connection) -> set[int]:
+        """Those whose stored lines are not used, because they are ignored now."""
+        patterns = self.ignored.patterns
+        return {each.id for each in speakers.matching(connection, self.place.network, patterns)} if patterns else set()

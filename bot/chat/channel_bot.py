@@ -1,0 +1,98 @@
+"""The bot in one channel: what it learns there, and the replies that it makes there."""
+
+import asyncio
+import time
+from collections.abc import Collection
+from random import Random
+
+from ..brain import Brain
+from ..brain.input_filter import InputFilter
+from ..brain.output_filter import OutputFilter
+from ..brain.policy import Policy
+from ..brain.replying import Conversation
+from ..markov.reply import Reply
+from ..message import Link, Message, Speaker
+from .cooldowns import Cooldowns
+from .services import Services
+
+NOT_LEARNING = "learning is off"
+
+
+class ChannelBot:
+    def __init__(self, policy: Policy, link: Link, services: Services) -> None:
+        self.name, self.policy, self.brain = policy.settings.name, policy, Brain(services.database, policy)
+        self._link, self._services, self._buffer = link, services, services.buffer
+        self.input_filter = InputFilter(policy, self._buffer.own_lines, services.clock, self.member)
+        self.cooldowns, self.conversation = Cooldowns(), Conversation()
+        self.replying = asyncio.Lock()  # so that replies keep their order
+        self.last_reply: Reply | None = None
+        self._drops = 0
+
+    def adopt(self, policy: Policy) -> None:
+        if policy.place != self.policy.place:
+            self.conversation, self.last_reply = Conversation(), None
+        if policy.is_stricter_than(self.policy):
+            self._drop_replies()
+        self.policy, self.brain = policy, Brain(self._services.database, policy)
+        self.input_filter.adopt(policy)
+
+    def drop_text(self) -> None:
+        """Let go of all text, since some of it may have been erased. Line ids give nothing away."""
+        self._drop_replies()
+        self.conversation = Conversation()
+        self.last_reply = self.last_reply and self.last_reply._replace(text="", keywords=())
+
+    def member(self, nick: str) -> Speaker | None:
+        return self._link.members(self.name).get(self._link.fold(nick))
+
+    def output_filter(self, asker: Speaker | None, label: str = "") -> OutputFilter:
+        max_bytes = self._link.max_text_bytes(self.name, action=True) - len(label.encode())
+        return OutputFilter(self.policy, asker, self._link.members(self.name), max_bytes)
+
+    def screen(self, message: Message) -> Message | None:
+        """A line as it is to be learned, by what holds at the moment that it is said."""
+        line = self.input_filter.screen(message)
+        if isinstance(line, Message) and self.policy.learning:
+            return line
+        self._buffer.skipped[line if isinstance(line, str) else NOT_LEARNING] += 1
+        if isinstance(line, Message):
+            self.conversation.topic.append(line.text)
+        return None
+
+    def learn(self, line: Message | None) -> None:
+        if line:
+            self.conversation.topic.append(line.text)
+            self._buffer.learn(self.brain, line)
+
+    async def reply(
+        self,
+        asker: Speaker | None,
+        text: str,
+        *,
+        insist: bool = False,
+        only: Collection[int] | None = None,
+        label: str = "",
+    ) -> Reply | None:
+        """The caller sends it before awaiting anything else, so that no erasure or block can come between."""
+        began = time.monotonic()
+        async with self.replying:
+            await self._buffer.catch_up()
+            drops = None
+            while drops != self._drops:  # again, if it may hold what was blocked or erased meanwhile
+                drops, rng = self._drops, Random(self._services.rng.getrandbits(64))
+                prompt = self.conversation.prompt(text, insist=insist)._replace(actions=not label)
+                output = self.output_filter(asker, label)
+                reply = await self._services.quick.run(self.brain.compose, prompt, output, rng, only)
+        if reply:
+            self.last_reply = reply
+            self.conversation.replies.append(reply.text)
+            self._services.on_reply(time.monotonic() - began)
+        return reply
+
+    async def excuse(self) -> str:
+        return await self._services.quick.run(self.brain.excuse)
+
+    def _drop_replies(self) -> None:
+        """Those that are queued, and the one that is being made."""
+        self._link.drop_queued(self.name)
+        self._drops += 1

@@ -1,0 +1,140 @@
+"""The bot on one network. Each line that it hears is a command, a call for a reply, or just something to learn."""
+
+import re
+from collections.abc import Awaitable, Callable, Collection
+
+from ..brain import Brain, consent
+from ..brain.directives import Kind
+from ..brain.input_filter import Reason
+from ..brain.people import People
+from ..brain.policy import Policy
+from ..config.settings import Network
+from ..errors import StoreError
+from ..message import Link, Message, Speaker, fold_name
+from .channel_bot import ChannelBot
+from .commands import Request, parse
+from .commands.context import CommandContext, Confirmations, Rank, Scope
+from .responder import Answer, Remix, Responder
+from .services import Services
+
+_ADDRESS = re.compile(r"(?:@([^\s:,]+)[:,]?|([^\s:,]+) ?[:,])\s*")
+
+
+class NetworkBot:
+    def __init__(
+        self, settings: Network, link: Link, services: Services, reload: Callable[[], Awaitable[bool]]
+    ) -> None:
+        self._link, self._services, self._reload = link, services, reload
+        self.channels: dict[str, ChannelBot] = {}  # by folded name
+        self.responder = Responder(link, services)
+        self._confirmations = Confirmations(services.clock)
+        self.configure(settings)
+
+    def configure(self, settings: Network) -> None:
+        """Take up new settings or directives, and be in the channels that they name."""
+        self.settings, directives = settings, self._services.directives[settings.name]
+        self._private = Brain(self._services.database, Policy(settings, settings.channel(""), directives))
+
+        keys = {fold_name(c.name): (c.name, c.key and c.key.get_secret_value()) for c in settings.channels}
+        keys |= {each.channel: (each.subject, each.value or None) for each in directives.of(Kind.JOINED)}
+        for parted in directives.of(Kind.PARTED):
+            keys.pop(parted.channel, None)
+        before, self.channels = self.channels, {}
+        for folded, (name, _) in keys.items():
+            policy = Policy(settings, settings.channel(name), directives)
+            self.channels[folded] = before.get(folded) or ChannelBot(policy, self._link, self._services)
+            self.channels[folded].adopt(policy)
+        self._link.set_channels({name: key or None for name, key in keys.values()})
+
+    def follow_directives(self) -> None:
+        if self._private.policy.directives is not self._services.directives[self.settings.name]:
+            self.configure(self.settings)
+
+    def drop_text(self, brains: Collection[str]) -> None:
+        for channel in self.channels.values():
+            if channel.brain.name in brains:
+                channel.drop_text()
+
+    def hear(self, name: str | None, message: Message) -> None:
+        """A line in a channel, or in private, where only commands count and they need no prefix."""
+        if name is not None:
+            if channel := self.channels.get(fold_name(name)):
+                self._hear_in(channel, channel.input_filter.attribute(message))
+        elif not message.speaker.bot and not message.action:
+            self._dispatch(None, message.speaker, parse(message.text.strip().removeprefix(self.settings.prefix)))
+
+    def invited(self, channel: str, speaker: Speaker) -> None:
+        if self._rank(None, speaker) is Rank.ADMIN:
+            self._dispatch(None, speaker, parse(f"join {channel}"))
+
+    def _hear_in(self, channel: ChannelBot, message: Message) -> None:
+        speaker, text = message.speaker, message.text.strip()
+        if speaker.account and (new := consent.follow(channel.policy, speaker)):
+            self._services.buffer.change(add=new)
+        if speaker.bot or message.action:
+            channel.learn(channel.screen(message))
+            return
+        address = _ADDRESS.match(text)
+        addressed = bool(address and self._link.fold(address[1] or address[2]) == self._link.fold(self._link.nick))
+        text = text[address.end() :] if address and addressed else text
+        prefix = channel.policy.settings.prefix
+        if text.startswith(prefix):
+            request = parse(text.removeprefix(prefix))
+        else:
+            request = parse(text, only_opting=True) if addressed else None
+        if request:
+            self._services.buffer.skipped[Reason.COMMAND] += 1
+            self._dispatch(channel, speaker, request)
+            return
+        line = channel.screen(message)
+        if (addressed or self._joins_in(channel, text)) and self.responder.allow(channel.policy, channel, speaker):
+            work = self._converse(channel, speaker if addressed else None, text, line)
+            self.responder.start(work, channel.policy, channel, speaker)
+        else:
+            channel.learn(line)
+
+    def _joins_in(self, channel: ChannelBot, text: str) -> bool:
+        chance = channel.policy.settings.chattiness
+        return bool(chance) and self._services.rng.random() < chance and not channel.input_filter.is_for_a_bot(text)
+
+    async def _converse(self, channel: ChannelBot, asker: Speaker | None, prompt: str, line: Message | None) -> Answer:
+        """Answer, or with no asker join in. The line is learned afterwards, or it could be its own answer."""
+        try:
+            if reply := await channel.reply(asker, prompt):
+                return Remix(reply, addressed=bool(asker))
+            return await channel.excuse() if asker else None
+        except StoreError:
+            if asker:
+                raise
+            return None
+        finally:
+            channel.learn(line)
+
+    def _dispatch(self, heard_in: ChannelBot | None, speaker: Speaker, request: Request | None) -> None:
+        if not request:
+            return
+        command, words = request
+        about, policy = heard_in, (heard_in or self._private).policy
+        if not heard_in and command.scope is Scope.CHANNEL and words:
+            name, *rest = words.split(maxsplit=1)
+            if about := self.channels.get(fold_name(name)):
+                words = "".join(rest)
+        rank = self._rank(about, speaker)
+        urgent = command.urgent and rank >= command.rank
+        if not self.responder.allow(policy, heard_in, speaker, urgent=urgent):
+            return
+        context = CommandContext(
+            command, words, speaker, rank, about, about.brain if about else self._private,
+            self._link, self._services, self._confirmations, self._reload,
+        )  # fmt: skip
+        if urgent and rank is Rank.ANYONE and self.responder.is_disruptive(policy, speaker):
+            heard_in = None
+        self.responder.start(context.start(), policy, heard_in, speaker, urgent=urgent)
+
+    def _rank(self, channel: ChannelBot | None, speaker: Speaker) -> Rank:
+        if speaker.bridged:
+            return Rank.ANYONE
+        if speaker in People(self.settings.admins, self._link.fold):
+            return Rank.ADMIN
+        member = channel.member(speaker.nick) if channel else None
+        return Rank.OPERATOR if member and member.operator else Rank.ANYONE

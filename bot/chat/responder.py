@@ -1,0 +1,102 @@
+"""Whether somebody is answered, the answers under way on one network, and the one way out for every line."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable
+from typing import NamedTuple
+
+from ..brain.output_filter import OutputFilter
+from ..brain.policy import Policy
+from ..errors import BletherError, StoreError, describe_bug
+from ..markov.reply import Reply
+from ..message import Link, Speaker
+from .channel_bot import ChannelBot
+from .cooldowns import Cooldowns
+from .services import Services
+
+MAX_PENDING = 250  # and as many again of the urgent kind
+_PUBLIC_RUN = 4  # urgent answers to one person in a channel, with no pause, before the next go in private
+
+log = logging.getLogger("blether.chat")
+
+
+class Refusal(BletherError):
+    """A request goes no further. The message is the answer."""
+
+
+class Remix(NamedTuple):
+    """An answer from the brain. Any other is a plain string, and always names the asker."""
+
+    reply: Reply
+    addressed: bool = False
+    label: str = ""
+
+
+Answer = Remix | str | None
+
+
+class Responder:
+    def __init__(self, link: Link, services: Services) -> None:
+        self._link, self._buffer, self._clock = link, services.buffer, services.clock
+        self._private, self._urgent = Cooldowns(), Cooldowns()
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    def allow(self, policy: Policy, channel: ChannelBot | None, speaker: Speaker, *, urgent: bool = False) -> bool:
+        """Whether to answer now. A yes starts the cooldowns."""
+        if urgent:
+            return len(self._tasks) < 2 * MAX_PENDING
+        now, settings = self._clock(), policy.settings
+        if len(self._tasks) >= MAX_PENDING or now < policy.quiet_until or speaker in policy.ignored:
+            return False
+        cooldowns = channel.cooldowns if channel else self._private
+        return cooldowns.allow(speaker, now, settings.cooldown, settings.effective_channel_cooldown)
+
+    def is_disruptive(self, policy: Policy, speaker: Speaker) -> bool:
+        """Privacy commands bypass cooldowns, so repeats are answered in private."""
+        run = self._urgent.note(speaker, self._clock())
+        return speaker in policy.ignored or bool(policy.settings.cooldown and not speaker.bridged and run > _PUBLIC_RUN)
+
+    def start(
+        self,
+        work: Awaitable[Answer],
+        policy: Policy,
+        channel: ChannelBot | None,
+        asker: Speaker,
+        *,
+        urgent: bool = False,
+    ) -> None:
+        """Send what some work has to say, or why it failed: in a channel, or with none in private."""
+
+        async def respond() -> None:
+            try:
+                self._send(await self._outcome(work), policy, channel, asker, urgent)
+            except Exception as error:
+                log.error("a line went unanswered because of a bug; please report it\n%s", describe_bug(error))
+
+        task = asyncio.create_task(respond())
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+
+    async def finish(self) -> None:
+        await asyncio.gather(*self._tasks)
+
+    async def _outcome(self, work: Awaitable[Answer]) -> Answer:
+        try:
+            return await work
+        except Refusal as refusal:
+            return str(refusal)
+        except StoreError as error:
+            if not self._buffer.fault:
+                log.error("a command failed: %s", error)
+            return "That did not go through: I cannot use my database just now. Please try again later."
+
+    def _send(self, answer: Answer, policy: Policy, channel: ChannelBot | None, asker: Speaker, urgent: bool) -> None:
+        if not answer or (asker.bridged and not channel):  # on IRC, a bridged name may be somebody else's nick
+            return
+        if isinstance(answer, str):
+            answer = Remix(Reply(answer, False, (), (), quote=False), addressed=bool(channel))
+        reply = answer.reply
+        output = channel.output_filter(asker) if channel else OutputFilter(policy, asker)
+        line = output.release(answer.label + reply.text, addressed=answer.addressed and not reply.action)
+        self._link.send(channel.name if channel else asker.nick, line, action=reply.action, urgent=urgent)
+        self._buffer.note_own_line(reply.text, quote=reply.quote)

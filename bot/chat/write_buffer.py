@@ -1,0 +1,146 @@
+"""Lines and directives on their way to the database. No call blocks, and a database that is down only delays them."""
+
+import asyncio
+import logging
+import secrets
+import time
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+from ..brain import Brain, Database
+from ..brain.directives import Directive
+from ..brain.flush import Batch, FlushResult, Position, flush
+from ..brain.own_lines import OwnLines
+from ..errors import StoreError
+from ..message import Message
+from .directive_cache import DirectiveCache
+
+MAX_BACKLOG = 50_000  # lines held while the database is down
+BACKLOG_FULL = "backlog full"
+PATIENCE_SECONDS = 0.3  # that a reply or a network waits for a write
+
+_BEHIND = 4000  # lines waiting, from which the networks are read no faster than they are stored
+_GATHER_SECONDS = 0.25
+_RETRY_SECONDS = 1
+_STUCK_SECONDS = 2  # a write that has taken this long is not waited for
+
+log = logging.getLogger("blether.chat")
+
+
+class WriteBuffer:
+    def __init__(self, database: Database, clock: Callable[[], float]) -> None:
+        self._database, self._clock = database, clock
+        self._waiting, self._writing = Batch(), Batch()
+        self._next: asyncio.Future[bool] | None = None  # the outcome of the next flush, once somebody waits for it
+        self._hurry = asyncio.Event()
+        self._began, self._stopping, self._overflowing = 0.0, False, False
+        self._position, self._run = Position(), secrets.token_hex(8)
+
+        self.writer = ThreadPoolExecutor(1, "writer")
+        self.directives, self.own_lines = DirectiveCache(), OwnLines()
+        self.fault: str | None = None  # why the database cannot be written now
+        self.learned = 0
+        self.skipped: Counter[str] = Counter()
+        self.on_erasure: Callable[[Collection[str]], None] = lambda _: None  # given the brains' names
+
+    @property
+    def backlog(self) -> int:
+        return self._waiting.size + self._writing.size
+
+    @property
+    def unsaved_directives(self) -> int:
+        return len(self._waiting.directives) + len(self._writing.directives)
+
+    def learn(self, brain: Brain, message: Message) -> None:
+        if self.backlog < MAX_BACKLOG:
+            self._waiting.add(brain.policy.place, message)
+            return
+        if not self._overflowing:
+            self._overflowing = True
+            log.error("%d lines are waiting for the database; no more are kept until it can be written", MAX_BACKLOG)
+        self.skipped[BACKLOG_FULL] += 1
+
+    def note_own_line(self, text: str, *, quote: bool = False) -> None:
+        checksums = self.own_lines.add(text, quote=quote)
+        if len(self._waiting.checksums) < MAX_BACKLOG:
+            self._waiting.checksums += checksums
+
+    def change(self, add: Iterable[Directive] = (), remove: Iterable[Directive] = ()) -> None:
+        changes = dict.fromkeys(remove, False) | dict.fromkeys(add, True)
+        self._waiting.directives.update(changes)
+        self.directives.update(changes)
+
+    async def flush(self, patience: float | None = None) -> bool:
+        """Have all that is waiting stored now. False if the database would not take it, or not in that many seconds."""
+        done = self._next = self._next or asyncio.get_running_loop().create_future()
+        self._hurry.set()
+        await asyncio.wait([done], timeout=patience)
+        return done.done() and done.result()
+
+    async def catch_up(self) -> None:
+        """Before a reply, so that it knows the lines that were just said."""
+        if self.backlog and not self._is_stuck():
+            await self.flush(PATIENCE_SECONDS)
+
+    async def keep_up(self) -> None:
+        """Before more is read from a network, so that a flood waits in the socket and not in memory."""
+        while self._waiting.size >= _BEHIND and not self._is_stuck():
+            self._hurry.set()
+            await asyncio.sleep(0.005)
+
+    async def run(self) -> None:
+        """Keep in step with the database. This is stopped, not cancelled, so that no write is left in doubt."""
+        while True:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._hurry.wait(), _GATHER_SECONDS)
+            last = self._stopping
+            await self._write()
+            if last:
+                return
+            if self.fault and not self._stopping:
+                await asyncio.sleep(_RETRY_SECONDS)
+
+    def stop(self) -> None:
+        self._stopping = True
+        self._hurry.set()
+
+    def _is_stuck(self) -> bool:
+        return bool(self.fault or (self._writing and time.monotonic() - self._began > _STUCK_SECONDS))
+
+    async def _write(self) -> None:
+        self._hurry.clear()
+        self._writing, self._waiting = self._waiting, Batch()
+        done, self._next, self._began = self._next, None, time.monotonic()
+        job = (self._database, self._writing, self._position, self._run, int(self._clock()))
+        try:
+            self._take_in(await asyncio.wrap_future(self.writer.submit(flush, *job)))
+        except StoreError as error:
+            self._put_back(error)
+        self._writing = Batch()
+        if done:
+            done.set_result(not self.fault)
+
+    def _take_in(self, result: FlushResult) -> None:
+        if self.fault:
+            log.info("the database can be written again; %d lines that had waited are stored", result.learned)
+        self.fault, self._overflowing = None, False
+        self._position = result.position
+        self.learned += result.learned
+        self.skipped += result.skipped
+        self.own_lines.update(result.checksums)
+        if result.directives is not None:
+            self.directives.update(self._waiting.directives, result.directives)
+        if result.erased_from:
+            self.own_lines.drop_recent()
+            self.on_erasure(result.erased_from)
+
+    def _put_back(self, error: StoreError) -> None:
+        if not self.fault:
+            log.error("%s. Lines are held, and will be stored as soon as the database allows", error)
+        self.fault = str(error)
+        self._writing.extend(self._waiting)
+        self._waiting = self._writing
+        # The commit may have succeeded anyway. Under a new run id, its lines are found as duplicates and not doubled.
+        self._run = secrets.token_hex(8)
