@@ -28,6 +28,14 @@ networks:
     #   account: blether                # default: the nick
     #   password: ${IRC_PASSWORD}       # for plain and nickserv
 
+    ## Makes this a Twitch network, which needs no host and takes no login or password. See docs/twitch.md.
+    # twitch:
+    #   client_id: abc123               # of your Twitch application, for `blether login`
+    #   client_secret: ${TWITCH_SECRET} # only if that application is a confidential one
+    #   token: ${TWITCH_TOKEN}          # a ready access token, in place of `blether login`; it is never renewed
+    #   token_file: twitch-tokens.json  # where `blether login` keeps the tokens
+    #   auth_url: https://id.twitch.tv/oauth2
+
     # tls: true                         # the server's certificate is always verified
     # port: 6697                        # 6667 without TLS
     # ca_file: ca.pem                   # the authority to trust, for a server with a private one

@@ -1,1 +1,1 @@
-pytest_plugins = ["tests.support.program", "tests.support.servers", "tests.support.databases"]
+pytest_plugins = ["tests.support.program", "tests.support.servers", "tests.support.databases", "tests.support.twitch"]

@@ -1,7 +1,9 @@
 """Rules between settings that are each valid alone."""
 
+import re
 from collections.abc import Iterator
 from importlib.util import find_spec
+from pathlib import Path
 
 from ..message import fold_name
 from .faults import Fault, Keys
@@ -16,12 +18,14 @@ def conflicts(config: Config, offline: bool) -> Iterator[Fault]:
         yield Fault(("metrics",), "needs the prometheus-client package: install blether with its `metrics` extra")
     yield from _lengths((), config)
     yield from _repeats(("networks",), [network.name for network in config.networks], "give each its own `name`")
+    yield from _token_files(config)
     brains: dict[str, Channel] = {}
     for index, network in enumerate(config.networks):
         at: Keys = ("networks", index)
         yield from _lengths(at, network)
         yield from _tls(at, network)
         yield from _login(at, network)
+        yield from _twitch(at, network)
         yield from _unsendable(at, network)
         yield from _repeats((*at, "channels"), [channel.name for channel in network.channels], "list it once")
         for position, channel in enumerate(network.channels):
@@ -48,7 +52,7 @@ def _repeats(at: Keys, names: list[str], advice: str) -> Iterator[Fault]:
 def _tls(at: Keys, network: Network) -> Iterator[Fault]:
     if network.certificate_key and not network.certificate:
         yield Fault((*at, "certificate"), "is required with `certificate_key`")
-    has_password = network.password or (network.login and network.login.password)
+    has_password = network.password or network.twitch or (network.login and network.login.password)
     if has_password and not (network.tls or is_loopback(network.host) or network.allow_cleartext_password):
         message = "the password would be sent in clear text; use `tls: true`, or set `allow_cleartext_password: true`"
         yield Fault((*at, "tls"), message)
@@ -67,6 +71,29 @@ def _login(at: Keys, network: Network) -> Iterator[Fault]:
         yield Fault((*at, "login", "password"), f"is required for login method {login.method}")
     elif login.method == "nickserv" and " " in login.password.get_secret_value():
         yield Fault((*at, "login", "password"), "NickServ cannot take a password with a space; use method plain")
+
+
+def _twitch(at: Keys, network: Network) -> Iterator[Fault]:
+    if network.twitch is None:
+        return
+    if not (network.twitch.client_id or network.twitch.token):
+        yield Fault((*at, "twitch"), "needs `client_id`, for `blether login`, or a ready `token`")
+    for key in ("password", "login"):
+        if getattr(network, key):
+            yield Fault((*at, key), "is not used on Twitch; remove it, and see `twitch.token`")
+    if network.encoding != "utf-8":
+        yield Fault((*at, "encoding"), "must be utf-8 on Twitch")
+    for index, channel in enumerate(network.channels):
+        if not re.fullmatch(r"#\w{1,25}", channel.name, re.ASCII):
+            yield Fault((*at, "channels", index), 'a Twitch channel is # and the name in its address: "#somestreamer"')
+
+
+def _token_files(config: Config) -> Iterator[Fault]:
+    nicks: dict[Path, str] = {}
+    for index, network in enumerate(config.networks):
+        twitch = network.twitch
+        if twitch and not twitch.token and nicks.setdefault(twitch.token_file, network.nick) != network.nick:
+            yield Fault(("networks", index, "twitch"), "each Twitch account needs a `token_file` of its own")
 
 
 def _unsendable(at: Keys, network: Network) -> Iterator[Fault]:

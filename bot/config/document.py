@@ -12,7 +12,7 @@ from .syntax import COMMENT, QUOTE_IT, hides_channel
 MAX_VALUES = 50_000
 MAX_DEPTH = 20
 
-_IRC_SECRETS = ("password", "key")
+_IRC_SECRETS = ("password", "key", "token", "client_secret")
 _FREE_TEXT = (*_IRC_SECRETS, "database", "brain", "owner")
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pydantic_core import ErrorDetails
 
-from .settings import Channel, Config, Login, Metrics, Network, Section
+from .settings import Channel, Config, Login, Metrics, Network, Section, Twitch
 from .values import suggestion
 
 Keys = tuple[str | int, ...]  # the way to a value, such as ("networks", 0, "port")
@@ -15,6 +15,7 @@ _SECTIONS: dict[str, tuple[type[Section], str]] = {
     "networks": (Network, "on a network"),
     "channels": (Channel, "on a channel"),
     "login": (Login, "under `login`"),
+    "twitch": (Twitch, "under `twitch`"),
     "metrics": (Metrics, "under `metrics`"),
 }
 _OTHER_NAMES = {

@@ -34,6 +34,11 @@ def _file(path: Path, info: ValidationInfo) -> Path:
     return path
 
 
+def _own_file(path: Path, info: ValidationInfo) -> Path:
+    origin: Origin | None = info.context
+    return origin.locate(path) if origin else path
+
+
 def _database(value: str, info: ValidationInfo) -> str:
     origin: Origin | None = info.context
     if origin is None:
@@ -56,4 +61,5 @@ def _sqlite_file(path: str, origin: Origin) -> str:
 
 
 File = Annotated[Path, AfterValidator(_file)]
+OwnFile = Annotated[Path, AfterValidator(_own_file)]  # which the bot writes
 Database = Annotated[str, AfterValidator(_database)]

@@ -1,16 +1,18 @@
 """What an operator can set, with the defaults and how they are inherited. Rules between settings are in `conflicts`."""
 
+from pathlib import Path
 from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
 
 from ..message import fold_name
 from . import values
-from .paths import Database, File
+from .paths import Database, File, OwnFile
 from .values import Several
 
 TLS_PORT = 6697
 PLAIN_PORT = 6667
+TWITCH_HOST = "irc.chat.twitch.tv"
 
 
 class Section(BaseModel):
@@ -75,6 +77,14 @@ class Login(Section):
     password: values.Password | None = None
 
 
+class Twitch(Section):
+    client_id: values.Token | None = None
+    client_secret: values.SecretToken | None = None
+    token: values.SecretToken | None = None
+    token_file: OwnFile = Field(default=Path("twitch-tokens.json"), validate_default=True)
+    auth_url: values.ServiceUrl = "https://id.twitch.tv/oauth2"
+
+
 class Network(Behaviour):
     name: values.Name = ""
     host: values.Host
@@ -85,6 +95,7 @@ class Network(Behaviour):
     certificate_key: File | None = None
     password: values.Password | None = None
     login: Login | None = None
+    twitch: Twitch | None = None
     allow_cleartext_password: bool = False
     encoding: values.Encoding = "utf-8"
     nick: values.Nick = "blether"
@@ -109,8 +120,17 @@ class Network(Behaviour):
     def _resolve_channels(self) -> Self:
         return self._fill(channels=tuple(map(self._resolve, self.channels)))
 
+    @model_validator(mode="before")
+    @classmethod
+    def _for_twitch(cls, value: object) -> object:
+        if isinstance(value, dict) and "twitch" in value:
+            return {"host": TWITCH_HOST, **value, "twitch": value["twitch"] or {}}
+        return value
+
     @model_validator(mode="after")
     def _complete(self) -> Self:
+        if self.twitch:
+            self._fill(nick=self.nick.lower())
         if not self.tls and "port" not in self.model_fields_set:
             self._fill(port=PLAIN_PORT)
         return self._fill(name=self.name or self.host.lower())._resolve_channels()

@@ -62,6 +62,13 @@ def is_loopback(host: str) -> bool:
         return host.lower().removesuffix(".") == "localhost"
 
 
+def _service_url(url: str) -> str:
+    match = re.fullmatch(r"(https?)://(\[[0-9a-fA-F:]+\]|[\w.-]+)(:[0-9]{1,5})?(/[\w./~-]*)?", url, re.ASCII)
+    if not match or (match[1] == "http" and not is_loopback(match[2].strip("[]"))):
+        raise ValueError("must be an https:// address, or an http:// one on this machine")
+    return url.rstrip("/")
+
+
 def _admin(entry: str) -> str:
     if re.fullmatch(_ACCOUNT, entry):
         return entry
@@ -113,6 +120,7 @@ Port = Annotated[int, Field(ge=1, le=65535)]
 Retention = Annotated[Annotated[timedelta, Field(gt=timedelta(0))] | None, BeforeValidator(_retention)]
 
 Host = Annotated[str, AfterValidator(_host)]
+ServiceUrl = Annotated[str, AfterValidator(_service_url)]
 Admin = Annotated[str, AfterValidator(_admin)]
 Language = Annotated[str, AfterValidator(_language)]
 Encoding = Annotated[str, AfterValidator(_encoding)]
@@ -142,6 +150,9 @@ Person = Annotated[
     ),
 ]
 Password = Annotated[SecretStr, _matching(r"[^\r\n\0]{1,400}", "must be one line of 1 to 400 characters")]
+_TOKEN = _matching(r"[!-~]{1,400}", "must be one word of at most 400 ASCII characters")
+Token = Annotated[str, _TOKEN]
+SecretToken = Annotated[SecretStr, _TOKEN]
 ChannelKey = Annotated[
     SecretStr,
     _matching(CHANNEL_KEY, "must be 1 to 100 characters, with no space, comma or leading colon"),

@@ -13,8 +13,8 @@ from ..errors import describe_bug
 from ..message import Message, Speaker
 from .backoff import Backoff
 from .connection import Connection
+from .dialect import Dialect
 from .errors import Lost, Refused
-from .irc_session import IrcSession
 from .joins import Joins
 from .log import RedactingLog, logger
 from .outbox import Outgoing
@@ -26,7 +26,7 @@ _QUIT_SECONDS = 3
 _QUIET_SECONDS = 0.25
 
 _connection_settings = attrgetter(
-    "host", "port", "tls", "ca_file", "certificate", "certificate_key", "password", "login", "encoding"
+    "host", "port", "tls", "ca_file", "certificate", "certificate_key", "password", "login", "encoding", "twitch"
 )
 
 
@@ -46,6 +46,7 @@ class Client:
         self._settings, self._keep_up = settings, keep_up
         self._log = RedactingLog(settings)
         self._context = Context(on_message, on_invite, self._log, Joins(self._log), rng, clock)
+        self._dialect = _dialect(settings, self._context)
         self._session = self._new_session()
         self._connection: Connection | None = None
         self._reconnecting: asyncio.Task[None] | None = None
@@ -78,6 +79,10 @@ class Client:
     def has_accounts(self) -> bool:
         return self._had_accounts or self._session.has_accounts
 
+    @property
+    def has_private_messages(self) -> bool:
+        return self._session.has_private_messages
+
     def fold(self, name: str) -> str:
         return self._session.features.fold(name)
 
@@ -87,8 +92,10 @@ class Client:
     def max_text_bytes(self, target: str, action: bool) -> int:
         return self._session.max_text_bytes(target, action)
 
-    def send(self, target: str, text: str, *, action: bool = False, urgent: bool = False) -> None:
-        self._session.send(Outgoing(target, text, action), time.monotonic(), urgent=urgent)
+    def send(
+        self, target: str, text: str, *, action: bool = False, urgent: bool = False, reply_to: str | int | None = None
+    ) -> None:
+        self._session.send(Outgoing(target, text, action, reply_to), time.monotonic(), urgent=urgent)
         self._wake()
 
     def drop_queued(self, target: str) -> None:
@@ -107,7 +114,10 @@ class Client:
     def reconfigure(self, settings: Network) -> None:
         before, self._settings = self._settings, settings
         self._log.hide_passwords(settings)
-        if self._reconnecting and _connection_settings(before) != _connection_settings(settings):
+        changed = _connection_settings(before) != _connection_settings(settings)
+        if changed := changed or bool(settings.twitch and before.nick != settings.nick):
+            self._dialect = _dialect(settings, self._context)
+        if changed and self._reconnecting:
             self._log.info("reconnecting with the new settings")
             self._reconnecting.cancel()
         else:
@@ -139,18 +149,22 @@ class Client:
 
     async def _run_connection(self) -> None:
         """One connection, from start to end."""
+        password = await self._dialect.password()
         self._session = self._new_session()
         connection = self._connection = Connection(self._settings, self._session.start)
+        watching = asyncio.create_task(self._dialect.watch_login())
         try:
-            await connection.open()
-            while True:
+            await connection.open(password)
+            while not watching.done():
                 if self._keep_up:
                     await self._keep_up()
                 self._receive(await connection.read(self._tick()))
+            raise watching.result()
         except asyncio.CancelledError:
             await self._quit(connection)
             raise
         finally:
+            watching.cancel()
             connection.close()
             self._connection, self._session = None, self._new_session()
 
@@ -195,7 +209,7 @@ class Client:
             logger.error("%s: %s because of a bug; please report it\n%s", self._settings.name, outcome, fault)
 
     def _new_session(self) -> Session:
-        return IrcSession(self._settings, self._context, self._write, time.monotonic())
+        return self._dialect.session(self._settings, self._write, time.monotonic())
 
     def _write(self, line: str) -> None:
         if self._connection:
@@ -204,3 +218,11 @@ class Client:
     def _wake(self) -> None:
         if self._connection:
             self._connection.wake()
+
+
+def _dialect(settings: Network, context: Context) -> Dialect:
+    if not settings.twitch:
+        return Dialect(settings, context)
+    from .twitch.dialect import TwitchDialect  # only now, since it brings in the HTTP library
+
+    return TwitchDialect(settings, context)

@@ -29,10 +29,9 @@ class Connection(AioConnection):  # type: ignore[misc]
         self._closed = self._heard = False
         self.transport: asyncio.Transport | None = None
 
-    async def open(self) -> None:
+    async def open(self, password: str | None) -> None:
         """Connect, call `on_connect`, and then send PASS, NICK and USER."""
         settings = self._settings
-        password = settings.password and f":{settings.password.get_secret_value()}"  # it may hold a space
         context = await asyncio.to_thread(_tls_context, settings) if settings.tls else None
         timeout = context and min(settings.timeout / 2, _HANDSHAKE_SECONDS)  # a plain port never answers it
         factory = AioFactory(ssl=context, ssl_handshake_timeout=timeout, happy_eyeballs_delay=0.25)

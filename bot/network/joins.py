@@ -91,11 +91,14 @@ class Joins:
         else:
             self._log.warning(f"cannot join {channel} ({reason}); {_ADVICE.get(error, 'will try again')}")
 
+    def due(self, now: float) -> Iterator[WantedChannel]:
+        """The channels to try now. Each counts as tried once it is taken."""
+        return (wanted for wanted in self._missing.values() if wanted.retry.attempt(now))
+
     def requests(self, now: float, most: int | None) -> Iterator[str]:
         """JOIN lines for the channels that are due a try, with at most `most` in each."""
-        due = [wanted for wanted in self._missing.values() if wanted.retry.attempt(now)]
         group: list[WantedChannel] = []
-        for wanted in sorted(due, key=lambda wanted: not wanted.key):  # keys are matched to names by position
+        for wanted in sorted(self.due(now), key=lambda wanted: not wanted.key):  # keys are matched to names by position
             if group and (len(group) in (most, _LIST_LENGTH) or len(_join([*group, wanted]).encode()) > _LIST_BYTES):
                 yield _join(group)
                 group = []

@@ -5,6 +5,7 @@ keep to the same average, which is the flood rule of RFC 1459, section 8.10.
 """
 
 from collections import deque
+from collections.abc import Callable
 from math import inf
 from typing import NamedTuple
 
@@ -24,6 +25,7 @@ class Outgoing(NamedTuple):
     target: str
     text: str
     action: bool = False
+    reply_to: str | int | None = None  # the id of the message that it answers
 
     def line(self) -> str:
         return f"PRIVMSG {self.target} :" + (f"{ACTION}{self.text}\x01" if self.action else self.text)
@@ -45,13 +47,23 @@ class _RoundRobin:
         while len(self) > capacity:
             self._take_oldest(max(self._lines, key=lambda other: len(self._lines[other])))
 
-    def take(self) -> Outgoing:
-        target = next(iter(self._lines))
+    @property
+    def targets(self) -> list[str]:
+        """In the order of their turns."""
+        return list(self._lines)
+
+    def take(self, target: str) -> Outgoing:
         self._lines[target] = self._lines.pop(target)  # to the back
         return self._take_oldest(target)
 
     def drop_target(self, target: str) -> None:
         self._lines.pop(target, None)
+
+    def drop_matching(self, target: str, matches: Callable[[Outgoing], bool]) -> None:
+        if kept := deque(entry for entry in self._lines.get(target, ()) if not matches(entry[0])):
+            self._lines[target] = kept
+        else:
+            self.drop_target(target)
 
     def drop_stale(self, now: float) -> None:
         for target, lines in list(self._lines.items()):
@@ -68,6 +80,7 @@ class _RoundRobin:
 class Outbox:
     def __init__(self, interval: float) -> None:
         self.interval = interval
+        self.held_until: Callable[[str], float] = lambda target: -inf  # for a server with limits of its own
         self._commands: deque[str] = deque(maxlen=_MAX_COMMANDS)
         self._urgent, self._ordinary = _RoundRobin(), _RoundRobin()
         self._paid_until = self._last_speech = -inf
@@ -88,8 +101,8 @@ class Outbox:
         stale_at = now + 2 * max(_ORDINARY_SECONDS, self.interval)
         self._ordinary.add(target, line, stale_at, self._capacity(_ORDINARY_SECONDS, least=2))
 
-    def drop_ordinary(self, target: str) -> None:
-        self._ordinary.drop_target(target)
+    def drop_ordinary(self, target: str, matches: Callable[[Outgoing], bool] = lambda _: True) -> None:
+        self._ordinary.drop_matching(target, matches)
 
     def drop_target(self, target: str) -> None:
         self._urgent.drop_target(target)
@@ -110,20 +123,25 @@ class Outbox:
         if self._command_was_last:
             return self._commands.popleft()
         self._last_speech = now
-        return self._take_speech()
+        return self._take_speech(now)
 
-    def _take_speech(self) -> Outgoing:
-        if self._urgent and (self._urgent_run < _URGENT_RUN or not self._ordinary):
-            self._urgent_run = self._urgent_run + 1 if self._ordinary else 0
-            return self._urgent.take()
+    def _take_speech(self, now: float) -> Outgoing:
+        urgent, ordinary = (
+            [target for target in queue.targets if self.held_until(target) <= now]
+            for queue in (self._urgent, self._ordinary)
+        )
+        if urgent and (self._urgent_run < _URGENT_RUN or not ordinary):
+            self._urgent_run = self._urgent_run + 1 if ordinary else 0
+            return self._urgent.take(urgent[0])
         self._urgent_run = 0
-        return self._ordinary.take()
+        return self._ordinary.take(ordinary[0])
 
     def _credit_due(self) -> float:
         return self._paid_until - (_BURST - 1) * self.interval
 
     def _speech_due(self) -> float:
-        return max(self._credit_due(), self._last_speech + self.interval) if self._urgent or self._ordinary else inf
+        released = min(map(self.held_until, self._urgent.targets + self._ordinary.targets), default=inf)
+        return max(self._credit_due(), self._last_speech + self.interval, released)
 
     def _capacity(self, seconds: float, least: int) -> int:
         return max(least, round(seconds / max(self.interval, seconds / _MAX_LINES)))

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from random import Random
+from typing import NamedTuple
 
 from ..config.settings import Network
 from ..message import Message, Speaker, strip_formatting
@@ -21,6 +22,15 @@ from .outbox import Outbox, Outgoing
 _TICK_SECONDS = 0.5
 
 
+class Deletion(NamedTuple):
+    """What a moderator has taken out of a channel: one line, or all that were said since some time."""
+
+    speaker: Speaker | None  # None for everybody
+    id: str | None = None
+    text: str | None = None
+    since: int | None = None  # Unix seconds
+
+
 @dataclass
 class Context:
     """What every session of one network shares."""
@@ -32,10 +42,13 @@ class Context:
     rng: Random
     clock: Callable[[], float]
     dropped: Counter[str] = field(default_factory=Counter)
+    on_deletion: Callable[[str, Deletion], None] = lambda *_: None
 
 
 class Session(ABC):
     """`now` is always a time on a monotonic clock. A method that takes it may write, or raise Lost."""
+
+    has_private_messages = True
 
     def __init__(self, settings: Network, context: Context, write: Callable[[str], None], now: float) -> None:
         self._settings = settings

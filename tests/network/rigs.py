@@ -9,7 +9,7 @@ from random import Random
 
 from blether.config.settings import Network
 from blether.network.client import Client
-from blether.network.irc_session import IrcSession
+from blether.network.dialect import Dialect
 from blether.network.joins import Joins
 from blether.network.log import RedactingLog
 from blether.network.outbox import Outgoing
@@ -30,7 +30,7 @@ def stamp(seconds):
 class Wire:
     """A session that has just connected. The test plays the server."""
 
-    def __init__(self, channels=("#chat",), **settings):
+    def __init__(self, channels=("#chat",), dialect=Dialect, **settings):
         self.settings = Network.model_validate({"host": "irc.test", "send_interval": 0, **settings})
         self.now = 0.0
         self.heard, self.invites, self.sent = [], [], []
@@ -45,10 +45,11 @@ class Wire:
             rng=Random(1),
             clock=lambda: EPOCH + self.now,
         )
+        self.dialect = dialect(self.settings, self.context)
         self.reconnect()
 
     def reconnect(self):
-        self.session = IrcSession(self.settings, self.context, self.sent.append, self.now)
+        self.session = self.dialect.session(self.settings, self.sent.append, self.now)
         self.session.start()
 
     def feed(self, *lines):

@@ -1,0 +1,52 @@
+"""Twitch as the client sees it: a token that is checked at each connection and every hour, and its own session."""
+
+import asyncio
+from collections.abc import Callable
+
+from ...config.settings import Network
+from ..dialect import Dialect
+from ..errors import Lost, Refused
+from ..session import Context, Session
+from .auth import Auth
+from .limits import Limits
+from .session import TwitchSession
+
+_VALIDATE_SECONDS = 3300  # Twitch requires it hourly
+_RETRY_SECONDS = 120
+
+
+class TwitchDialect(Dialect):
+    def __init__(self, settings: Network, context: Context) -> None:
+        super().__init__(settings, context)
+        self._auth = Auth(settings)
+        self._limits = Limits()
+        self._token = ""
+
+    def session(self, settings: Network, write: Callable[[str], None], now: float) -> Session:
+        return TwitchSession(settings, self._context, write, now, self._limits)
+
+    async def password(self) -> str:
+        await self._validate()
+        return f"oauth:{self._token}"
+
+    async def watch_login(self) -> Lost:
+        validated = True
+        try:
+            while True:
+                await asyncio.sleep(_VALIDATE_SECONDS if validated else _RETRY_SECONDS)
+                validated = await self._validate()
+        except Refused as error:
+            return error
+
+    async def _validate(self) -> bool:
+        """Whether the service answered. Chat can be up while it is down, so then the last good token has to do."""
+        try:
+            # The thread runs on even if this is cancelled, so a refresh that has begun is stored.
+            self._token = await asyncio.to_thread(self._auth.valid_token)
+        except Lost as error:
+            if isinstance(error, Refused) or not self._token:
+                raise
+            self._context.log.warning(f"{error}; keeping the present token")
+            return False
+        self._context.log.hide([self._token])
+        return True

@@ -1,0 +1,219 @@
+"""A session on Twitch. It has no nick changes, modes, WHO, history or private messages."""
+
+import re
+from collections import OrderedDict
+from collections.abc import Callable, Mapping
+from itertools import islice
+from math import inf
+from typing import TypeVar
+
+from ...config.settings import Network
+from ...message import Speaker
+from ..errors import Lost, Refused
+from ..line import Line
+from ..outbox import Outgoing
+from ..session import Context, Deletion, Session
+from . import tags
+from .limits import LINE_SECONDS, Limits
+
+_CAPABILITIES = "twitch.tv/commands twitch.tv/tags"
+_TEXT_BYTES = 400  # Twitch takes 500 characters; this keeps the whole line, with its tag, within IRC's 512 bytes
+_MESSAGE_ID = re.compile(r"[\w-]{1,40}", re.ASCII)
+_MEMBERS = 1000  # Twitch does not list a large channel's members, so these are the latest to have spoken
+_MESSAGES = 20_000
+_LOOK_BACK_SECONDS = 15 * 60
+_RECONNECT_SECONDS = 5
+_RATE_LIMIT_SECONDS = 30
+_LOG_SECONDS = 60
+_SHUT_OUT = frozenset({"msg_banned", "msg_channel_blocked", "msg_channel_suspended", "tos_ban"})
+
+_Value = TypeVar("_Value")
+
+
+class TwitchSession(Session):
+    has_private_messages = False
+
+    def __init__(
+        self, settings: Network, context: Context, write: Callable[[str], None], now: float, limits: Limits
+    ) -> None:
+        super().__init__(settings, context, write, now)
+        self._limits = limits
+        self.outbox.held_until = limits.held_until
+        self.reconfigure(settings)
+        self._welcomed = False
+        self._leave_at = inf
+        self._members: dict[str, OrderedDict[str, Speaker]] = {}
+        self._authors: OrderedDict[str, str] = OrderedDict()  # nicks by message id; empty once a message is deleted
+        self._tried: set[str] = set()
+        self._logged: OrderedDict[str, float] = OrderedDict()
+
+    @property
+    def ready(self) -> bool:
+        return self._welcomed
+
+    @property
+    def own_nick(self) -> str:
+        return self._settings.nick
+
+    @property
+    def has_accounts(self) -> bool:
+        return True
+
+    @property
+    def channels(self) -> Mapping[str, Mapping[str, Speaker]]:
+        return self._members
+
+    def start(self) -> None:
+        self._write(f"CAP REQ :{_CAPABILITIES}")
+
+    def reconfigure(self, settings: Network) -> None:
+        super().reconfigure(settings)
+        self.outbox.interval = max(settings.send_interval, LINE_SECONDS)
+
+    def max_text_bytes(self, target: str, action: bool) -> int:
+        return _TEXT_BYTES
+
+    def send(self, message: Outgoing, now: float, *, urgent: bool = False) -> None:
+        if urgent or not self._answers_deleted(message):
+            super().send(message, now, urgent=urgent)
+
+    def _may_address(self, target: str) -> bool:
+        return self._joins.is_wanted(target)
+
+    def _handle(self, line: Line, now: float) -> None:
+        match line.command, line.params:
+            case "welcome", _:
+                self._welcomed = True
+                self._log.info(f"connected to {self._settings.host} as {self.own_nick}")
+            case "notice", ["*", text] if not self._welcomed:
+                raise Refused(f"Twitch did not accept the token ({text}); run `blether login`, or check twitch.token")
+            case "cap", [_, "NAK", *_]:
+                raise Refused(f"the server lacks {_CAPABILITIES}, so it is not Twitch; check host")
+            case "reconnect", _:
+                self._leave_at = min(self._leave_at, now + _RECONNECT_SECONDS)
+            case "join", [channel, *_] if line.nick == self.own_nick:
+                self._members.setdefault(channel, OrderedDict())
+                self._tried.discard(channel)
+                self._joins.entered(channel)
+                self.part_unwanted()
+            case "part", [channel, *_] if line.nick == self.own_nick:
+                self._members.pop(channel, None)
+                if channel in self._parting:
+                    self._parting.remove(channel)
+                else:
+                    self._thrown_out(channel, f"banned from {channel}")
+            case _, [channel, *rest] if self._joins.is_wanted(channel):
+                self._follow_channel(line, channel, rest[-1] if rest else "", now)
+
+    def _follow_channel(self, line: Line, channel: str, text: str, now: float) -> None:
+        limits = self._limits.channels[channel]
+        match line.command:
+            case "privmsg":
+                self._hear(line, channel, text)
+            case "clearmsg":
+                self._delete_message(line, channel, text)
+            case "clearchat" if text == self.own_nick:
+                limits.timed_out_until = now + tags.number(line, "ban-duration")
+                self._warn(f"a moderator has timed out or banned the bot in {channel}", now)
+            case "clearchat":
+                self._delete_recent(line, channel, text)
+            case "roomstate":  # after the first, it holds only what has changed
+                limits.modes |= {mode: tags.number(line, mode) for mode in limits.modes if mode in line.tags}
+            case "userstate":
+                limits.moderator = tags.is_moderator(line)
+                limits.privileged = limits.moderator or "vip" in tags.badges(line)
+                limits.subscriber = not tags.badges(line).isdisjoint({"subscriber", "founder"})
+            case "notice":
+                self._follow_notice(line.tags.get("msg-id") or "", channel, text, now)
+
+    def _hear(self, line: Line, channel: str, text: str) -> None:
+        message_id = line.tags.get("id") or None
+        if "!" not in line.source or line.nick == self.own_nick or message_id in self._authors:
+            return  # Twitch may send a line twice, or after its deletion
+        if tags.is_from_another_room(line):
+            self._context.dropped["shared chat"] += 1
+            return
+        speaker = tags.speaker(line)
+        if message_id:
+            _remember(self._authors, message_id, speaker.nick, _MESSAGES)
+        if channel in self._members:
+            _remember(self._members[channel], speaker.nick, speaker, _MEMBERS)
+        if "bits" in line.tags:
+            self._context.dropped["cheer"] += 1
+        elif (message := self._message(speaker, text)) and (
+            typed := tags.without_mention(tags.as_typed(message.text), line)
+        ):
+            reply_to, addressee = (line.tags.get(f"reply-parent-{tag}") for tag in ("msg-id", "user-login"))
+            message = message._replace(text=typed, id=message_id, reply_to=reply_to or None, addressee=addressee or "")
+            self._context.on_message(channel, message)
+
+    def _delete_message(self, line: Line, channel: str, text: str) -> None:
+        message_id, nick = line.tags.get("target-msg-id") or "", line.tags.get("login") or ""
+        _remember(self._authors, message_id, "", _MESSAGES)
+        self.outbox.drop_ordinary(channel, self._answers_deleted)
+        speaker = self._members.get(channel, OrderedDict()).get(nick) or Speaker(nick)
+        if nick and (message := self._message(speaker, text)):
+            self._context.on_deletion(channel, Deletion(speaker, id=message_id, text=tags.as_typed(message.text)))
+
+    def _delete_recent(self, line: Line, channel: str, nick: str) -> None:
+        """A ban or a time-out, or with no nick a cleared chat."""
+        if nick:
+            self._authors.update({key: "" for key, author in self._authors.items() if author == nick})
+            self.outbox.drop_ordinary(channel, self._answers_deleted)
+        else:
+            self.outbox.drop_ordinary(channel)
+        speaker = Speaker(nick, line.tags.get("target-user-id") or None) if nick else None
+        self._context.on_deletion(channel, Deletion(speaker, since=int(self._context.clock()) - _LOOK_BACK_SECONDS))
+
+    def _answers_deleted(self, message: Outgoing) -> bool:
+        return self._authors.get(str(message.reply_to)) == ""
+
+    def _follow_notice(self, cause: str, channel: str, text: str, now: float) -> None:
+        if cause in _SHUT_OUT:
+            self._members.pop(channel, None)
+            self._thrown_out(channel, f"Twitch keeps the bot out of {channel}: {cause} ({text})")
+        elif cause.startswith("msg_") or cause == "unrecognized_cmd":
+            self._log.warning(f"Twitch refused a line in {channel}: {cause} ({text})")
+            if cause == "msg_ratelimit":
+                self._limits.pause(now + _RATE_LIMIT_SECONDS)
+
+    def _do_due(self, now: float) -> None:
+        if not self._welcomed:
+            if now - self._began >= self._settings.timeout:
+                raise Lost(f"Twitch did not let the bot in within {self._settings.timeout:g} s; check port and tls")
+            return
+        if now >= self._leave_at or (self._leave_at < inf and not self.outbox):  # what is queued gets a last chance
+            raise Lost("Twitch asked the bot to reconnect")
+        for wanted in islice(self._joins.due(now), self._limits.free_joins(now)):
+            channel = wanted.name.lower()
+            if channel in self._tried:
+                self._log.warning(f"Twitch did not answer the request to join {channel}; check the name")
+            self._tried.add(channel)
+            self._limits.note_join(now)
+            self._write(f"JOIN {channel}")
+
+    def _say(self, message: Outgoing, now: float) -> None:
+        channel, text, thread = message.target.lower(), message.text, ""
+        limits = self._limits.channels[channel]
+        if (author := self._authors.get(parent := str(message.reply_to))) and _MESSAGE_ID.fullmatch(parent):
+            thread = f"@reply-parent-msg-id={parent} "
+            # Twitch names the author itself. The name stays only where it keeps the line from being a duplicate.
+            bare = text.removeprefix(f"{author}: ")
+            text = text if limits.is_duplicate(bare, now) else bare
+        if cause := limits.closed_by or (limits.is_duplicate(text, now) and "the rule against duplicates"):
+            self._warn(f"a line was not sent to {channel} because of {cause}", now)
+            return
+        self._limits.note_line(channel, text, now)
+        self._write(thread + Outgoing(channel, text, message.action).line())
+
+    def _warn(self, text: str, now: float) -> None:
+        if now >= self._logged.get(text, -inf) + _LOG_SECONDS:
+            _remember(self._logged, text, now, _MEMBERS)
+            self._log.warning(text)
+
+
+def _remember(latest: OrderedDict[str, _Value], key: str, value: _Value, most: int) -> None:
+    latest[key] = value
+    latest.move_to_end(key)
+    if len(latest) > most:
+        latest.popitem(last=False)
