@@ -65,6 +65,7 @@ database: brain.db
 # min_words: 4          # the length that replies aim for: from this
 # max_words: 24         # to this, which is at most 80
 # chattiness: 0         # 0 to 1: the chance of joining in unasked
+# unasked_minutes: 0    # above 0: join in unasked at most this often; with no chattiness, at the next line said
 # cooldown: 3           # seconds between answers to one person
 # channel_cooldown: 1   # seconds between answers in one channel; default: a third of cooldown
 # learn: true           # false: it talks, and learns nothing from the channel

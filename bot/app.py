@@ -5,7 +5,7 @@ import gc
 import logging
 import signal
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Set
 from contextlib import ExitStack, closing, suppress
 from random import Random
 from typing import NamedTuple
@@ -96,6 +96,7 @@ class App:
         while not await buffer.flush() and not self._stopping.is_set():
             pass
         services.directives.on_change, buffer.on_erasure = self._follow_directives, self._drop_text
+        buffer.on_deletion = self._drop_lines
         await self._warn_of_renaming(self._config)
         self._apply(self._config)
         chores = [
@@ -144,6 +145,8 @@ class App:
             self._rng,
             self._clock,
             self.services.buffer.keep_up,
+            on_kick=lambda channel: bot.kicked(channel),
+            on_deletion=lambda channel, deletion: bot.deleted(channel, deletion),
         )
         bot: NetworkBot = NetworkBot(settings, client, self.services, self.reload)
         return RunningNetwork(client, bot, self._tasks.create_task(client.run()))
@@ -155,6 +158,10 @@ class App:
     def _drop_text(self, brains: Collection[str]) -> None:
         for running in self.networks.values():
             running.bot.drop_text(brains)
+
+    def _drop_lines(self, lines: Set[int]) -> None:
+        for running in self.networks.values():
+            running.bot.drop_lines(lines)
 
 
 async def _leave(running: RunningNetwork) -> None:

@@ -1,10 +1,11 @@
 """The values that every layer passes around. This module knows no other part of the bot."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from typing import NamedTuple, Protocol
 
 NICK_CHARACTER = r"[\w\[\]\\`^{|}-]"
+UNDECODABLE = "\N{REPLACEMENT CHARACTER}"  # stands for bytes that are not valid in their encoding
 
 _RFC1459_LOWER = str.maketrans("[]\\~", "{}|^")
 _FORMATTING = re.compile(
@@ -40,6 +41,22 @@ class Message(NamedTuple):
     addressee: str = ""  # the nick that it is said to, where that is known from more than the text
 
 
+class Deletion(NamedTuple):
+    """What a moderator has taken out of a channel: one line, or all of a person's or the channel's latest."""
+
+    speaker: Speaker | None  # None for everybody
+    since: int  # Unix seconds
+    id: str | None = None  # of the one line
+    text: str | None = None  # of the one line, since the store does not know it by its id
+
+    def covers(self, message: Message) -> bool:
+        if self.text is not None:
+            return message.id == self.id
+        who, author = self.speaker, message.speaker
+        same = not who or (who.account == author.account if who.account else who.nick == author.nick)
+        return same and (message.time or 0) >= self.since
+
+
 class Link(Protocol):
     """What the chat layer may know of a network, and do there. Used on the event loop only."""
 
@@ -51,6 +68,10 @@ class Link(Protocol):
     def has_accounts(self) -> bool:
         """Whether the server says who is logged in to which account."""
 
+    @property
+    def has_private_messages(self) -> bool:
+        """Where there are none, a line to a nick is dropped."""
+
     def fold(self, name: str) -> str:
         """A nick or channel name under the server's case mapping."""
 
@@ -60,11 +81,23 @@ class Link(Protocol):
     def max_text_bytes(self, target: str, action: bool) -> int:
         """How many bytes of text reach others whole in one line."""
 
-    def send(self, target: str, text: str, *, action: bool = False, urgent: bool = False) -> None:
-        """Queue a line. An urgent one goes first, and is not dropped for being late."""
+    def send(
+        self,
+        target: str,
+        text: str,
+        *,
+        action: bool = False,
+        urgent: bool = False,
+        reply_to: str | int | None = None,
+        sources: tuple[int, ...] = (),
+    ) -> None:
+        """Queue a line. An urgent one goes first, and is not dropped for being late.
 
-    def drop_queued(self, target: str) -> None:
-        """Drop a target's lines that are not urgent: they may hold text that has just been forgotten or blocked."""
+        `reply_to` is the id of the message that it answers, and `sources` are the stored lines that it was made from.
+        """
+
+    def drop_queued(self, target: str, sources: Set[int] | None = None) -> None:
+        """Drop a target's lines that are not urgent, or those made from any of `sources`, which have been erased."""
 
     def set_channels(self, channels: Mapping[str, str | None]) -> None:
         """Be in these channels, given with their keys, and in no others."""

@@ -4,13 +4,14 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ..message import Message
+from ..message import Deletion, Message
 from ..store import directives, forgetting, reply_checksums
 from ..store.database import Database
 from ..store.directives import Directive
 from ..store.duplicates import Deduplicator
 from ..store.learning import Part, learn
 from ..store.sources import Place, Source
+from .deletions import erase_deleted
 
 
 @dataclass
@@ -18,16 +19,25 @@ class Batch:
     lines: dict[Place, list[Message]] = field(default_factory=lambda: defaultdict(list))
     directives: dict[Directive, bool] = field(default_factory=dict)  # True to set, False to lift
     checksums: list[int] = field(default_factory=list)  # of replies
+    deletions: list[tuple[Place, Deletion]] = field(default_factory=list)  # of lines that are stored already
     size: int = 0  # lines
 
     def __bool__(self) -> bool:
-        return bool(self.size or self.directives or self.checksums)
+        return bool(self.size or self.directives or self.checksums or self.deletions)
 
     def add(self, place: Place, message: Message) -> None:
         self.lines[place].append(message)
         self.size += 1
 
+    def delete(self, place: Place, deletion: Deletion) -> None:
+        self.deletions.append((place, deletion))
+        if messages := self.lines.get(place):
+            self.lines[place] = [message for message in messages if not deletion.covers(message)]
+            self.size -= len(messages) - len(self.lines[place])
+
     def extend(self, later: "Batch") -> None:
+        for place, deletion in later.deletions:
+            self.delete(place, deletion)
         for place, messages in later.lines.items():
             self.lines[place] += messages
         self.directives.update(later.directives)
@@ -45,7 +55,8 @@ class Position(NamedTuple):
 class FlushResult(NamedTuple):
     position: Position
     directives: list[Directive] | None  # all of them, if any may have changed
-    erased_from: list[str]  # brains
+    erased_from: list[str]  # brains, apart from what the batch deleted
+    deleted: set[int]  # lines
     checksums: list[int]
     learned: int
     skipped: Counter[str]
@@ -54,6 +65,10 @@ class FlushResult(NamedTuple):
 def flush(database: Database, batch: Batch, position: Position, run: str, now: int) -> FlushResult:
     learned, skipped = 0, Counter[str]()
     with (database.writing if batch else database.reading)() as connection:
+        # Ask before deleting: these lines are known one by one, so there is no need to drop all text for them.
+        stale = directives.revision(connection) != position.revision
+        erased_from = forgetting.erased_since(connection, position.revision) if stale else []
+        deleted = erase_deleted(connection, batch.deletions)
         # Apply opt-ins, then lines, then opt-outs, so that accepted lines are not rejected.
         if lifted := [each for each, is_set in batch.directives.items() if not is_set]:
             directives.change(connection, remove=lifted)
@@ -67,9 +82,7 @@ def flush(database: Database, batch: Batch, position: Position, run: str, now: i
             reply_checksums.add(connection, batch.checksums)
 
         revision = directives.revision(connection)
-        changed = revision != position.revision
-        current = directives.load(connection) if changed else None
-        erased_from = forgetting.erased_since(connection, position.revision) if changed else []
+        current = directives.load(connection) if stale or batch.directives else None
         checksums = reply_checksums.since(connection, position.checksum)
     position = Position(revision, max(checksums, default=position.checksum))
-    return FlushResult(position, current, erased_from, list(checksums.values()), learned, skipped)
+    return FlushResult(position, current, erased_from, deleted, list(checksums.values()), learned, skipped)

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Callable
 from enum import StrEnum
 
-from ..message import NICK_CHARACTER, Message, Speaker, fold_name
+from ..message import NICK_CHARACTER, UNDECODABLE, Message, Speaker, fold_name
 from ..store import learning
 from .own_lines import OwnLines
 from .policy import Policy
@@ -25,7 +25,7 @@ _ADDRESS = re.compile(rf"@({_NICK})(?:[:,]\s*|\s+|$)|({_NICK}) ?[:,](?:\s+|$|(?=
 _PLAIN_ADDRESS = re.compile(rf"(?![\d-]){_NICK}:\s+", re.ASCII)
 # Among them the words that open a secret, which is only known as one if they stay.
 _LABEL = re.compile(
-    r"note|error|warning|edit|update|ps|btw|fyi|example|eg|question|answer|q|re|tip|hint|todo|usage|also|so|ok"
+    r"note|error|warning|edit|update|ps|btw|fyi|example|eg|question|answer|q|d|re|tip|hint|todo|usage|also|so|ok"
     rf"|\S*(?:{NAMES_A_SECRET}|[-_i]key|nickserv)",
     re.IGNORECASE,
 )
@@ -46,6 +46,7 @@ class Reason(StrEnum):
     UNWILLING = learning.OPTED_OUT
     COMMAND = "command"
     EMPTY = "empty"
+    UNDECODABLE = "undecodable"
     TOO_LONG = learning.TOO_LONG
     TOO_OLD = "older than retention"
     SECRET = "secret or contact detail"
@@ -58,6 +59,14 @@ def is_command(text: str, prefix: str) -> bool:
     if text.startswith(prefix) and text[len(prefix) : len(prefix) + 1].isalnum():
         return True
     return _COMMAND.match(text) is not None
+
+
+def learned_forms(text: str) -> list[str]:
+    """The texts that a line may have been stored as: which opening words were taken for names is no longer known."""
+    forms = [text.strip()]
+    while match := _ADDRESS.match(forms[-1]):
+        forms.append(forms[-1][match.end() :])
+    return forms
 
 
 class InputFilter:
@@ -110,6 +119,8 @@ class InputFilter:
             return refusal
         if len(text) > MAX_CHARACTERS:
             return Reason.TOO_LONG
+        if UNDECODABLE in text and not message.exported:
+            return Reason.UNDECODABLE
         is_chat, for_a_bot = bool(speaker.nick) and not message.exported, False
         if is_chat and not message.action:
             text, for_a_bot = self._unaddressed(text)

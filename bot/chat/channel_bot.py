@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Set
 from random import Random
 
 from ..brain import Brain
@@ -10,12 +10,15 @@ from ..brain.input_filter import InputFilter
 from ..brain.output_filter import OutputFilter
 from ..brain.policy import Policy
 from ..brain.replying import Conversation
+from ..errors import StoreError
 from ..markov.reply import Reply
-from ..message import Link, Message, Speaker
+from ..message import Deletion, Link, Message, Speaker
 from .cooldowns import Cooldowns
 from .services import Services
+from .write_buffer import PATIENCE_SECONDS
 
 NOT_LEARNING = "learning is off"
+_DELETING_SECONDS = 15  # that a reply waits for deleted lines to be erased
 
 
 class ChannelBot:
@@ -26,7 +29,10 @@ class ChannelBot:
         self.cooldowns, self.conversation = Cooldowns(), Conversation()
         self.replying = asyncio.Lock()  # so that replies keep their order
         self.last_reply: Reply | None = None
+        self.unlearned: list[Message] = []  # lines that are being answered, and are learned afterwards
         self._drops = 0
+        self._deleted: set[int] = set()  # since the latest reply was begun
+        self._last_unasked = services.clock()
 
     def adopt(self, policy: Policy) -> None:
         if policy.place != self.policy.place:
@@ -41,6 +47,34 @@ class ChannelBot:
         self._drop_replies()
         self.conversation = Conversation()
         self.last_reply = self.last_reply and self.last_reply._replace(text="", keywords=())
+
+    def delete(self, deletion: Deletion) -> None:
+        self.unlearned = [line for line in self.unlearned if not deletion.covers(line)]
+        self.conversation.topic.clear()
+        self._buffer.delete(self.brain, deletion)
+
+    async def await_deletion(self) -> None:
+        """If it takes long to learn which lines were deleted, no queued reply can be trusted."""
+        if not await self._buffer.flush(PATIENCE_SECONDS):
+            self._link.drop_queued(self.name)
+
+    def drop_lines(self, lines: Set[int]) -> None:
+        """Let go of the replies that were made from erased lines, and of no others."""
+        self._link.drop_queued(self.name, lines)
+        if self.replying.locked():
+            self._deleted |= lines
+        if self.last_reply and not lines.isdisjoint(self.last_reply.lines):
+            self.last_reply = self.last_reply._replace(text="", keywords=())
+
+    def feels_like_talking(self) -> bool:
+        """Whether to join in unasked, on hearing a line."""
+        chance, minutes = self.policy.settings.chattiness, self.policy.settings.unasked_minutes
+        if minutes and 0 <= self._services.clock() - self._last_unasked < minutes * 60:
+            return False
+        return self._services.rng.random() < chance if chance else bool(minutes)
+
+    def note_unasked(self) -> None:
+        self._last_unasked = self._services.clock()
 
     def member(self, nick: str) -> Speaker | None:
         return self._link.members(self.name).get(self._link.fold(nick))
@@ -76,9 +110,13 @@ class ChannelBot:
         """The caller sends it before awaiting anything else, so that no erasure or block can come between."""
         began = time.monotonic()
         async with self.replying:
+            if self._buffer.is_deleting(self.brain) and not await self._buffer.flush(_DELETING_SECONDS):
+                raise StoreError(self._buffer.fault or "the database is busy")
             await self._buffer.catch_up()
-            drops = None
-            while drops != self._drops:  # again, if it may hold what was blocked or erased meanwhile
+            drops, reply = None, None
+            # Again, if it may hold what was blocked or erased meanwhile.
+            while drops != self._drops or (reply and not self._deleted.isdisjoint(reply.lines)):
+                self._deleted.clear()
                 drops, rng = self._drops, Random(self._services.rng.getrandbits(64))
                 prompt = self.conversation.prompt(text, insist=insist)._replace(actions=not label)
                 output = self.output_filter(asker, label)

@@ -1,16 +1,17 @@
 """The bot on one network. Each line that it hears is a command, a call for a reply, or just something to learn."""
 
+import logging
 import re
-from collections.abc import Awaitable, Callable, Collection
+from collections.abc import Awaitable, Callable, Collection, Set
 
 from ..brain import Brain, consent
-from ..brain.directives import Kind
+from ..brain.directives import Directive, Kind
 from ..brain.input_filter import Reason
 from ..brain.people import People
 from ..brain.policy import Policy
 from ..config.settings import Network
 from ..errors import StoreError
-from ..message import Link, Message, Speaker, fold_name
+from ..message import Deletion, Link, Message, Speaker, fold_name
 from .channel_bot import ChannelBot
 from .commands import Request, parse
 from .commands.context import CommandContext, Confirmations, Rank, Scope
@@ -18,6 +19,8 @@ from .responder import Answer, Remix, Responder
 from .services import Services
 
 _ADDRESS = re.compile(r"(?:@([^\s:,]+)[:,]?|([^\s:,]+) ?[:,])\s*")
+
+log = logging.getLogger("blether.chat")
 
 
 class NetworkBot:
@@ -29,6 +32,8 @@ class NetworkBot:
         self.responder = Responder(link, services)
         self._confirmations = Confirmations(services.clock)
         self.configure(settings)
+        for name in self._kicked_from() & self.channels.keys():
+            log.warning("%s: staying out of %s after a kick, until an admin invites the bot", settings.name, name)
 
     def configure(self, settings: Network) -> None:
         """Take up new settings or directives, and be in the channels that they name."""
@@ -44,7 +49,10 @@ class NetworkBot:
             policy = Policy(settings, settings.channel(name), directives)
             self.channels[folded] = before.get(folded) or ChannelBot(policy, self._link, self._services)
             self.channels[folded].adopt(policy)
-        self._link.set_channels({name: key or None for name, key in keys.values()})
+        kicked_from = self._kicked_from()
+        self._link.set_channels(
+            {name: key or None for folded, (name, key) in keys.items() if folded not in kicked_from}
+        )
 
     def follow_directives(self) -> None:
         if self._private.policy.directives is not self._services.directives[self.settings.name]:
@@ -54,6 +62,10 @@ class NetworkBot:
         for channel in self.channels.values():
             if channel.brain.name in brains:
                 channel.drop_text()
+
+    def drop_lines(self, lines: Set[int]) -> None:
+        for channel in self.channels.values():
+            channel.drop_lines(lines)
 
     def hear(self, name: str | None, message: Message) -> None:
         """A line in a channel, or in private, where only commands count and they need no prefix."""
@@ -67,6 +79,20 @@ class NetworkBot:
         if self._rank(None, speaker) is Rank.ADMIN:
             self._dispatch(None, speaker, parse(f"join {channel}"))
 
+    def kicked(self, name: str) -> None:
+        if fold_name(name) in self.channels:
+            kick = Directive(self.settings.name, fold_name(name), Kind.KICKED, self.settings.nick)
+            self._services.buffer.change(add=[kick])
+
+    def deleted(self, name: str, deletion: Deletion) -> None:
+        if channel := self.channels.get(fold_name(name)):
+            channel.delete(deletion)
+            self.responder.start(channel.await_deletion(), channel.policy, channel, Speaker(""))
+
+    def _kicked_from(self) -> set[str]:
+        kicks = self._services.directives[self.settings.name].of(Kind.KICKED)
+        return {kick.channel for kick in kicks if kick.subject == self.settings.nick}
+
     def _hear_in(self, channel: ChannelBot, message: Message) -> None:
         speaker, text = message.speaker, message.text.strip()
         if speaker.account and (new := consent.follow(channel.policy, speaker)):
@@ -77,6 +103,7 @@ class NetworkBot:
         address = _ADDRESS.match(text)
         addressed = bool(address and self._link.fold(address[1] or address[2]) == self._link.fold(self._link.nick))
         text = text[address.end() :] if address and addressed else text
+        addressed = addressed or self._link.fold(message.addressee) == self._link.fold(self._link.nick)
         prefix = channel.policy.settings.prefix
         if text.startswith(prefix):
             request = parse(text.removeprefix(prefix))
@@ -84,33 +111,45 @@ class NetworkBot:
             request = parse(text, only_opting=True) if addressed else None
         if request:
             self._services.buffer.skipped[Reason.COMMAND] += 1
-            self._dispatch(channel, speaker, request)
+            self._dispatch(channel, speaker, request, message.id)
             return
         line = channel.screen(message)
         if (addressed or self._joins_in(channel, text)) and self.responder.allow(channel.policy, channel, speaker):
+            if not addressed:
+                channel.note_unasked()
+            if line:
+                channel.unlearned.append(line)
             work = self._converse(channel, speaker if addressed else None, text, line)
-            self.responder.start(work, channel.policy, channel, speaker)
+            self.responder.start(work, channel.policy, channel, speaker, reply_to=message.id if addressed else None)
         else:
             channel.learn(line)
 
     def _joins_in(self, channel: ChannelBot, text: str) -> bool:
-        chance = channel.policy.settings.chattiness
-        return bool(chance) and self._services.rng.random() < chance and not channel.input_filter.is_for_a_bot(text)
+        return channel.feels_like_talking() and not channel.input_filter.is_for_a_bot(text)
 
     async def _converse(self, channel: ChannelBot, asker: Speaker | None, prompt: str, line: Message | None) -> Answer:
         """Answer, or with no asker join in. The line is learned afterwards, or it could be its own answer."""
         try:
-            if reply := await channel.reply(asker, prompt):
-                return Remix(reply, addressed=bool(asker))
-            return await channel.excuse() if asker else None
+            reply = await channel.reply(asker, prompt)
         except StoreError:
             if asker:
                 raise
             return None
         finally:
-            channel.learn(line)
+            if line and line in channel.unlearned:  # unless a moderator has deleted it meanwhile
+                channel.unlearned.remove(line)
+                channel.learn(line)
+        if reply:
+            return Remix(reply, addressed=bool(asker))
+        return await channel.excuse() if asker else None
 
-    def _dispatch(self, heard_in: ChannelBot | None, speaker: Speaker, request: Request | None) -> None:
+    def _dispatch(
+        self,
+        heard_in: ChannelBot | None,
+        speaker: Speaker,
+        request: Request | None,
+        message_id: str | int | None = None,
+    ) -> None:
         if not request:
             return
         command, words = request
@@ -127,9 +166,9 @@ class NetworkBot:
             command, words, speaker, rank, about, about.brain if about else self._private,
             self._link, self._services, self._confirmations, self._reload,
         )  # fmt: skip
-        if urgent and rank is Rank.ANYONE and self.responder.is_disruptive(policy, speaker):
+        if urgent and rank is Rank.ANYONE and self.responder.is_disruptive(policy, heard_in, speaker):
             heard_in = None
-        self.responder.start(context.start(), policy, heard_in, speaker, urgent=urgent)
+        self.responder.start(context.start(), policy, heard_in, speaker, urgent=urgent, reply_to=message_id)
 
     def _rank(self, channel: ChannelBot | None, speaker: Speaker) -> Rank:
         if speaker.bridged:

@@ -51,10 +51,14 @@ class Responder:
         cooldowns = channel.cooldowns if channel else self._private
         return cooldowns.allow(speaker, now, settings.cooldown, settings.effective_channel_cooldown)
 
-    def is_disruptive(self, policy: Policy, speaker: Speaker) -> bool:
-        """Privacy commands bypass cooldowns, so repeats are answered in private."""
-        run = self._urgent.note(speaker, self._clock())
-        return speaker in policy.ignored or bool(policy.settings.cooldown and not speaker.bridged and run > _PUBLIC_RUN)
+    def is_disruptive(self, policy: Policy, channel: ChannelBot | None, speaker: Speaker) -> bool:
+        """Privacy commands bypass cooldowns, so repeats are answered in private, or failing that within a cooldown."""
+        run, cooldown = self._urgent.note(speaker, self._clock()), policy.settings.cooldown
+        if speaker not in policy.ignored and not (cooldown and not speaker.bridged and run > _PUBLIC_RUN):
+            return False
+        if self._link.has_private_messages or not channel:
+            return True
+        return not channel.cooldowns.allow(speaker, self._clock(), cooldown, 0)
 
     def start(
         self,
@@ -64,12 +68,13 @@ class Responder:
         asker: Speaker,
         *,
         urgent: bool = False,
+        reply_to: str | int | None = None,
     ) -> None:
         """Send what some work has to say, or why it failed: in a channel, or with none in private."""
 
         async def respond() -> None:
             try:
-                self._send(await self._outcome(work), policy, channel, asker, urgent)
+                self._send(await self._outcome(work), policy, channel, asker, urgent, reply_to)
             except Exception as error:
                 log.error("a line went unanswered because of a bug; please report it\n%s", describe_bug(error))
 
@@ -90,7 +95,15 @@ class Responder:
                 log.error("a command failed: %s", error)
             return "That did not go through: I cannot use my database just now. Please try again later."
 
-    def _send(self, answer: Answer, policy: Policy, channel: ChannelBot | None, asker: Speaker, urgent: bool) -> None:
+    def _send(
+        self,
+        answer: Answer,
+        policy: Policy,
+        channel: ChannelBot | None,
+        asker: Speaker,
+        urgent: bool,
+        reply_to: str | int | None,
+    ) -> None:
         if not answer or (asker.bridged and not channel):  # on IRC, a bridged name may be somebody else's nick
             return
         if isinstance(answer, str):
@@ -98,5 +111,12 @@ class Responder:
         reply = answer.reply
         output = channel.output_filter(asker) if channel else OutputFilter(policy, asker)
         line = output.release(answer.label + reply.text, addressed=answer.addressed and not reply.action)
-        self._link.send(channel.name if channel else asker.nick, line, action=reply.action, urgent=urgent)
+        self._link.send(
+            channel.name if channel else asker.nick,
+            line,
+            action=reply.action,
+            urgent=urgent,
+            reply_to=reply_to,
+            sources=reply.lines,
+        )
         self._buffer.note_own_line(reply.text, quote=reply.quote)

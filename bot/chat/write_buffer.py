@@ -5,7 +5,7 @@ import logging
 import secrets
 import time
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Set
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
@@ -14,7 +14,7 @@ from ..brain.directives import Directive
 from ..brain.flush import Batch, FlushResult, Position, flush
 from ..brain.own_lines import OwnLines
 from ..errors import StoreError
-from ..message import Message
+from ..message import Deletion, Message
 from .directive_cache import DirectiveCache
 
 MAX_BACKLOG = 50_000  # lines held while the database is down
@@ -44,6 +44,7 @@ class WriteBuffer:
         self.learned = 0
         self.skipped: Counter[str] = Counter()
         self.on_erasure: Callable[[Collection[str]], None] = lambda _: None  # given the brains' names
+        self.on_deletion: Callable[[Set[int]], None] = lambda _: None  # given the lines' ids
 
     @property
     def backlog(self) -> int:
@@ -51,7 +52,7 @@ class WriteBuffer:
 
     @property
     def unsaved_directives(self) -> int:
-        return len(self._waiting.directives) + len(self._writing.directives)
+        return sum(len(batch.directives) + len(batch.deletions) for batch in (self._waiting, self._writing))
 
     def learn(self, brain: Brain, message: Message) -> None:
         if self.backlog < MAX_BACKLOG:
@@ -61,6 +62,14 @@ class WriteBuffer:
             self._overflowing = True
             log.error("%d lines are waiting for the database; no more are kept until it can be written", MAX_BACKLOG)
         self.skipped[BACKLOG_FULL] += 1
+
+    def delete(self, brain: Brain, deletion: Deletion) -> None:
+        if len(self._waiting.deletions) < MAX_BACKLOG:
+            self._waiting.delete(brain.policy.place, deletion)
+        self._hurry.set()
+
+    def is_deleting(self, brain: Brain) -> bool:
+        return any(place.brain == brain.name for place, _ in (*self._writing.deletions, *self._waiting.deletions))
 
     def note_own_line(self, text: str, *, quote: bool = False) -> None:
         checksums = self.own_lines.add(text, quote=quote)
@@ -132,6 +141,8 @@ class WriteBuffer:
         self.own_lines.update(result.checksums)
         if result.directives is not None:
             self.directives.update(self._waiting.directives, result.directives)
+        if result.deleted:
+            self.on_deletion(result.deleted)
         if result.erased_from:
             self.own_lines.drop_recent()
             self.on_erasure(result.erased_from)

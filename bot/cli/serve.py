@@ -109,6 +109,26 @@ def check(config: str | None) -> None:
         channels = ", ".join(channel.name for channel in network.channels) or "no channels"
         security = "with TLS" if network.tls else "without TLS"
         click.echo(f"{network.name}: {network.nick} on {network.host} port {network.port} {security}, in {channels}")
+        if network.twitch and not network.twitch.token and not network.twitch.token_file.exists():
+            click.echo(f"{network.name}: not logged in to Twitch yet; run `blether login`")
+
+
+@click.command()
+@click.option("--network", "name", metavar="NAME", help="Which one, if several are on Twitch.")
+@config_option
+def login(name: str | None, config: str | None) -> None:
+    """Log the bot in to Twitch, by a link and a code."""
+    from ..network.twitch.auth import Auth
+
+    networks = {each.name: each for each in load_config(config).networks if each.twitch and not each.twitch.token}
+    if not networks:
+        raise BletherError("this is for a network whose `twitch` section has a `client_id` and no `token`")
+    if name not in networks and (name or len(networks) > 1):
+        raise BletherError(f"give --network as one of: {', '.join(networks)}")
+    network = networks[name or next(iter(networks))]
+    auth = Auth(network)
+    auth.log_in(lambda link, code: click.echo(f"Signed in to Twitch as {network.nick}, open {link} and enter {code}"))
+    click.echo(f"Logged in. The tokens are in {auth.file.path}; start the bot with `blether run`.")
 
 
 @click.command()

@@ -33,6 +33,7 @@ class Behaviour(Section):
     min_words: values.WordCount = 4
     max_words: values.WordCount = 24
     chattiness: values.Chance = 0
+    unasked_minutes: values.Minutes = 0
     cooldown: values.Seconds = 3
     channel_cooldown: values.Seconds | None = None
     learn: bool = True

@@ -114,6 +114,7 @@ _Item = TypeVar("_Item")
 Several = Annotated[tuple[_Item, ...], BeforeValidator(_as_list)]
 
 Seconds = Annotated[float, Field(ge=0, le=86400, allow_inf_nan=False)]
+Minutes = Annotated[float, Field(ge=0, le=10080, allow_inf_nan=False)]
 Chance = Annotated[float, Field(ge=0, le=1, allow_inf_nan=False)]
 WordCount = Annotated[int, Field(ge=1, le=80)]
 Port = Annotated[int, Field(ge=1, le=65535)]

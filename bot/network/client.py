@@ -3,14 +3,14 @@
 import asyncio
 import time
 from collections import Counter
-from collections.abc import Awaitable, Callable, Collection, Mapping
+from collections.abc import Awaitable, Callable, Collection, Mapping, Set
 from contextlib import suppress
 from operator import attrgetter
 from random import Random
 
 from ..config.settings import Network
 from ..errors import describe_bug
-from ..message import Message, Speaker
+from ..message import Deletion, Message, Speaker
 from .backoff import Backoff
 from .connection import Connection
 from .dialect import Dialect
@@ -41,11 +41,15 @@ class Client:
         rng: Random,
         clock: Callable[[], float] = time.time,
         keep_up: Callable[[], Awaitable[None]] | None = None,
+        on_kick: Callable[[str], None] = lambda _: None,
+        on_deletion: Callable[[str, Deletion], None] = lambda *_: None,
     ) -> None:
         """`keep_up` is awaited before each read, so that the receiver can apply back-pressure."""
         self._settings, self._keep_up = settings, keep_up
         self._log = RedactingLog(settings)
-        self._context = Context(on_message, on_invite, self._log, Joins(self._log), rng, clock)
+        self._context = Context(
+            on_message, on_invite, self._log, Joins(self._log), rng, clock, on_kick=on_kick, on_deletion=on_deletion
+        )
         self._dialect = _dialect(settings, self._context)
         self._session = self._new_session()
         self._connection: Connection | None = None
@@ -93,13 +97,22 @@ class Client:
         return self._session.max_text_bytes(target, action)
 
     def send(
-        self, target: str, text: str, *, action: bool = False, urgent: bool = False, reply_to: str | int | None = None
+        self,
+        target: str,
+        text: str,
+        *,
+        action: bool = False,
+        urgent: bool = False,
+        reply_to: str | int | None = None,
+        sources: tuple[int, ...] = (),
     ) -> None:
-        self._session.send(Outgoing(target, text, action, reply_to), time.monotonic(), urgent=urgent)
+        self._session.send(Outgoing(target, text, action, reply_to, sources), time.monotonic(), urgent=urgent)
         self._wake()
 
-    def drop_queued(self, target: str) -> None:
-        self._session.outbox.drop_ordinary(self.fold(target))
+    def drop_queued(self, target: str, sources: Set[int] | None = None) -> None:
+        self._session.outbox.drop_ordinary(
+            self.fold(target), lambda message: sources is None or not sources.isdisjoint(message.sources)
+        )
 
     def rejoin(self, channel: str) -> None:
         self._context.joins.rejoin(channel)

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Mapping
 
 from ..config.settings import Network
-from ..message import Speaker
+from ..message import UNDECODABLE, Speaker
 from .bouncer import Bouncer
 from .errors import Lost, Refused
 from .history import PRIVATE, History
-from .line import MAX_BYTES, UNDECODABLE, Line
+from .line import MAX_BYTES, Line
 from .login import Login
 from .mutes import Mutes
 from .nick import Nick
@@ -127,7 +127,7 @@ class IrcSession(Session):
             return
         if self._history.is_playback(key, line, now):
             self._context.dropped["history"] += 1
-        elif UNDECODABLE in text or UNDECODABLE in nick:
+        elif UNDECODABLE in nick:  # which could then be any of several people
             self._context.dropped["undecodable"] += 1
         elif self._mutes.covers(key, message.speaker):
             self._context.dropped["muted"] += 1
@@ -177,8 +177,10 @@ class IrcSession(Session):
                 self._parting.remove(fold(channel))
             case "part", [channel, *_] if is_me(line.nick):
                 self._thrown_out(channel, f"removed from {channel}")
+                self._context.on_kick(channel)
             case "kick", [channel, nick, *_] if is_me(nick):
                 self._thrown_out(channel, f"kicked from {channel} by {line.nick}")
+                self._context.on_kick(channel)
             case "invite", [nick, channel, *_] if is_me(nick) and self.ready:
                 self._context.on_invite(channel, self.roster.speaker(line))
             case "notice", [channel, _]:

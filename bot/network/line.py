@@ -6,9 +6,10 @@ from typing import NamedTuple
 from irc.events import numeric
 from irc.message import Tag
 
+from ..message import UNDECODABLE
+
 MAX_BYTES = 510  # without tags and the line ending
 ACTION = "\x01ACTION "
-UNDECODABLE = "\N{REPLACEMENT CHARACTER}"
 
 _NEARLY_FULL = 400
 _NAMES = {code: str(name) for code, name in numeric.items()}

@@ -26,6 +26,7 @@ class Outgoing(NamedTuple):
     text: str
     action: bool = False
     reply_to: str | int | None = None  # the id of the message that it answers
+    sources: tuple[int, ...] = ()  # the stored lines that it was made from
 
     def line(self) -> str:
         return f"PRIVMSG {self.target} :" + (f"{ACTION}{self.text}\x01" if self.action else self.text)

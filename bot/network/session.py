@@ -8,10 +8,9 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from random import Random
-from typing import NamedTuple
 
 from ..config.settings import Network
-from ..message import Message, Speaker, strip_formatting
+from ..message import Deletion, Message, Speaker, strip_formatting
 from .errors import Lost
 from .features import Features
 from .joins import Joins
@@ -20,15 +19,6 @@ from .log import RedactingLog
 from .outbox import Outbox, Outgoing
 
 _TICK_SECONDS = 0.5
-
-
-class Deletion(NamedTuple):
-    """What a moderator has taken out of a channel: one line, or all that were said since some time."""
-
-    speaker: Speaker | None  # None for everybody
-    id: str | None = None
-    text: str | None = None
-    since: int | None = None  # Unix seconds
 
 
 @dataclass
@@ -42,6 +32,7 @@ class Context:
     rng: Random
     clock: Callable[[], float]
     dropped: Counter[str] = field(default_factory=Counter)
+    on_kick: Callable[[str], None] = lambda _: None
     on_deletion: Callable[[str, Deletion], None] = lambda *_: None
 
 

@@ -19,6 +19,7 @@ class Kind(StrEnum):
     NOT_LEARNING = "not-learning"
     JOINED = "joined"  # subject: the channel's name as typed; value: its key
     PARTED = "parted"  # a channel of the config
+    KICKED = "kicked"  # subject: the bot's nick in its config, since bots may share a database
     LEFT = "left"  # one that was joined from chat, whose lines still expire
 
 

@@ -27,6 +27,7 @@ class Selection(NamedTuple):
     source: int | None = None
     live: bool | None = None  # heard in chat, or imported
     phrase: str | None = None
+    texts: Collection[str] | None = None  # whole lines, exactly as stored
     since: float | None = None  # a line with no date is never recent
     before: float | None = None  # and is as old as its import
 
@@ -45,6 +46,8 @@ def choose(connection: Connection, selection: Selection) -> list[int]:
         query = query.where(t.lines.c.source == selection.source)
     if selection.live is not None:
         query = query.where(t.sources.c.live == selection.live)
+    if selection.texts is not None:
+        query = query.where(t.lines.c.text.in_(selection.texts))
     if selection.since is not None:
         query = query.where(t.lines.c.time >= int(selection.since))
     if selection.before is not None:
@@ -68,6 +71,12 @@ def erase(database: Database, line_ids: Sequence[int], *, for_good: bool = False
         with database.writing() as connection:
             count += _erase(connection, list(line_ids[start : start + _LINES_A_TRANSACTION]), for_good)
     return count
+
+
+def erase_within(connection: Connection, line_ids: Sequence[int]) -> None:
+    """Erase lines for good, as part of the caller's transaction."""
+    for start in range(0, len(line_ids), _LINES_A_TRANSACTION):
+        _erase(connection, list(line_ids[start : start + _LINES_A_TRANSACTION]), True)
 
 
 def _erase(connection: Connection, line_ids: Sequence[int], for_good: bool) -> int:

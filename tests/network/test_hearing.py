@@ -76,11 +76,16 @@ def test_text_comes_clean_and_a_cut_character_spoils_nothing_else(raw, text):
     assert wire.texts == [text]
 
 
-def test_bytes_of_another_encoding_are_counted_and_not_guessed_at():
+def test_bytes_of_another_encoding_are_marked_and_not_guessed_at():
     wire = seated()
     wire.feed(SAYS + b"caf\xe9", SAYS + b"caf\xe9 au lait", b":irc.test 332 blether #chat :th\xe8me", SAYS + b"tea")
-    assert wire.texts == ["tea"]
-    assert wire.context.dropped == {"undecodable": 2}
+    assert wire.texts == ["caf\ufffd", "caf\ufffd au lait", "tea"]
+
+
+def test_a_sender_whose_nick_is_undecodable_is_not_heard():
+    wire = seated()
+    wire.feed(b":ren\xe9!r@r PRIVMSG #chat :hello")
+    assert (wire.heard, wire.context.dropped) == ([], {"undecodable": 1})
 
 
 def test_a_no_break_space_belongs_to_a_channel_name():

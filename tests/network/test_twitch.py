@@ -6,10 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from blether.message import Speaker
+from blether.message import Deletion, Speaker
 from blether.network.errors import Lost, Refused
 from blether.network.line import encode
-from blether.network.session import Deletion
 from blether.network.twitch.dialect import TwitchDialect
 from tests.network.rigs import EPOCH, Wire
 from tests.support.twitch import chat, event, source, user_id
@@ -102,7 +101,7 @@ def test_deletions_time_outs_and_a_cleared_chat_are_passed_on(wire):
         event("CLEARCHAT"),
     )
     assert wire.deletions == [
-        ("#chat", Deletion(pellam, id="aa", text="rude")),
+        ("#chat", Deletion(pellam, EPOCH - 86400, id="aa", text="rude")),
         ("#chat", Deletion(Speaker("pellam", "7"), since=EPOCH - 900)),
         ("#chat", Deletion(None, since=EPOCH - 900)),
     ]

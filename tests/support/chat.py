@@ -30,6 +30,7 @@ def network(**settings):
 
 class ListLink:
     nick = "blether"
+    has_private_messages = True
     fold = staticmethod(fold_name)
 
     def __init__(self, has_accounts):
@@ -42,13 +43,13 @@ class ListLink:
     def max_text_bytes(self, target, action):
         return 400
 
-    def send(self, target, text, *, action=False, urgent=False):
+    def send(self, target, text, *, action=False, urgent=False, reply_to=None, sources=()):
         self.sent.append((target, f"/me {text}" if action else text))
 
     def set_channels(self, channels):
         self.channels = dict(channels)
 
-    def drop_queued(self, target):
+    def drop_queued(self, target, sources=None):
         """Nothing waits here."""
 
     def rejoin(self, channel):
@@ -65,6 +66,7 @@ class Chat:
         self.run(self.buffer.flush())
         self.bot = NetworkBot(network(**settings), self.link, self.services, reload=None)
         self.services.directives.on_change, self.buffer.on_erasure = self.bot.follow_directives, self.bot.drop_text
+        self.buffer.on_deletion = self.bot.drop_lines
 
     def close(self):
         self.buffer.stop()

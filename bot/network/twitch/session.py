@@ -8,11 +8,11 @@ from math import inf
 from typing import TypeVar
 
 from ...config.settings import Network
-from ...message import Speaker
+from ...message import Deletion, Speaker
 from ..errors import Lost, Refused
 from ..line import Line
 from ..outbox import Outgoing
-from ..session import Context, Deletion, Session
+from ..session import Context, Session
 from . import tags
 from .limits import LINE_SECONDS, Limits
 
@@ -22,6 +22,7 @@ _MESSAGE_ID = re.compile(r"[\w-]{1,40}", re.ASCII)
 _MEMBERS = 1000  # Twitch does not list a large channel's members, so these are the latest to have spoken
 _MESSAGES = 20_000
 _LOOK_BACK_SECONDS = 15 * 60
+_DELETABLE_SECONDS = 24 * 3600  # how far back a deleted line is looked for
 _RECONNECT_SECONDS = 5
 _RATE_LIMIT_SECONDS = 30
 _LOG_SECONDS = 60
@@ -153,7 +154,8 @@ class TwitchSession(Session):
         self.outbox.drop_ordinary(channel, self._answers_deleted)
         speaker = self._members.get(channel, OrderedDict()).get(nick) or Speaker(nick)
         if nick and (message := self._message(speaker, text)):
-            self._context.on_deletion(channel, Deletion(speaker, id=message_id, text=tags.as_typed(message.text)))
+            since = int(self._context.clock()) - _DELETABLE_SECONDS
+            self._context.on_deletion(channel, Deletion(speaker, since, message_id, tags.as_typed(message.text)))
 
     def _delete_recent(self, line: Line, channel: str, nick: str) -> None:
         """A ban or a time-out, or with no nick a cleared chat."""
