@@ -1,6 +1,7 @@
 """Copying a whole database: to a backup file, or to its new home. Both copy rows, so erased text stays behind."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -19,6 +20,8 @@ def back_up(database: Database, path: Path) -> None:
     if os.path.lexists(path):
         raise StoreError(f"{path} exists already, and a backup never overwrites; choose another name")
     try:
+        with suppress(FileExistsError):
+            path.parent.mkdir(mode=0o700, parents=True)
         with TemporaryDirectory(prefix="backup-", suffix=".partial", dir=path.parent) as folder:
             partial = Path(folder, "partial").absolute()
             _snapshot(database, partial)

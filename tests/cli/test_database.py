@@ -44,11 +44,11 @@ def test_a_backup_is_restored_with_move(blether, database, new_location):
         assert model(restored) == model(database)
 
 
-def test_a_backup_into_a_missing_folder_names_the_cause(blether, database):
-    assert blether("backup", "missing/copy.db") == (
+def test_a_backup_that_cannot_be_written_names_the_cause(blether, database):
+    assert blether("backup", "config.yaml/copy.db") == (
         1,
         "",
-        "blether: cannot write missing/copy.db: No such file or directory\n",
+        "blether: cannot write config.yaml/copy.db: Not a directory\n",
     )
 
 
