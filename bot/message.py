@@ -39,6 +39,7 @@ class Message(NamedTuple):
     id: str | int | None = None  # tells it from the other lines of its channel or file
     reply_to: str | int | None = None  # the id of the line that it answers
     addressee: str = ""  # the nick that it is said to, where that is known from more than the text
+    to_bot: bool = False
 
 
 class Deletion(NamedTuple):

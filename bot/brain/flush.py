@@ -1,11 +1,12 @@
 """The one transaction that stores what was heard live, and reads what other processes have changed."""
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..message import Deletion, Message
-from ..store import directives, forgetting, reply_checksums
+from ..store import directives, forgetting, links, reply_checksums
 from ..store.database import Database
 from ..store.directives import Directive
 from ..store.duplicates import Deduplicator
@@ -46,10 +47,11 @@ class Batch:
 
 
 class Position(NamedTuple):
-    """How far the database's changes have been read."""
+    """How far the database has been read and written."""
 
     revision: int = -1
     checksum: int = 0
+    line_ids: Mapping[Place, links.LineIds] = {}  # of what was stored lately, which the next lines may answer
 
 
 class FlushResult(NamedTuple):
@@ -63,7 +65,7 @@ class FlushResult(NamedTuple):
 
 
 def flush(database: Database, batch: Batch, position: Position, run: str, now: int) -> FlushResult:
-    learned, skipped = 0, Counter[str]()
+    learned, skipped, line_ids = 0, Counter[str](), dict(position.line_ids)
     with (database.writing if batch else database.reading)() as connection:
         # Ask before deleting: these lines are known one by one, so there is no need to drop all text for them.
         stale = directives.revision(connection) != position.revision
@@ -73,7 +75,8 @@ def flush(database: Database, batch: Batch, position: Position, run: str, now: i
         if lifted := [each for each, is_set in batch.directives.items() if not is_set]:
             directives.change(connection, remove=lifted)
         for place, messages in batch.lines.items():
-            outcome = learn(connection, Source(place, True, "", now, run), [Part(Deduplicator(), messages)])
+            ids = line_ids[place] = links.latest(line_ids.get(place, {}), links.LIVE_REACH)
+            outcome = learn(connection, Source(place, True, "", now, run), [Part(Deduplicator(), messages, ids)])
             learned += len(outcome.learned)
             skipped += outcome.skipped
         if added := [each for each, is_set in batch.directives.items() if is_set]:
@@ -84,5 +87,5 @@ def flush(database: Database, batch: Batch, position: Position, run: str, now: i
         revision = directives.revision(connection)
         current = directives.load(connection) if stale or batch.directives else None
         checksums = reply_checksums.since(connection, position.checksum)
-    position = Position(revision, max(checksums, default=position.checksum))
+    position = Position(revision, max(checksums, default=position.checksum), line_ids)
     return FlushResult(position, current, erased_from, deleted, list(checksums.values()), learned, skipped)

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from ..markov.corpus import Corpus
 from ..message import Message
-from ..store import reply_checksums
+from ..store import links, reply_checksums
 from ..store.duplicates import Deduplicator
 from ..store.learning import KNOWN, Outcome, Part, find_duplicates, learn
 from ..store.sources import Source
@@ -19,7 +19,7 @@ class Import:
     def __init__(self, brain: Brain, name: str = "") -> None:
         self.database, self._policy = brain.database, brain.policy
         self._source = Source(brain.policy.place, False, name, int(time.time()), secrets.token_hex(8))
-        self._deduplicators: dict[int, Deduplicator] = {}
+        self._files: dict[int, tuple[Deduplicator, links.LineIds]] = {}
         with self.database.reading() as connection:
             self._own_lines = OwnLines(reply_checksums.since(connection).values())
 
@@ -38,5 +38,6 @@ class Import:
         return [KNOWN if index in known else None for index in range(len(messages))]
 
     def _parts(self, files: Mapping[int, Sequence[Message]]) -> list[Part]:
-        self._deduplicators = {file: self._deduplicators.get(file) or Deduplicator() for file in files}
-        return [Part(self._deduplicators[file], messages) for file, messages in files.items()]
+        earlier = {file: self._files.get(file) or (Deduplicator(), {}) for file in files}
+        self._files = {file: (each, links.latest(ids, links.FILE_REACH)) for file, (each, ids) in earlier.items()}
+        return [Part(each, files[file], ids) for file, (each, ids) in self._files.items()]

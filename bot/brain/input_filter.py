@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Callable
 from enum import StrEnum
 
+from ..markov.links import Linker
 from ..message import NICK_CHARACTER, UNDECODABLE, Message, Speaker, fold_name
 from ..store import learning
 from .own_lines import OwnLines
@@ -70,7 +71,7 @@ def learned_forms(text: str) -> list[str]:
 
 
 class InputFilter:
-    """For one stream of lines, since the earlier ones show who is around and what is a repeat."""
+    """For one stream of lines, since the earlier ones show who is around, what is a repeat and what is answered."""
 
     def __init__(
         self,
@@ -84,6 +85,7 @@ class InputFilter:
         self._around_before: dict[str, Speaker] = {}
         self._seen: dict[int, tuple[int, int]] = {}  # by hash, so that no text is held: how often, and when last
         self._seen_before: dict[int, tuple[int, int]] = {}
+        self._linker = Linker()
         self.adopt(policy)
 
     def adopt(self, policy: Policy) -> None:
@@ -109,8 +111,22 @@ class InputFilter:
 
     def screen(self, message: Message) -> Message | Reason:
         """The line as it is to be learned, or why it is not."""
-        speaker, text = message.speaker, message.text.strip()
-        policy = self._policy
+        speaker, text, for_a_bot, addressee = message.speaker, message.text.strip(), False, message.addressee
+        if speaker.nick and not message.exported and not message.action and len(text) <= MAX_CHARACTERS:
+            text, for_a_bot, name = self._unaddressed(text)
+            addressee = addressee or name
+        number, reply_to = self._linker.link(message, addressee)
+        if reason := self._reason(message, text, for_a_bot):
+            return reason
+        if addressee and self._own_nick.fullmatch(addressee):  # which is no answer to learn from
+            return message._replace(text=text, id=number, reply_to=None, addressee=addressee, to_bot=True)
+        return message._replace(text=text, id=number, reply_to=reply_to, addressee=addressee)
+
+    def is_for_a_bot(self, text: str) -> bool:
+        return self._unaddressed(text.strip())[1]
+
+    def _reason(self, message: Message, text: str, for_a_bot: bool) -> Reason | None:
+        speaker, policy = message.speaker, self._policy
         try:
             refusal = self._verdicts[speaker]
         except KeyError:
@@ -119,11 +135,8 @@ class InputFilter:
             return refusal
         if len(text) > MAX_CHARACTERS:
             return Reason.TOO_LONG
-        if UNDECODABLE in text and not message.exported:
+        if UNDECODABLE in message.text and not message.exported:
             return Reason.UNDECODABLE
-        is_chat, for_a_bot = bool(speaker.nick) and not message.exported, False
-        if is_chat and not message.action:
-            text, for_a_bot = self._unaddressed(text)
         if looks_secret(text):
             return Reason.SECRET
         if for_a_bot:
@@ -137,12 +150,8 @@ class InputFilter:
         retention = policy.settings.retention
         if retention and message.time is not None and message.time < self._clock() - retention.total_seconds():
             return Reason.TOO_OLD
-        if is_chat and self._is_repeat(speaker.nick, text, message.time or 0):
-            return Reason.REPEAT
-        return message if text is message.text else message._replace(text=text)
-
-    def is_for_a_bot(self, text: str) -> bool:
-        return self._unaddressed(text.strip())[1]
+        is_chat = speaker.nick and not message.exported
+        return Reason.REPEAT if is_chat and self._is_repeat(speaker.nick, text, message.time or 0) else None
 
     def _meet(self, speaker: Speaker) -> Reason | None:
         if max(len(self._verdicts), len(self._around)) >= _SPEAKERS:
@@ -160,8 +169,9 @@ class InputFilter:
             return Reason.IGNORED
         return Reason.UNWILLING if self._policy.directives.opt_outs.covers(speaker.nick, speaker.account) else None
 
-    def _unaddressed(self, text: str) -> tuple[str, bool]:
-        """The text after the names that open it, and whether it is a command or is said to another bot."""
+    def _unaddressed(self, text: str) -> tuple[str, bool, str]:
+        """The text after the names that open it, whether it is meant for a bot, and the first of those names."""
+        first = ""
         while match := _ADDRESS.match(text):
             name = match[1] or match[2]
             addressee = (
@@ -170,12 +180,12 @@ class InputFilter:
             is_learned_from = addressee and self._verdicts.get(addressee, Reason.BOT) is None
             if not is_learned_from and not self._own_nick.fullmatch(name):
                 if self._is_bot(addressee or Speaker(name)):
-                    return text, True
+                    return text, True, first or name
                 # `word: ` is a nick unless it is a label; in any other form it is a word unless it is somebody's nick.
                 if not addressee and (_LABEL.fullmatch(name) or not _PLAIN_ADDRESS.fullmatch(match[0])):
                     break
-            text = text[match.end() :]
-        return text, is_command(text, self._policy.settings.prefix)
+            text, first = text[match.end() :], first or name
+        return text, is_command(text, self._policy.settings.prefix), first
 
     def _is_bot(self, speaker: Speaker) -> bool:
         return (speaker.bot and speaker not in self._policy.bridges) or speaker in self._policy.ignored

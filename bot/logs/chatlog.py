@@ -45,7 +45,7 @@ def messages(lines: Iterable[str], shape: Shape, timeline: Timeline, skipped: Co
                 last_stamp, (time, clock) = stamp, timeline.place(stamp)
             speaker = _speaker(who)
             if speaker and text and "\x01" not in raw:
-                yield new(Message, (speaker, text, False, time, clock, False, None, None, ""))
+                yield new(Message, (speaker, text, False, time, clock, False, None, None, "", False))
                 continue
             found = _unusual_speech(raw, Message(speaker, text, False, time, clock)) if speaker else NOT_UNDERSTOOD
         elif line:

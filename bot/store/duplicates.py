@@ -87,19 +87,22 @@ class Deduplicator:
         ids: tuple[int, int, int],
         messages: Sequence[Message],
         digests: Sequence[int],
-    ) -> set[int]:
-        """The indexes of the messages that are stored already. `ids` are the brain's, source's and last line's."""
+    ) -> dict[int, int]:
+        """By their indexes, the lines that messages are stored as already: 0 for one that was erased.
+
+        `ids` are the brain's, source's and last line's.
+        """
         brain, source_id, last_line = ids
         where = {"brain": brain, "source": source_id}
         if source.live:
             return _stored(connection, source, {**where, "horizon": 0}, messages, digests, _Claims())
         if self._horizon is None:
             self._horizon = last_line
-        known: set[int] = set()
+        known: dict[int, int] = {}
         if self._horizon or last_line > self._passed:  # else the database holds this file and nothing more
             known = _stored(connection, source, {**where, "horizon": self._horizon}, messages, digests, self._claimed)
             if connection.scalar(_ANY_ERASED):
-                known |= _erased(connection, brain, messages, digests)
+                known = dict.fromkeys(_erased(connection, brain, messages, digests), 0) | known
         self._passed += len(messages) - len(known)
         return known
 
@@ -111,7 +114,7 @@ def _stored(
     messages: Sequence[Message],
     digests: Sequence[int],
     claimed: _Claims,
-) -> set[int]:
+) -> dict[int, int]:
     nicks = {nick: fold_name(nick) for nick in {message.speaker.nick for message in messages}}
     nick_of, ids_of = {}, defaultdict(list)
     for speaker in speakers.with_nicks(connection, source.place.network, nicks):
@@ -126,7 +129,7 @@ def _stored(
     keys = [(speaker, checksum) for nick, checksum in waiting for speaker in ids_of[nick]]
 
     rows = connection.execute(_STORED, {"keys": keys, "earliest": span[0], "latest": span[1], **where}).all()
-    known = set()
+    known = {}
     for exactly in (True, False):  # a line goes first to the message that has its very time
         rows = [row for row in rows if row.id not in claimed]
         for row in rows:
@@ -134,7 +137,7 @@ def _stored(
             likely = (i for i in indexes if not exactly or messages[i].time == row.time)
             if (found := next((i for i in likely if _same_line(source, messages[i], row)), None)) is not None:
                 indexes.remove(found)
-                known.add(found)
+                known[found] = row.id
                 claimed.add(row.id)
     return known
 

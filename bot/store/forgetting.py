@@ -7,7 +7,7 @@ from sqlalchemy import Connection, delete, func, select, update
 
 from ..errors import StoreError
 from ..markov.tokens import phrase_pattern, skeleton
-from . import bigrams, speakers
+from . import bigrams, links, speakers
 from . import tables as t
 from .bulk import among, append, stream
 from .database import Database
@@ -88,6 +88,7 @@ def _erase(connection: Connection, line_ids: Sequence[int], for_good: bool) -> i
     for brain, ids, corpus in bigrams.by_brain((row.id, row.brain, row.text) for row in rows):
         bigrams.remove(connection, brain, ids, corpus)
     connection.execute(delete(t.lines).where(chosen), {"ids": line_ids})
+    links.unlink(connection, line_ids)
     speakers.drop_silent(connection, {row.speaker for row in rows})
     if for_good:
         append(connection, t.erased, [(r.brain, nick_digest(r.nick), r.digest, r.time, r.clock) for r in rows])

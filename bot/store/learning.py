@@ -10,7 +10,7 @@ from sqlalchemy import Connection, select, update
 from ..markov.corpus import Corpus, encode
 from ..markov.tokens import words
 from ..message import Message
-from . import bigrams, directives, sources, speakers
+from . import bigrams, directives, links, sources, speakers
 from .bulk import append
 from .duplicates import Deduplicator, digest
 from .tables import lines, state
@@ -30,6 +30,7 @@ class Part(NamedTuple):
 
     deduplicator: Deduplicator
     messages: Sequence[Message]
+    line_ids: links.LineIds | None = None  # of its earlier messages; those of these are added
 
 
 class Outcome(NamedTuple):
@@ -49,7 +50,7 @@ def learn(
     learned: list[Message] = []
     skipped: Counter[str] = Counter()
 
-    for deduplicator, messages in parts:
+    for deduplicator, messages, line_ids in parts:
         willing = [m for m in messages if not opt_outs.names or not opt_outs.covers(m.speaker.nick, m.speaker.account)]
         skipped[OPTED_OUT] += len(messages) - len(willing)
         fitting = [m for m in willing if len(m.text) <= _SURELY_SHORT or _fits(m.text)]
@@ -61,12 +62,29 @@ def learn(
         known = deduplicator.known(connection, source, (brain, source_id, last), fitting, digests)
         skipped[KNOWN] += len(known)
         is_new = [index not in known for index in range(len(fitting))]
-        new = list(compress(fitting, is_new))
+        new, unused = list(compress(fitting, is_new)), count(last + 1)
+        numbers = [known[index] if index in known else next(unused) for index in range(len(fitting))]
+        answered = links.resolve(connection, {} if line_ids is None else line_ids, fitting, numbers, before + 1)
+        # A log may show more than was known when a line was stored. Where it shows nothing, the link stays.
+        shown = [index for index in known if answered[index] or fitting[index].addressee or fitting[index].to_bot]
+        links.relink(connection, [(numbers[index], answered[index], fitting[index].to_bot) for index in shown])
 
         ids = speakers.enrol(connection, network, dict.fromkeys([message.speaker for message in new]))
         rows = [
-            (number, brain, ids[m.speaker], source_id, m.time, m.clock, 1 if m.action else 0, checksum, m.text)
-            for number, m, checksum in zip(count(last + 1), new, compress(digests, is_new))
+            (
+                number,
+                brain,
+                ids[m.speaker],
+                source_id,
+                m.time,
+                m.clock,
+                +m.action,
+                checksum,
+                m.text,
+                reply_to,
+                +m.to_bot,
+            )
+            for number, m, checksum, reply_to in compress(zip(numbers, fitting, digests, answered, strict=True), is_new)
         ]
         append(connection, lines, rows)
         learned += new
@@ -89,4 +107,4 @@ def find_duplicates(connection: Connection, place: sources.Place, part: Part) ->
     ids = (sources.find_brain(connection, place.brain), 0, connection.execute(_LAST_LINE).scalar_one())
     digests = [digest(message.text) for message in part.messages]
     source = sources.Source(place, live=False, name="", started=0, run="")
-    return part.deduplicator.known(connection, source, ids, part.messages, digests) if digests else set()
+    return set(part.deduplicator.known(connection, source, ids, part.messages, digests)) if digests else set()

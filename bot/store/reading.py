@@ -16,6 +16,7 @@ def messages(
     """Each line with where it came from; `only` narrows them to some speakers."""
     query = (
         select(lines.c.id, speakers.c.nick, speakers.c.account, *lines.c["text", "action", "time", "clock", "source"])
+        .add_columns(lines.c.reply_to, lines.c.to_bot)
         .join(speakers, speakers.c.id == lines.c.speaker)
         .where(lines.c.brain == find_brain(connection, brain))
     )
@@ -25,5 +26,11 @@ def messages(
         row.id: {"network": row.network, "channel": row.channel, "source": "live" if row.live else f"import {row.id}"}
         for row in connection.execute(select(sources))
     }
-    for _, nick, account, text, action, time, clock, source in stream(connection, query, lines.c.id):
-        yield Message(Speaker(nick, account or None), text, action=action, time=time, clock=clock), origins[source]
+    for number, nick, account, text, action, time, clock, source, reply_to, to_bot in stream(
+        connection, query, lines.c.id
+    ):
+        speaker = Speaker(nick, account or None)
+        yield (
+            Message(speaker, text, action=action, time=time, clock=clock, id=number, reply_to=reply_to, to_bot=to_bot),
+            origins[source],
+        )

@@ -5,7 +5,7 @@ Ids are given out by the one writer at a time, not by the database, so rows can 
 
 from typing import Any
 
-from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, MetaData, SmallInteger, Table, Text
+from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, MetaData, SmallInteger, Table, Text, false
 from sqlalchemy.types import TypeEngine
 
 metadata = MetaData()
@@ -79,8 +79,12 @@ lines = Table(
     _required("action", Boolean),
     _required("digest", Integer),  # finds the line again when a log is imported twice
     _required("text", Text),
+    Column("reply_to", Integer),  # the earlier line of the same brain that it answers
+    Column("to_bot", Boolean, nullable=False, server_default=false()),
     Index("lines_by_speaker", "speaker", "digest"),
 )
+_answers = lines.c.reply_to.is_not(None)
+Index("lines_by_reply", lines.c.reply_to, sqlite_where=_answers, postgresql_where=_answers)
 
 # `count` is the number of bigrams that the word opens. Each brain has the edge as a word, counted once a line.
 words = Table(

@@ -3,6 +3,9 @@
 import sqlalchemy as sa
 from alembic import op
 
+from blether.markov.links import Linker  # type: ignore[import-not-found]  # mypy knows the package as `bot`
+from blether.message import Message, Speaker  # type: ignore[import-not-found]
+
 revision = "0002"
 down_revision = "0001"
 
@@ -11,3 +14,28 @@ def upgrade() -> None:
     op.rename_table("marks", "directives")
     op.rename_table("said", "reply_checksums")
     op.add_column("brains", sa.Column("last_erasure", sa.Integer))
+    _add_links()
+
+
+def _add_links() -> None:
+    """Names that opened a line were cut off, so only order, speakers and the other names show who answered whom."""
+    op.add_column("lines", sa.Column("reply_to", sa.Integer))
+    op.add_column("lines", sa.Column("to_bot", sa.Boolean, nullable=False, server_default=sa.false()))
+    connection, linker, last, current = op.get_bind(), Linker(), (0, 0), 0
+    connection.execute(sa.text("CREATE INDEX lines_by_source ON lines (source, id)"))
+    page = sa.text(
+        "SELECT source, lines.id, nick, text, time FROM lines JOIN speakers ON speakers.id = speaker"
+        " WHERE (source, lines.id) > (:source, :id) ORDER BY source, lines.id LIMIT 20000"
+    )
+    while rows := connection.execute(page, {"source": last[0], "id": last[1]}).all():
+        links, last = [], rows[-1][:2]
+        for source, number, nick, text, time in rows:
+            if source != current:
+                linker, current = Linker(few=3), source  # a busy channel's lines now look as if nobody named anybody
+            if answered := linker.link(Message(Speaker(nick), text, time=time, id=number))[1]:
+                links.append({"id": number, "answered": answered})
+        if links:
+            connection.execute(sa.text("UPDATE lines SET reply_to = :answered WHERE id = :id"), links)
+    op.drop_index("lines_by_source")
+    answers = sa.text("reply_to IS NOT NULL")
+    op.create_index("lines_by_reply", "lines", ["reply_to"], sqlite_where=answers, postgresql_where=answers)

@@ -54,9 +54,9 @@ def test_brains_share_no_words(database):
 
 def test_a_line_comes_back_as_it_went_in(database):
     messages = [
-        Message(Speaker("Ann", "ann"), "waves", action=True, time=2**33),
-        Message(Speaker("bob"), "no date", clock=61),
-        Message(Speaker(""), "Prose has no speaker."),
+        Message(Speaker("Ann", "ann"), "waves", action=True, time=2**33, id=1),
+        Message(Speaker("bob"), "no date", clock=61, id=2, reply_to=1),
+        Message(Speaker(""), "Prose has no speaker.", id=3, to_bot=True),
     ]
     teach(database, messages)
     with database.reading() as connection:

@@ -43,7 +43,7 @@ def test_a_database_of_the_first_format_still_works(tmp_path):
     with Database(str(path)) as database:
         assert verify(database).faults == []
         with database.reading() as connection:
-            assert [message for message, _ in reading.messages(connection, PLACE.brain)] == lines
+            assert [m._replace(id=None, reply_to=None) for m, _ in reading.messages(connection, PLACE.brain)] == lines
             assert reply_checksums.since(connection) == {1: 2**40}
         unwanted = [Message(Speaker("bob"), "erased line", time=1700000060), Message(Speaker("zoe"), "leave me out")]
         assert teach(database, lines + unwanted).skipped == {KNOWN: 4, OPTED_OUT: 1}

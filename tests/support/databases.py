@@ -138,10 +138,12 @@ def model(database):
     brains = {number: name for number, name, _ in rows["brains"]}
     speakers = {number: tuple(speaker) for number, *speaker in rows["speakers"]}
     words = {number: (brains[brain], word) for number, brain, word, _ in rows["words"]}
-    lines = {number: (brains[brain], speakers[who], *rest) for number, brain, who, _, *rest in rows["lines"]}
+    lines = {number: (brains[brain], speakers[who], *rest[:5]) for number, brain, who, _, *rest in rows["lines"]}
+    links = [(lines[number], reply_to and lines[reply_to], to_bot) for number, *_, reply_to, to_bot in rows["lines"]]
     return {
         "speakers": Counter(speakers.values()),
         "lines": Counter(lines.values()),
+        "links": Counter(links),
         "words": Counter((*words[number], uses) for number, _, _, uses in rows["words"]),
         "bigrams": Counter((words[a], words[b], lines[line], position) for a, b, line, position in rows["bigrams"]),
     }

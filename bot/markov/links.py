@@ -1,0 +1,86 @@
+"""Telling which line a line answers, from who is named in it and whose turn it is. No text is held."""
+
+from collections import deque
+from itertools import count
+
+from ..message import Message, fold_name
+
+_NAMED_LINES = 40  # how far back a line that names somebody may reach
+_CALLED_LINES = 12  # how soon somebody who was named must speak, to be answering
+_TURN_SECONDS = 600
+# A channel is quiet while two people have said its last _TURNS lines, or a few who saw no need to name each other.
+_TURNS = 8
+_FEW = 5
+_REMEMBERED = 1000
+_AROUND_A_NAME = "@,.:;!?()，：！？"
+
+_Turn = tuple[int, str | int]  # a line's number in the stream, and its id
+_NEVER: _Turn = (-_NAMED_LINES, 0)
+_streams = count(-1, -1)
+
+
+class Linker:
+    """For one stream of lines. It is shown those that are not learned too, or their answers would go to others."""
+
+    def __init__(self, few: int = _FEW) -> None:
+        self._few, self._first = few, next(_streams) << 40  # so that no id is also another stream's, or a file's own
+        self._count, self._last_naming = 0, -_TURNS
+        self._last: dict[str, dict[str, _Turn]] = {}  # by speaker, then by addressee, who is "" for everyone
+        self._spoke: dict[str, int] = {}
+        self._called: dict[str, _Turn] = {}  # the last line to each nick
+        self._answered: dict[str, str | int] = {}  # what each speaker answered last
+        self._speakers: deque[str] = deque(maxlen=_TURNS)
+        self._previous: tuple[_Turn, str, int | None] = (_NEVER, "", None)  # with its addressee and its time
+
+    def link(self, message: Message, addressee: str = "") -> tuple[str | int, str | int | None]:
+        """A line's id, and that of the line that it answers. `addressee` is the nick that it is known to be said to."""
+        number = self._count = self._count + 1
+        own = self._first + number if message.id is None else message.id
+        if not (speaker := fold_name(message.speaker.nick)) or (message.exported and message.id is not None):
+            return own, message.reply_to
+        if not number % _REMEMBERED:
+            self._prune()
+        named = fold_name(addressee) or self._named_in(message.text, speaker)
+        answered, to = self._answered_by(speaker, named, message.time)
+        if answered is not None:
+            # Somebody's second line in a row goes on from their first.
+            is_first = self._answered.get(speaker) != answered
+            self._answered[speaker], answered = answered, answered if is_first else None
+        turn = number, own
+        self._last.setdefault(speaker, {})[to] = turn
+        self._spoke[speaker] = number
+        if named:
+            self._called[named], self._last_naming = turn, number
+        self._speakers.append(speaker)
+        self._previous = turn, named, message.time
+        return own, answered if message.reply_to is None else message.reply_to
+
+    def _named_in(self, text: str, speaker: str) -> str:
+        """Somebody who has just spoken, and whose nick is the first or the last word."""
+        for word in (text.partition(" ")[0], text.rpartition(" ")[2]):
+            name = fold_name(word.strip(_AROUND_A_NAME))
+            if name in self._spoke and name != speaker and self._count - self._spoke[name] <= _NAMED_LINES:
+                return name
+        return ""
+
+    def _answered_by(self, speaker: str, named: str, time: int | None) -> tuple[str | int | None, str]:
+        """The id of the line that is answered, and to whom this one counts as said."""
+        if named:
+            theirs = self._last.get(named, {}) if named != speaker else {}
+            number, line = max(theirs.get(speaker, _NEVER), theirs.get("", _NEVER))
+            return line if self._count - number <= _NAMED_LINES else None, named
+        number, line = self._called.get(speaker, _NEVER)
+        if number > self._spoke.get(speaker, 0) and self._count - number <= _CALLED_LINES:
+            return line, ""
+        (number, line), to, then = self._previous
+        in_turn = number > 0 and self._speakers[-1] != speaker and not to
+        in_time = time is None or then is None or 0 <= time - then <= _TURN_SECONDS
+        quiet = self._few if self._count - self._last_naming > _TURNS else 2
+        return line if in_turn and in_time and len({*self._speakers, speaker}) <= quiet else None, ""
+
+    def _prune(self) -> None:
+        since = self._count - _NAMED_LINES
+        self._spoke = {nick: number for nick, number in self._spoke.items() if number >= since}
+        self._last = {nick: {k: v for k, v in self._last[nick].items() if v[0] >= since} for nick in self._spoke}
+        self._called = {nick: call for nick, call in self._called.items() if call[0] >= since}
+        self._answered = {nick: line for nick, line in self._answered.items() if nick in self._spoke}
