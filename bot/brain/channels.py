@@ -41,4 +41,6 @@ def default_policy(database: Database, wanted: str | None, settings: Mapping[str
         network = Network.model_validate({**settings, "name": name, "host": "localhost", "channels": [listed]})
     except ValidationError as error:
         raise ConfigError("; ".join(f"{fault['loc'][0]}: {fault['msg']}" for fault in error.errors())) from None
+    if network.min_words > network.max_words:
+        raise ConfigError(f"min_words ({network.min_words}) is above max_words ({network.max_words})")
     return Policy.load(database, network, network.channels[0])
