@@ -28,20 +28,14 @@ def test_the_examples_run_from_a_script_named_bot(script, tmp_path):
 
 
 def test_the_plugin_learns_and_answers(tmp_path, monkeypatch):
-    class Trigger(str):
-        nick, account = "ann", None
-
-    def decorator(*_):
-        return lambda function: function
-
-    plugin = SimpleNamespace(rule=decorator, require_chanmsg=decorator)
-    monkeypatch.setitem(sys.modules, "sopel", SimpleNamespace(plugin=plugin))
+    callbacks = SimpleNamespace(Plugin=object, addressed=lambda *_: "")
+    monkeypatch.setitem(sys.modules, "supybot", SimpleNamespace(callbacks=callbacks))
     monkeypatch.chdir(tmp_path)
     exec(PLUGIN, module := {})
-    replies = []
-    with module["brain"]:
-        for text in ("otters hold hands", "sopel: otters?"):
-            module["talk"](SimpleNamespace(nick="sopel", reply=replies.append), Trigger(text))
+    plugin, replies = module["Class"](), []
+    with plugin.brain:
+        plugin.doPrivmsg(None, SimpleNamespace(channel="#chat", nick="ann", args=("#chat", "otters hold hands")))
+        plugin.invalidCommand(SimpleNamespace(reply=replies.append), None, ["otters?"])
     assert replies == ["otters hold hands"]
 
 

@@ -16,6 +16,12 @@ def quick_retries(monkeypatch):
     monkeypatch.setattr(write_buffer, "_RETRY_SECONDS", 0.01)
 
 
+@pytest.fixture
+def patience():
+    """Short, since the locks here are held until it runs out."""
+    return 0.2
+
+
 @contextmanager
 def locked(chat):
     with closing(sqlite3.connect(chat.database.path)) as other:

@@ -36,6 +36,7 @@ class ListLink:
     def __init__(self, has_accounts):
         self.has_accounts = has_accounts
         self.sent, self.channels, self.present = [], {}, {}
+        self.dropped = set()  # the targets whose whole queue was dropped
 
     def members(self, channel):
         return self.present.setdefault(channel, {})
@@ -50,7 +51,8 @@ class ListLink:
         self.channels = dict(channels)
 
     def drop_queued(self, target, sources=None):
-        """Nothing waits here."""
+        if sources is None:
+            self.dropped.add(target)
 
     def rejoin(self, channel):
         """Nobody is kicked here."""
