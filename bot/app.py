@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from .brain import Database
 from .brain.channels import stored_networks
+from .brain.directives import Directive, Kind
 from .chat import retention
 from .chat.network_bot import NetworkBot
 from .chat.services import Services
@@ -38,6 +39,7 @@ class App:
         """`load` reads the config anew."""
         self._config, self._load, self._rng, self._clock = config, load, rng, clock
         self.networks: dict[str, RunningNetwork] = {}
+        self._renamed: list[Directive] = []
         self._stopping = asyncio.Event()
         self._reloading = asyncio.Lock()
 
@@ -128,6 +130,12 @@ class App:
         self._config = config
         log.setLevel(config.log_level.upper())
         wanted = {network.name: network for network in config.networks}
+        self._renamed = self._renames()
+        for network, channel, _, _, new in self._renamed:
+            old = channel or network
+            log.error("%s: staying away from %s, which was renamed; put %s in the config and reload", network, old, new)
+            if not channel:
+                wanted.pop(network, None)
         for name in self.networks.keys() - wanted:
             self._tasks.create_task(_leave(self.networks.pop(name)))
         for name, settings in wanted.items():
@@ -151,7 +159,18 @@ class App:
         bot: NetworkBot = NetworkBot(settings, client, self.services, self.reload)
         return RunningNetwork(client, bot, self._tasks.create_task(client.run()))
 
+    def _renames(self) -> list[Directive]:
+        """The notices under names that the config still has."""
+        return sorted(
+            notice
+            for network in self._config.networks
+            for notice in self.services.directives[network.name].of(Kind.RENAMED)
+            if not notice.channel or network.listed(notice.channel)
+        )
+
     def _follow_directives(self) -> None:
+        if self._renames() != self._renamed and not self._stopping.is_set():
+            self._apply(self._config)
         for running in self.networks.values():
             running.bot.follow_directives()
 

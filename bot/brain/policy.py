@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Self
 
 from ..config.settings import Channel, Network
+from ..errors import BletherError
 from ..markov.tokens import phrase_pattern, skeleton
 from ..message import fold_name
 from ..store import directives as stored
@@ -25,12 +26,16 @@ class Policy:
         self.blocked = [*channel.block, *(each.subject for each in self.of(Kind.BLOCK))]
         self._blocked = phrase_pattern(self.blocked) if self.blocked else None
         self.quiet_until = max((float(each.value) for each in self.of(Kind.QUIET)), default=0.0)
-        self.learning = channel.learn and not self.of(Kind.NOT_LEARNING)
+        self.renamed = [*directives.of(Kind.RENAMED, ""), *self.of(Kind.RENAMED)]
+        self.learning = channel.learn and not self.of(Kind.NOT_LEARNING) and not self.renamed
 
     @classmethod
     def load(cls, database: Database, network: Network, channel: Channel) -> Self:
         with database.reading() as connection:
-            return cls(network, channel, Directives(stored.load(connection, network=network.name)))
+            policy = cls(network, channel, Directives(stored.load(connection, network=network.name)))
+        for notice in policy.renamed:
+            raise BletherError(f"{notice.channel or notice.network} was renamed to {notice.value}; use that name")
+        return policy
 
     def under(self, directives: Iterable[Directive]) -> "Policy":
         ours = Directives(each for each in directives if each.network == self.network.name)

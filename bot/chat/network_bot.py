@@ -42,7 +42,7 @@ class NetworkBot:
 
         keys = {fold_name(c.name): (c.name, c.key and c.key.get_secret_value()) for c in settings.channels}
         keys |= {each.channel: (each.subject, each.value or None) for each in directives.of(Kind.JOINED)}
-        for parted in directives.of(Kind.PARTED):
+        for parted in (*directives.of(Kind.PARTED), *directives.of(Kind.RENAMED)):
             keys.pop(parted.channel, None)
         before, self.channels = self.channels, {}
         for folded, (name, _) in keys.items():

@@ -21,6 +21,7 @@ class Kind(StrEnum):
     PARTED = "parted"  # a channel of the config
     KICKED = "kicked"  # subject: the bot's nick in its config, since bots may share a database
     LEFT = "left"  # one that was joined from chat, whose lines still expire
+    RENAMED = "renamed"  # left under a network's or channel's old name; value: the new one
 
 
 class Directive(NamedTuple):

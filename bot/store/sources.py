@@ -5,6 +5,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, bindparam, func, insert, select, union
 
 from .bulk import next_id
+from .directives import Kind
 from .tables import brains, directives, lines, sources
 
 
@@ -78,4 +79,5 @@ def places(connection: Connection) -> list[Place]:
 
 def networks(connection: Connection) -> set[str]:
     """The names that lines and directives are filed under, whether or not the config still has them."""
-    return set(connection.scalars(union(select(sources.c.network), select(directives.c.network))))
+    in_use = select(directives.c.network).where(directives.c.kind != Kind.RENAMED)
+    return set(connection.scalars(union(select(sources.c.network), in_use)))

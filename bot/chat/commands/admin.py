@@ -21,7 +21,8 @@ def _join(context: CommandContext) -> str:
     joined = [Directive(context.policy.place.network, fold_name(name), Kind.JOINED, name, key)]
     if not key and (before or context.policy.network.listed(name)):
         joined = list(before)  # with the key that it has
-    context.change(add=joined, remove=[*before, *directives.of(Kind.PARTED, name), *directives.of(Kind.KICKED, name)])
+    away = [each for kind in (Kind.PARTED, Kind.KICKED, Kind.RENAMED) for each in directives.of(kind, name)]
+    context.change(add=joined, remove=[*before, *away])
     context.link.rejoin(name)
     return f"Joining {name}."
 
