@@ -13,6 +13,7 @@ from ..store.duplicates import Deduplicator
 from ..store.learning import Part, learn
 from ..store.sources import Place, Source
 from .deletions import erase_deleted
+from .renaming import forwarding
 
 
 @dataclass
@@ -25,6 +26,10 @@ class Batch:
 
     def __bool__(self) -> bool:
         return bool(self.size or self.directives or self.checksums or self.deletions)
+
+    @property
+    def networks(self) -> set[str]:
+        return {place.network for place in self.lines} | {each.network for each in self.directives}
 
     def add(self, place: Place, message: Message) -> None:
         self.lines[place].append(message)
@@ -71,16 +76,17 @@ def flush(database: Database, batch: Batch, position: Position, run: str, now: i
         stale = directives.revision(connection) != position.revision
         erased_from = forgetting.erased_since(connection, position.revision) if stale else []
         deleted = erase_deleted(connection, batch.deletions)
-        # Apply opt-ins, then lines, then opt-outs, so that accepted lines are not rejected.
-        if lifted := [each for each, is_set in batch.directives.items() if not is_set]:
-            directives.change(connection, remove=lifted)
-        for place, messages in batch.lines.items():
-            ids = line_ids[place] = links.latest(line_ids.get(place, {}), links.LIVE_REACH)
-            outcome = learn(connection, Source(place, True, "", now, run), [Part(Deduplicator(), messages, ids)])
-            learned += len(outcome.learned)
-            skipped += outcome.skipped
-        if added := [each for each, is_set in batch.directives.items() if is_set]:
-            directives.change(connection, add=added)
+        with forwarding(connection, batch.networks):
+            # Apply opt-ins, then lines, then opt-outs, so that accepted lines are not rejected.
+            if lifted := [each for each, is_set in batch.directives.items() if not is_set]:
+                directives.change(connection, remove=lifted)
+            for place, messages in batch.lines.items():
+                ids = line_ids[place] = links.latest(line_ids.get(place, {}), links.LIVE_REACH)
+                outcome = learn(connection, Source(place, True, "", now, run), [Part(Deduplicator(), messages, ids)])
+                learned += len(outcome.learned)
+                skipped += outcome.skipped
+            if added := [each for each, is_set in batch.directives.items() if is_set]:
+                directives.change(connection, add=added)
         if batch.checksums:
             reply_checksums.add(connection, batch.checksums)
 
