@@ -1,12 +1,13 @@
 """The values that every layer passes around. This module knows no other part of the bot."""
 
 import re
-from collections.abc import Mapping, Set
+from collections.abc import Iterable, Mapping, Set
 from typing import NamedTuple, Protocol
 
 NICK_CHARACTER = r"[\w\[\]\\`^{|}-]"
 UNDECODABLE = "\N{REPLACEMENT CHARACTER}"  # stands for bytes that are not valid in their encoding
 
+_FALLBACKS = ("___", "__", "_", "`", "^", "")
 _RFC1459_LOWER = str.maketrans("[]\\~", "{}|^")
 _FORMATTING = re.compile(
     r"\x03(?:[0-9]{1,2}(?:,[0-9]{1,2})?)?"  # colour by number
@@ -25,6 +26,8 @@ class Speaker(NamedTuple):
     bot: bool = False
     operator: bool = False  # of the channel where the line was said
     bridged: bool = False  # a name that a bridge relays, which proves nothing and cannot be written to
+    stay: int = 0  # see `Link.stay`
+    since: int = 0  # lines under a nick are told apart by its latest unproven opt-in or pending erasure
 
 
 class Message(NamedTuple):
@@ -79,6 +82,9 @@ class Link(Protocol):
     def members(self, channel: str) -> Mapping[str, Speaker]:
         """Who is in a channel, by folded nick."""
 
+    def stay(self, nick: str) -> int:
+        """A number for one person's unbroken time in the bot's channels, under any nick. 0 if they are in none."""
+
     def max_text_bytes(self, target: str, action: bool) -> int:
         """How many bytes of text reach others whole in one line."""
 
@@ -110,6 +116,17 @@ class Link(Protocol):
 def fold_name(name: str) -> str:
     """A nick or channel name under the widest case mapping: names that any server equates are equal here."""
     return name.lower() if name.isalnum() else name.lower().translate(_RFC1459_LOWER)
+
+
+def nick_stem(nick: str) -> str:
+    """A folded nick without what a client adds when its own is taken."""
+    nick = fold_name(nick)
+    return next((nick.removesuffix(end) for end in _FALLBACKS if nick.endswith(end)), nick) or nick
+
+
+def with_fallbacks(nicks: Iterable[str]) -> set[str]:
+    """Every nick that has the stem of one of these."""
+    return {stem + end for stem in map(nick_stem, nicks) for end in _FALLBACKS}
 
 
 def strip_formatting(text: str) -> str:

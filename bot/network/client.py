@@ -43,13 +43,16 @@ class Client:
         keep_up: Callable[[], Awaitable[None]] | None = None,
         on_kick: Callable[[str], None] = lambda _: None,
         on_deletion: Callable[[str, Deletion], None] = lambda *_: None,
+        on_nick: Callable[[Speaker, str], None] = lambda *_: None,
+        on_playback: Callable[[str | None, Message], None] = lambda *_: None,
     ) -> None:
         """`keep_up` is awaited before each read, so that the receiver can apply back-pressure."""
         self._settings, self._keep_up = settings, keep_up
         self._log = RedactingLog(settings)
         self._context = Context(
-            on_message, on_invite, self._log, Joins(self._log), rng, clock, on_kick=on_kick, on_deletion=on_deletion
-        )
+            on_message, on_invite, self._log, Joins(self._log), rng, clock,
+            on_kick=on_kick, on_deletion=on_deletion, on_nick=on_nick, on_playback=on_playback,
+        )  # fmt: skip
         self._dialect = _dialect(settings, self._context)
         self._session = self._new_session()
         self._connection: Connection | None = None
@@ -92,6 +95,9 @@ class Client:
 
     def members(self, channel: str) -> Mapping[str, Speaker]:
         return self._session.channels.get(self.fold(channel), {})
+
+    def stay(self, nick: str) -> int:
+        return self._session.stay(nick)
 
     def max_text_bytes(self, target: str, action: bool) -> int:
         return self._session.max_text_bytes(target, action)

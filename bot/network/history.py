@@ -36,8 +36,8 @@ class History:
 
     def handle(self, line: Line) -> None:
         # Keep only the newest stamp: a bouncer replays the server's original greeting, with its old stamps.
-        if "!" not in line.source and (stamp := _stamp(line)) and stamp > self._latest:
-            self._latest, self._skew = stamp, stamp - self._clock()
+        if "!" not in line.source and (when := stamp(line)) and when > self._latest:
+            self._latest, self._skew = when, when - self._clock()
         match line.command, line.params:
             case "batch", [reference, kind, *_] if reference.startswith("+") and len(self._batches) < _MAX_TRACKED:
                 if _HISTORY_BATCH.search(kind) or self.in_batch(line):
@@ -51,7 +51,7 @@ class History:
 
     def joined(self, channel: str, line: Line, now: float) -> None:
         if channel in self._joined or len(self._joined) < _MAX_TRACKED:
-            self._joined[channel] = now, max(self._latest, _stamp(line) or self._clock() + self._skew - _SLACK)
+            self._joined[channel] = now, max(self._latest, stamp(line) or self._clock() + self._skew - _SLACK)
 
     def notice(self, channel: str, line: Line, now: float) -> None:
         """Heed a server that announces playback. Users cannot: their lines have a source with "!" in it."""
@@ -75,15 +75,15 @@ class History:
         if self.in_batch(line):
             return True
         since = channel if channel in self._joined else PRIVATE  # playback may come even before the JOIN
-        if self._just_joined(since, now) and (stamp := _stamp(line)):
-            return stamp < self._joined[since][1]
+        if self._just_joined(since, now) and (when := stamp(line)):
+            return when < self._joined[since][1]
         return now < self._replaying.get(channel, now)
 
     def _just_joined(self, channel: str, now: float) -> bool:
         return channel in self._joined and now < self._joined[channel][0] + _WINDOW
 
 
-def _stamp(line: Line) -> float | None:
+def stamp(line: Line) -> float | None:
     text = line.tags.get("time")
     try:
         return datetime.fromisoformat(text).timestamp() if text else None

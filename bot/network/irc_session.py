@@ -6,7 +6,7 @@ from ..config.settings import Network
 from ..message import UNDECODABLE, Speaker
 from .bouncer import Bouncer
 from .errors import Lost, Refused
-from .history import PRIVATE, History
+from .history import PRIVATE, History, stamp
 from .line import MAX_BYTES, Line
 from .login import Login
 from .mutes import Mutes
@@ -85,6 +85,10 @@ class IrcSession(Session):
         super().reconfigure(settings)
         self.nick.want(settings.nick)
 
+    def stay(self, nick: str) -> int:
+        user = self.roster.user(nick)
+        return user.stay if user else 0
+
     def max_text_bytes(self, target: str, action: bool) -> int:
         me = self.roster.user(self.nick.current)
         address = (me.address if me else "").ljust(_LONGEST_ADDRESS)
@@ -127,6 +131,7 @@ class IrcSession(Session):
             return
         if self._history.is_playback(key, line, now):
             self._context.dropped["history"] += 1
+            self._context.on_playback(name, message._replace(time=int(stamp(line) or self._context.clock())))
         elif UNDECODABLE in nick:  # which could then be any of several people
             self._context.dropped["undecodable"] += 1
         elif self._mutes.covers(key, message.speaker):
@@ -173,6 +178,8 @@ class IrcSession(Session):
                 self._who_queue.add_newcomer(line.nick, channel)
             case "nick" | "quit", _:
                 self.outbox.drop_target(fold(line.nick))  # whoever takes the nick next must not get their answers
+                if line.command == "nick" and line.params and (person := self.roster.renamed(line)):
+                    self._context.on_nick(person, line.nick)
             case "part", [channel, *_] if is_me(line.nick) and fold(channel) in self._parting:
                 self._parting.remove(fold(channel))
             case "part", [channel, *_] if is_me(line.nick):

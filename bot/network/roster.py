@@ -1,6 +1,7 @@
 """Who is in each of the bot's channels. Users are dropped on leaving, so a reused nick inherits no account."""
 
 import re
+import secrets
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 
@@ -33,6 +34,7 @@ class User:
     bot: bool = False
     described: bool = False  # WHO would add nothing
     modes: dict[str, str] = field(default_factory=dict)  # status modes, by folded channel
+    stay: int = field(default_factory=lambda: secrets.randbits(62) + 1)
 
     def describe(self, address: str, account: str | None, name: str) -> None:
         self.address, self.account, self.bot = address, account, name.startswith(_BOT_NAME)
@@ -95,6 +97,13 @@ class Roster:
         account = line.tags.get("account") if "account-tag" in self._capabilities else self._account(user)
         bot = user.bot or not _BOT_TAGS.isdisjoint(line.tags) or bool(_SERVICE.fullmatch(nick))
         return Speaker(nick, account, line.source, bot, self._is_operator(user, channel))
+
+    def renamed(self, line: Line) -> Speaker | None:
+        """Who a NICK line is from, once it has been handled."""
+        if not (user := self.user(line.params[0])) or self._is_me(user.nick):
+            return None
+        mask = f"{user.nick}!{line.source.partition('!')[2]}"
+        return Speaker(user.nick, line.tags.get("account") or self._account(user), mask)
 
     def handle(self, line: Line) -> None:
         match line.command, line.params:

@@ -34,6 +34,8 @@ class Context:
     dropped: Counter[str] = field(default_factory=Counter)
     on_kick: Callable[[str], None] = lambda _: None
     on_deletion: Callable[[str, Deletion], None] = lambda *_: None
+    on_nick: Callable[[Speaker, str], None] = lambda *_: None  # given somebody as they are now, and their old nick
+    on_playback: Callable[[str | None, Message], None] = lambda *_: None
 
 
 class Session(ABC):
@@ -84,6 +86,9 @@ class Session(ABC):
     @abstractmethod
     def _do_due(self, now: float) -> None:
         """Whatever depends on the time alone, such as joining."""
+
+    def stay(self, nick: str) -> int:
+        return 0
 
     def reconfigure(self, settings: Network) -> None:
         self._settings = settings

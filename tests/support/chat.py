@@ -1,6 +1,7 @@
 """The chat layer on a real database, with a list in place of the network."""
 
 import asyncio
+from itertools import count
 from pathlib import Path
 from random import Random
 
@@ -32,14 +33,19 @@ class ListLink:
     nick = "blether"
     has_private_messages = True
     fold = staticmethod(fold_name)
+    _numbers = count(1)
 
     def __init__(self, has_accounts):
         self.has_accounts = has_accounts
         self.sent, self.channels, self.present = [], {}, {}
+        self.stays = {}  # everybody is taken to be here
         self.dropped = set()  # the targets whose whole queue was dropped
 
     def members(self, channel):
         return self.present.setdefault(channel, {})
+
+    def stay(self, nick):
+        return self.stays.setdefault(fold_name(nick), next(self._numbers))
 
     def max_text_bytes(self, target, action):
         return 400
@@ -81,6 +87,17 @@ class Chat:
 
     def enter(self, *speakers, channel="#chat"):
         self.link.members(channel).update((fold_name(speaker.nick), speaker) for speaker in speakers)
+
+    def leave(self, speaker):
+        """Whoever has the nick next is somebody else."""
+        self.link.stays.pop(fold_name(speaker.nick), None)
+
+    def rename(self, speaker, nick):
+        self.link.stays[fold_name(nick)] = self.link.stay(speaker.nick)
+        self.link.stays[fold_name(speaker.nick)] = 0
+        renamed = speaker._replace(nick=nick, mask=speaker.mask.replace(speaker.nick, nick, 1))
+        self.bot.renamed(renamed, speaker.nick)
+        return renamed
 
     def say(self, speaker, *texts, channel="#chat"):
         """Lines that arrive in one read. Gives the bot's answers; a channel of None is private."""
