@@ -14,6 +14,7 @@ from .policy import Policy
 from .sensitive import NAMES_A_SECRET, looks_secret
 
 MAX_CHARACTERS = 1000
+_MAX_WALK = 10_000  # a walk through another bot's brain may join parts of several lines
 
 _SPEAKERS = 400  # the last this many, or up to twice that, are taken to be around
 _REPEAT_LINES = 500  # the same for lines
@@ -22,13 +23,18 @@ _REPEATS = 2  # copies that are learned
 _DISTINCTIVE = 20  # characters from which a line is a repeat whoever says it
 
 _NICK = f"{NICK_CHARACTER}+"
-_ADDRESS = re.compile(rf"@({_NICK})(?:[:,]\s*|\s+|$)|({_NICK}) ?[:,](?:\s+|$|(?=\w))")
+_ADDRESS = re.compile(rf"@({_NICK}(?:\.{_NICK})*)(?:[:,]\s*|\s+|$)|({_NICK}) ?[:,](?:\s+|$|(?=\w))")
 _PLAIN_ADDRESS = re.compile(rf"(?![\d-]){_NICK}:\s+", re.ASCII)
 # Among them the words that open a secret, which is only known as one if they stay.
 _LABEL = re.compile(
     r"note|error|warning|edit|update|ps|btw|fyi|example|eg|question|answer|q|d|re|tip|hint|todo|usage|also|so|ok"
     rf"|\S*(?:{NAMES_A_SECRET}|[-_i]key|nickserv)",
     re.IGNORECASE,
+)
+# After `@`, these are a bot's commands. Any other word is somebody's name, if more follows it.
+_AT_COMMAND = re.compile(
+    r"seen|help|list|karma|tell|later|weather|wz?|quote|grab|g|google|wiki|define|dict|calc|time|ping|load|reload|config"
+    r"|(?:de)?op|(?:de)?voice|kick|k?ban|unban|login|identify|register|whoami|learn|forget|roll|bug|more|pl|type|hoogle"
 )
 _COMMAND = re.compile(
     r"""!\s?\w | [.~?%$@][a-z][\w-]*(?:\s|$) | [;:][a-z]{3,}(?:\s|$) | s/[^/]+/
@@ -70,6 +76,15 @@ def learned_forms(text: str) -> list[str]:
     return forms
 
 
+def relayed(message: Message) -> Message:
+    """A bridge's line as that of the person whom it relays, or else as a bot's."""
+    speech = _RELAYED.fullmatch(message.text)
+    match = speech or _RELAYED_ACTION.fullmatch(message.text)
+    if not match or not (name := _as_nick(match[1])):
+        return message._replace(speaker=message.speaker._replace(bot=True))
+    return message._replace(speaker=Speaker(name, bridged=True), text=match[2], action=message.action or not speech)
+
+
 class InputFilter:
     """For one stream of lines, since the earlier ones show who is around, what is a repeat and what is answered."""
 
@@ -97,17 +112,11 @@ class InputFilter:
         self._own_paste = re.compile(rf"<\s?[@+%~&]?{own}>", re.IGNORECASE)
 
     def attribute(self, message: Message) -> Message:
-        """A bridge's line as that of the person whom it relays."""
+        """The message under its true speaker, if it came through one of the `bridges`."""
         bridges = self._policy.bridges
         if not bridges.patterns or message.exported or message.speaker not in bridges:
             return message
-        relayed = _RELAYED.fullmatch(message.text)
-        match = relayed or _RELAYED_ACTION.fullmatch(message.text)
-        if not match or not (name := _as_nick(match[1])):
-            return message._replace(speaker=message.speaker._replace(bot=True))
-        return message._replace(
-            speaker=Speaker(name, bridged=True), text=match[2], action=message.action or not relayed
-        )
+        return relayed(message)
 
     def screen(self, message: Message) -> Message | Reason:
         """The line as it is to be learned, or why it is not."""
@@ -133,7 +142,7 @@ class InputFilter:
             refusal = self._meet(speaker)
         if refusal:
             return refusal
-        if len(text) > MAX_CHARACTERS:
+        if len(text) > MAX_CHARACTERS and (len(text) > _MAX_WALK or not message.exported or speaker.nick):
             return Reason.TOO_LONG
         if UNDECODABLE in message.text and not message.exported:
             return Reason.UNDECODABLE
@@ -157,10 +166,11 @@ class InputFilter:
         if max(len(self._verdicts), len(self._around)) >= _SPEAKERS:
             self._verdicts, self._around, self._around_before = {}, {}, self._around
         self._around[fold_name(speaker.nick)] = speaker
-        verdict = self._verdicts[speaker] = self._refusal(speaker)
+        verdict = self._verdicts[speaker] = self.refusal(speaker)
         return verdict
 
-    def _refusal(self, speaker: Speaker) -> Reason | None:
+    def refusal(self, speaker: Speaker) -> Reason | None:
+        """Why nothing that this speaker says is learned."""
         if self._own_nick.fullmatch(speaker.nick):
             return Reason.OWN
         if speaker.bot:
@@ -181,11 +191,19 @@ class InputFilter:
             if not is_learned_from and not self._own_nick.fullmatch(name):
                 if self._is_bot(addressee or Speaker(name)):
                     return text, True, first or name
-                # `word: ` is a nick unless it is a label; in any other form it is a word unless it is somebody's nick.
-                if not addressee and (_LABEL.fullmatch(name) or not _PLAIN_ADDRESS.fullmatch(match[0])):
+                if not addressee and not self._names_a_stranger(match):
                     break
             text, first = text[match.end() :], first or name
         return text, is_command(text, self._policy.settings.prefix), first
+
+    def _names_a_stranger(self, address: re.Match[str]) -> bool:
+        """`word: ` and `@word text` name somebody unless the word is a label or a command; `word, ` does not."""
+        if _LABEL.fullmatch(address[1] or address[2]):
+            return False
+        if address[2]:
+            return bool(_PLAIN_ADDRESS.fullmatch(address[0]))
+        is_alone = address.end() == len(address.string)
+        return not (is_alone or self._policy.settings.prefix == "@" or _AT_COMMAND.fullmatch(address[1]))
 
     def _is_bot(self, speaker: Speaker) -> bool:
         return (speaker.bot and speaker not in self._policy.bridges) or speaker in self._policy.ignored

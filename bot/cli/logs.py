@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 _TALKERS = 5
 _REFUSALS = 10
+_NAMED = 3
 
 
 @click.command("import")
@@ -34,10 +35,11 @@ _REFUSALS = 10
 @click.option("--pattern", metavar="REGEX", help="A line's shape, with groups named nick, text, time and action.")
 @click.option("--encoding", default="utf-8", show_default=True, metavar="NAME", help="The files' text encoding.")
 @click.option("--date-order", type=click.Choice(DATE_ORDERS), help="How to read a date such as 03/04/21.")
+@click.option("--from", "from_channel", metavar="[NETWORK/]#NAME", help="The channel to take, if a file has several.")
 @channel_option
 @config_option
-def import_(files: tuple[str, ...], preview: bool, channel: str | None, config: str | None, **options: str) -> None:
-    """Learn from logs, text or an export: files, folders, or - for standard input."""
+def import_(files: tuple[str, ...], preview: bool, channel: str | None, config: str | None, **options: Any) -> None:
+    """Learn from logs, exports, other bots' brains or text: files, folders, or - for standard input."""
     gc.set_threshold(100_000)  # this makes many small objects and no cycles, so frequent collections only cost time
     from tempfile import TemporaryDirectory
 
@@ -55,7 +57,10 @@ def import_(files: tuple[str, ...], preview: bool, channel: str | None, config: 
             location = f"{stack.enter_context(TemporaryDirectory())}/empty.db"
         database = stack.enter_context(Database(location))
         brain = Brain(database, pick(database, settings, channel, one_network=True))
-        logs = find_logs(files, brain.policy.settings.name)
+        passed_over: list[str] = []
+        logs = find_logs(files, brain.policy.settings.name, passed_over)
+        if passed_over:
+            click.echo(f"Not logs, so left out: {_some(passed_over)}", err=preview)
         importer = Importer(brain, logs, reading)
         if preview:
             for message, skipped in importer.preview():
@@ -101,24 +106,33 @@ def _summarise(summary: Summary, brain: str) -> None:
     if talkers := [entry for entry in summary.talkers.most_common(_TALKERS + 1) if entry[0]][:_TALKERS]:
         click.echo()
         print_table(["most talkative", "lines"], talkers)
-    if advice := _encoding_advice(summary):
-        click.echo(f"\n{advice}")
+    for note in _notes(summary):
+        click.echo(f"\n{note}")
 
 
 def _note_unread(summary: Summary) -> None:
     if count := summary.skipped[NOT_UNDERSTOOD]:
         click.echo(f"Not shown: {counted(count, 'line')} whose shape is not understood.", err=True)
-    if advice := _encoding_advice(summary):
-        click.echo(advice, err=True)
+    for note in _notes(summary):
+        click.echo(note, err=True)
 
 
-def _encoding_advice(summary: Summary) -> str | None:
-    if not (count := summary.skipped[UNDECODABLE]):
-        return None
-    return (
-        f"{counted(count, 'line')} did not decode. If the whole file is in another encoding, such as cp1252, "
-        "import it again with --encoding; if it mixes two, that would garble the rest."
-    )
+def _notes(summary: Summary) -> Iterator[str]:
+    if summary.bridges:
+        yield (
+            f"Taken for a bridge: {_some([nick for nick, _ in summary.bridges.most_common()])}. "
+            f"{counted(summary.bridges.total(), 'relayed line')} went under the names of those who wrote them. "
+            "List a bridge under `bridges` for live chat too, or under `ignore` to leave its lines out."
+        )
+    if count := summary.skipped[UNDECODABLE]:
+        yield (
+            f"{counted(count, 'line')} did not decode. If the whole file is in another encoding, such as cp1252 or "
+            "iso2022_jp, import it again with --encoding; if it mixes two, that would garble the rest."
+        )
+
+
+def _some(names: Sequence[str]) -> str:
+    return ", ".join(names[:_NAMED]) + (f" and {len(names) - _NAMED:,} more" if names[_NAMED:] else "")
 
 
 @click.command()

@@ -13,6 +13,7 @@ from ..logs.files import LogFile
 from ..logs.options import Options
 from ..logs.reader import read
 from ..message import Message
+from .bridges import Bridges
 from .writer import Stored, Writer
 
 # In bytes. A small batch gets the writer started; large ones are faster, up to what a running bot should wait for.
@@ -31,14 +32,17 @@ class Summary:
     learned: int = 0
     talkers: Counter[str] = field(default_factory=Counter)  # lines by nick
     skipped: Counter[str] = field(default_factory=Counter)  # lines by reason
+    bridges: Counter[str] = field(default_factory=Counter)  # relayed lines by the bridge's nick
     refusals: list[str] = field(default_factory=list)
 
 
 class Importer:
     def __init__(self, brain: Brain, logs: Sequence[LogFile], options: Options) -> None:
         name = logs[0].name + (f" and {len(logs) - 1} more" if logs[1:] else "")
-        self._import, self._logs, self._options = Import(brain, name), logs, options
+        self._import, self._logs = Import(brain, name), logs
+        self._options = options._replace(target=(brain.policy.network.name, brain.policy.settings.name))
         self.summary = Summary()
+        self._bridges = Bridges(self.summary.bridges)
 
     def preview(self) -> Iterator[tuple[Message, str | None]]:
         """Each line as it was read, and why it would not be learned."""
@@ -79,9 +83,10 @@ class Importer:
 
     def _screen(self, log: LogFile) -> Iterator[Sequence[Verdict]]:
         input_filter = self._import.input_filter()
-        messages = map(input_filter.attribute, self._read(log))
-        while verdicts := [(message, input_filter.screen(message)) for message in islice(messages, _STEP)]:
-            yield verdicts
+        messages = self._read(log)
+        while some := list(islice(messages, _STEP)):
+            some = self._bridges.attribute(some, input_filter.refusal)
+            yield [(message, input_filter.screen(message)) for message in map(input_filter.attribute, some)]
 
     def _read(self, log: LogFile) -> Iterator[Message]:
         """A file that cannot be read to its end is noted. What came before counts, and so do the other files."""

@@ -2,9 +2,10 @@
 
 import multiprocessing
 import signal
+import threading
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from itertools import repeat
 from multiprocessing.connection import Connection as Pipe
 from typing import Any, NamedTuple, Self
@@ -25,47 +26,92 @@ class _Batch(NamedTuple):
     corpus: Corpus
 
 
+class _Interrupts:
+    """Ctrl-C, put off while a batch is handed over or counted, so that the summary is true however often it comes."""
+
+    def __init__(self) -> None:
+        self._held = self.pending = False
+        is_main = threading.current_thread() is threading.main_thread()
+        self._applies = is_main and signal.getsignal(signal.SIGINT) is signal.default_int_handler
+
+    def catch(self) -> None:
+        if self._applies:
+            signal.signal(signal.SIGINT, self._on_signal)
+
+    def hold(self) -> None:
+        self._held = True
+
+    def release(self) -> None:
+        self._held = False
+        if self.pending:
+            self._on_signal()
+
+    def restore(self) -> None:
+        if self._applies:
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+        self.release()
+
+    def _on_signal(self, *_: object) -> None:
+        self.pending = self._held
+        if not self._held:
+            self._held = True  # for the cleaning up that follows
+            raise KeyboardInterrupt
+
+
 class Writer:
     """The process ends when its pipe closes, so it cannot outlive an import that is killed by more than a batch."""
 
     def __init__(self, target: Import, on_stored: Callable[[Stored], None]) -> None:
         self._import, self._on_stored = target, on_stored
         self._busy = False
+        self._interrupts = _Interrupts()
 
     def __enter__(self) -> Self:
         self._import.database.close()  # no connection may be carried across a fork; each side opens new ones
         self._pipe, theirs = multiprocessing.Pipe()
         self._process = multiprocessing.get_context("fork").Process(target=self._serve, args=(theirs,))
+        self._interrupts.catch()
         self._process.start()
         theirs.close()
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._interrupts.hold()
         try:
             self._collect()
         finally:
             self._pipe.close()
             self._process.join()
+            self._interrupts.restore()
 
     def store(self, files: Mapping[int, Sequence[Message]]) -> None:
         """Hand over some messages, by the number of their file, once the last batch is stored."""
         columns = {number: list(zip(*messages, strict=True)) for number, messages in files.items() if messages}
         batch = _Batch(columns, encode(message.text for messages in files.values() for message in messages))
+        self._interrupts.hold()
         self._collect()
-        self._pipe.send(batch)
-        self._busy = True
+        if not self._interrupts.pending:
+            with self._noticing_death():
+                self._pipe.send(batch)
+            self._busy = True
+        self._interrupts.release()
 
     def _collect(self) -> None:
         if not self._busy:
             return
-        try:
-            outcome = self._pipe.recv()
-        except EOFError:
-            outcome = StoreError("the process that stores the lines has died; import again to add the rest")
         self._busy = False
+        with self._noticing_death():
+            outcome = self._pipe.recv()
         if isinstance(outcome, StoreError):
             raise outcome
         self._on_stored(outcome)
+
+    @contextmanager
+    def _noticing_death(self) -> Iterator[None]:
+        try:
+            yield
+        except (EOFError, OSError):
+            raise StoreError("the process that stores the lines has died; import again to add the rest") from None
 
     def _serve(self, pipe: Pipe) -> None:
         self._pipe.close()

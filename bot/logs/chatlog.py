@@ -8,33 +8,47 @@ from functools import lru_cache
 from ..errors import LogError
 from ..message import Message, Speaker, strip_formatting
 from .dates import Stamp, parse_stamp
-from .events import HEADER, MODES, classify, is_event
+from .events import HEADER, MODES, classify, is_event, shows_translation
+from .fields import LONGEST, LONGEST_NAME, as_nick
+from .insertions import REPLAY_STAMP, without_marks, without_placeholders
 from .options import EMPTY, EVENT, NOT_UNDERSTOOD
 from .shapes import NO_BREAK_SPACE, Shape, split_stamp
 from .timeline import Timeline
 
-_WHO = re.compile(rf"[{MODES}$ ]*+([^\s!:@,*][^!:@,]{{0,63}}?)(?:(![^\s@]+@\S+)|(?::(?![@%+]#)|@|/[#&])\S+)?\s*")
+_WHO = re.compile(
+    rf"(?:#[^\s:]++(?::\*\.\w+)?:)?[{MODES}$ ]*+(?:([^\s!:@,*][^!:@,]{{0,63}}?)"
+    r"(?:(![^\s@]+@\S+)|(?::(?![@%+]#)|@|/[#&])\S+)?\s*|(?!.*:[@%+]#)([^\s*].{0,63}))"
+)
 _CTCP = re.compile(r"\x01([A-Z]+) ?")
+_PLAYBACK = re.compile(r"\*\*\*\S{0,40}\s+(?:(Buffer Playback)|Playback Complete)")  # ZNC's
+_OWN_LINE = re.compile(r">(#[^\s<>]{1,100}:[^\s<>]{1,64})< (.+)")  # Tiarra's
+_KNOWN_NICKS = 10_000
 
 
 @lru_cache(maxsize=16384)
 def _speaker(written: str) -> Speaker | None:
-    """Who `@nick`, `nick!user@host` or `nick:#channel` is. What `nick:@#channel` said was for operators alone."""
-    match = _WHO.fullmatch(written.replace("] ", "]"))  # the Ubuntu archive puts a space after every ]
-    if not match:
+    """Who `@nick`, `nick!user@host`, `nick:#channel` or `#channel:nick` is. `nick:@#channel` spoke only to ops."""
+    match = _WHO.fullmatch(written.replace("] ", "]").replace("~\u202f", ""))  # as the Ubuntu archive and WhatsApp add
+    if not match or not (nick := as_nick(match[1] or match[3])):
         return None
-    nick = "_".join(match[1].split())  # other kinds of chat have names with spaces
     return Speaker(nick, mask=nick + match[2] if match[2] else "")
 
 
 def messages(lines: Iterable[str], shape: Shape, timeline: Timeline, skipped: Counter[str]) -> Iterator[Message]:
-    """What was said in a log of this shape. This loop sets the speed of reading."""
+    """What people typed in a log of this shape."""
+    return (without_marks if shape.is_irc else without_placeholders)(_logged(lines, shape, timeline, skipped), skipped)
+
+
+def _logged(lines: Iterable[str], shape: Shape, timeline: Timeline, skipped: Counter[str]) -> Iterator[Message]:
+    """This loop sets the speed of reading."""
     match_speech, match_other = shape.speech.match, shape.other_speech.match
     new = tuple.__new__  # twice as fast as calling Message
     last_stamp: str | None = ""
     time = clock = None
+    has_actions, replaying = shape.has_actions, False
+    bracketed: set[str] = set()  # speakers such as [kip]; of any other, `* [kip] text` is a line of a WHOIS
     for raw in lines:
-        line = (raw if raw.isprintable() else strip_formatting(raw)).rstrip()
+        line = (raw if raw.isprintable() else strip_formatting(raw)).rstrip()[:LONGEST]
         match = match_speech(line) or match_other(line)
         if not match and NO_BREAK_SPACE in line:
             line = line.replace(NO_BREAK_SPACE, " ")
@@ -44,19 +58,32 @@ def messages(lines: Iterable[str], shape: Shape, timeline: Timeline, skipped: Co
             if stamp != last_stamp:
                 last_stamp, (time, clock) = stamp, timeline.place(stamp)
             speaker = _speaker(who)
-            if speaker and text and "\x01" not in raw:
+            if speaker and text and "\x01" not in raw and not replaying and who[-1] != "]":
                 yield new(Message, (speaker, text, False, time, clock, False, None, None, "", False))
                 continue
             found = _unusual_speech(raw, Message(speaker, text, False, time, clock)) if speaker else NOT_UNDERSTOOD
+            if speaker and speaker.nick[0] == "[" and len(bracketed) < _KNOWN_NICKS:
+                bracketed.add(speaker.nick)
         elif line:
-            last_stamp, found = "", _other(line, timeline)
-            found = found if shape.has_actions or isinstance(found, str) else EVENT
+            stamp, body = split_stamp(line)
+            last_stamp, found = "", _other(stamp, body, timeline)
+            has_actions = has_actions and not shows_translation(body)
+            if not isinstance(found, str) and found.action:
+                nick = found.speaker.nick
+                if not has_actions or (nick[0] + nick[-1] == "[]" and nick not in bracketed):
+                    found = EVENT
         else:
             continue
         if isinstance(found, str):
+            if playback := _PLAYBACK.search(line):
+                found, replaying = EVENT, bool(playback[1])
             skipped[found] += 1
-        else:
+        elif not replaying:
             yield found
+        elif text := REPLAY_STAMP.sub("", found.text, count=1):
+            yield found._replace(text=text)
+        else:
+            skipped[EMPTY] += 1
 
 
 def _unusual_speech(raw: str, message: Message) -> Message | str:
@@ -69,9 +96,10 @@ def _unusual_speech(raw: str, message: Message) -> Message | str:
     return message if message.text else EMPTY
 
 
-def _other(line: str, timeline: Timeline) -> Message | str:
-    stamp, body = split_stamp(line)
+def _other(stamp: str | None, body: str, timeline: Timeline) -> Message | str:
     when = timeline.place(stamp)
+    if (own := _OWN_LINE.match(body)) and (speaker := _speaker(own[1])):
+        return Message(speaker, own[2], False, *when)
     found = classify(body) if body else EVENT
     if isinstance(found, str):
         if header := HEADER.match(body):
@@ -99,11 +127,11 @@ def matching(
     lines: Iterable[str], pattern: re.Pattern[str], timeline: Timeline, skipped: Counter[str]
 ) -> Iterator[Message]:
     """What was said in the lines that an operator's pattern matches. Other lines can still give the date."""
-    for line in filter(None, (strip_formatting(raw).rstrip() for raw in lines)):
+    for line in filter(None, (strip_formatting(raw).rstrip()[:LONGEST] for raw in lines)):
         if match := pattern.match(line):
             found = _from_groups(match.groupdict(""), timeline)
         else:
-            other = _other(line, timeline)
+            other = _other(*split_stamp(line), timeline)
             found = other if isinstance(other, str) else NOT_UNDERSTOOD
         if isinstance(found, str):
             skipped[found] += 1
@@ -116,7 +144,7 @@ def _from_groups(groups: dict[str, str], timeline: Timeline) -> Message | str:
     if stamp and parse_stamp(stamp) == Stamp():
         raise LogError(f"the time group of --pattern caught {stamp[:80]!r}, which is neither a date nor a time")
     when = timeline.place(stamp)
-    speaker = _speaker(groups["nick"])
+    speaker = _speaker(groups["nick"][:LONGEST_NAME])
     if not speaker:
         return NOT_UNDERSTOOD
     if action and is_event(f"{speaker.nick} {text}"):

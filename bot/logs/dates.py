@@ -33,7 +33,7 @@ _DATE = (
 )
 _CLOCK = (
     r"\d\d?(?::\d\d?(?:[:.]\d\d?(?:[.,:]\d{1,9})?)?|\.\d\d(?:\.\d\d|(?=[\])]| +[<*-]))|h\d\d)"
-    r"(?:\s?[AaPp]\.?[Mm]\b\.?|[ap]\b)?(?: ?(?:Z|UTC|GMT|MSK|[A-Z]{1,3}[SDE]T)\b(?![:>]))?(?: ?[+-]\d\d:?\d\d)?"
+    r"(?:\s?[AaPp](?:\.\s?)?[Mm]\b\.?|[ap]\b)?(?: ?(?:Z|UTC|GMT|MSK|[A-Z]{1,3}[SDE]T)\b(?![:>]))?(?: ?[+-]\d\d:?\d\d)?"
     r"(?:(?: [^\W\d_]++){1,5}(?=\])| [+-]\d\d(?=\]))?"  # a time zone as Qt writes it
 )
 # Any other run of digits and marks, where what follows it shows that it is a timestamp.
@@ -43,7 +43,7 @@ _ODD_STAMP = (
 # The commonest forms come first, and are settled without trying the rest.
 STAMP = (
     r"(?>\[\d\d:\d\d\](?= [< ])"
-    rf"|[\[(<{{]?(?:(?:(?:{_DATE})(?:\] ?\[| - | at |[ \tT_@|:-] ?))?{_CLOCK}"
+    rf"|[\[(<{{]?(?:(?:(?:{_DATE})(?:\]? ?\[| - | at | um | à | a las |[ \tT_@|:-] ?))?{_CLOCK}"
     rf"(?:(?:\] ?\[| )(?:\d{{4}}|{_NUMERIC}|\d\d?-\w{{3}}-\d{{4}})(?=[\]\s]))?"
     rf"|\d{{9,14}}(?:\.\d+)?|\d{{8}}T\d{{6}}Z?|(?<=\[)(?:\d{{4}}|\d{{6}}|{_NUMERIC})(?=\])|{_NUMERIC}(?=\t| +[<*-]))"
     rf"[\])>}}]?(?![^\s<*|│:])(?![-\d.:/ ]*\d[\])]? [<*])|{_ODD_STAMP})"
@@ -53,7 +53,7 @@ _EPOCH = re.compile(r"\W?(\d{9,10})(?:\d{3}|\.\d+)?\W?")
 _COMPACT = re.compile(r"\W?(\d{8})?[T _-]?(\d\d)(\d\d)(\d\d)?(Z)?\W?")
 _TIME_OF_DAY = re.compile(
     r"(?<![\d/])(\d\d?)(?:[:h]|(?<![\d.]\.\d\d)(?<!\.\d)\.(?=\d\d(?:\.\d\d)?(?:\s?[ap]m)?\W?$))(\d\d?)(?![\d/])"
-    r"(?:[:.](\d\d?)(?:[.,]\d+)?)?(?:\s?([ap])(?:\.?m)?\b\.?)?(?: ?(z|utc|gmt)\b)?(?: ?([+-])(\d\d):?(\d\d))?"
+    r"(?:[:.](\d\d?)(?:[.,]\d+)?)?(?:\s?([ap])(?:(?:\.\s?)?m)?\b\.?)?(?: ?(z|utc|gmt)\b)?(?: ?([+-])(\d\d):?(\d\d))?"
 )
 _YEAR_FIRST = re.compile(
     r"(?<!\d)((?:19|20)\d\d)([-/._]?)(\d\d|(?<=\D)\d)\2(\d\d|(?<=\D)\d)(?!\d|\.(?:19|20)\d\d(?!\d))"

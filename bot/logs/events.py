@@ -5,6 +5,7 @@ An event's wording is matched to its end: `has joined #tea` is an event, and `ha
 """
 
 import re
+from collections.abc import Sequence
 
 from .options import EVENT, NOT_UNDERSTOOD, NOTICE
 
@@ -46,6 +47,9 @@ _AFTER_A_NICK = (
     r"(?:has )?changed (?:their )?host(?:name)?(?::| to | from )|is (?:now )?(?:logged in|authenticated) as \S+$",
     r"is (?:already in use|erroneous)\. Retrying|(?:added to|deleted from|users in) (?:notify|ignore) list",
     r"has (?:offered|requested to resume) '|is now your (?:hidden|displayed) host",
+    # A WHOIS.
+    r"is \S{1,64}@\S{1,255} [*(]|End of /?WHOIS|has been idle \d|on (?:[~&@%+]?#\S* ?)++$|using [\w-]++\.\S+ "
+    r"|is (?:a registered nick|an IRC [Oo]perator|a Network Service|using a secure connection|connecting from \S+@)",
 )
 _FROM_THE_CLIENT = (
     r"Now talking (?:in|on) |Topic (?:is|for|set|changed|\(#)\b|Set by \S+ on |Users on #|Loaded log from",
@@ -55,7 +59,6 @@ _FROM_THE_CLIENT = (
     r"Channel (?:[#&]|modes?\b|created|synchronized)|Mode [#&]|mode/|\.\.\[topic/|[#&]\S+ (?:mode|:)|[#&]\S+: mode",
     r"You(?:r|'re|'ve)? |(?:Cannot|Unable to) (?:join|send|connect|resolve)|Received (?:a |')|DCC |Offering '",
     r"(?:No p|P)ing reply |Stopped previous |Unknown host|Nickname is |Found your IP|MOTD |End of |Welcome to ",
-    r"\[\S+\] (?:is away \(|idle \d|End of WHOIS|Real Host|is using |is connecting |[@+]?#|\S+\.\S+ :)",  # a WHOIS
 )
 _ABOUT_A_NICK = rf"(?:\S++|{_ARCHIVE_NICK}) ++(?:{'|'.join(_AFTER_A_NICK)})"
 _EVENT = re.compile(rf"{'|'.join(_FROM_THE_CLIENT)}|{_ABOUT_A_NICK}")
@@ -68,7 +71,16 @@ MARKED = re.compile(
 )
 _IN_ENGLISH = r"(?i:has |is |join|left|part|quit|invite|[-:\[(]|$)"
 # A client that stars its events, and words them in a language other than English.
-TRANSLATED_EVENT = re.compile(rf"\*\s+\S+ {_USER_AT_HOST}\s*+(?!{_IN_ENGLISH})")
+_TRANSLATED_JOIN = re.compile(rf"\*\s+\S+ {_USER_AT_HOST}\s*+(?!{_IN_ENGLISH})")
+_TRANSLATED_RENAME = re.compile(
+    r"\*\s+\S+ (?:heißt jetzt|ist jetzt bekannt als|és conegut com a|er n[uå] (?:kendt|kjent) som|är nu känd som"
+    r"|(?:ahora es|es ahora) conocido como|est (?:maintenant|désormais) connu sous le nom de|è ora conosciuto come"
+    r"|jest (?:znany teraz|teraz znany) jako|agora é|mudou de apelido para|is nu bekend als|теперь известен как"
+    r"|τώρα είναι ως|sekarang namanya adalah|dabar žinomos kaip|tani njihet si|је сада познат као|je sada poznat kao"
+    r"|artık bu şekilde biliniyor|改名为|mostantól a(?= \S+ néven)) \S+(?: néven ismert)?$|\*\s+\S+님의 대화명은 "
+)
+_TRANSLATED_HEADER = re.compile(r"\*{4} (?!(?:BEGIN|ENDING) LOGGING).{0,80}\d:\d\d:\d\d \d{4}")
+_ABOUT_A_CHANNEL = re.compile(r"\*\s+.{0,60} #\w")
 _EVENT_MARK = re.compile(
     rf"{_MARK}(?:\s|$)|{TAB_LABEL}|{LABEL}: |[^\w\s]{{1,4}} *\t|<?\*(?:\*\*|buffextras|status)[>\t]"
     r"|<(\S+)> \1 has (?:joined|left) [#&]"  # the W3C's logs
@@ -96,6 +108,22 @@ def classify(body: str) -> str | tuple[str, str]:
     if not body.startswith("-!-") and _NOTICE.match(body):
         return NOTICE
     return EVENT if _EVENT_MARK.match(body) or is_event(body) else NOT_UNDERSTOOD
+
+
+def is_translated(starred: Sequence[str]) -> bool:
+    """Whether the client words its events in a language other than English. `starred` are lines less their stamps."""
+    if any(map(shows_translation, starred)):
+        return True
+    # A session opens with the client's words on the channel, and an English client's are known.
+    marked = [body for body in starred if body.startswith(("* ", "*\t"))]
+    about = [bool(_ABOUT_A_CHANNEL.match(body)) for body in marked]
+    if any(is_event(body[1:].lstrip()) for body in marked):
+        return False
+    return about[:2] == [True, True] or (about[:1] == [True] and starred[0].startswith("****"))
+
+
+def shows_translation(body: str) -> bool:
+    return bool(_TRANSLATED_JOIN.match(body) or _TRANSLATED_RENAME.match(body) or _TRANSLATED_HEADER.match(body))
 
 
 def is_event(sentence: str) -> bool:

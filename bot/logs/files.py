@@ -14,7 +14,7 @@ from ..errors import LogError
 from ..message import fold_name, strip_formatting
 from ..wording import counted
 from .dates import ENGLISH_MONTH
-from .source import LogFile
+from .source import LogFile, split_lines
 
 __all__ = ["LogFile", "find_logs"]
 
@@ -28,7 +28,14 @@ _DATE = re.compile(
 )
 _CHANNEL = re.compile(r"#|%23|(?<![^/.])&")
 _DOCUMENT = re.compile(r"\.(?:txt|md|rst|jsonl?)(?:\.(?:gz|bz2|xz))?$")
-_SPEAKER = re.compile(r"^[^<\t]{0,48}(?:<[ @+]?([^\s>]+)>|\t[@+]?(\w\S*)\t)")
+_SPEAKER = re.compile(r"^[^<\t]{0,48}(?:<[ @+]?([^\s>]{1,160})>|\t[@+]?(\w\S{0,64})\t)")
+_DISCORD = re.compile(r" \[(\d{15,20})\][^/]*\.json")  # DiscordChatExporter puts the channel's id in a file's name
+_BESIDE_LOGS = re.compile(
+    r"(?:^(?:readme|licen[cs]e|copying|changelog|contributing|makefile|cname|robots|thumbs|(?:md5|sha\d+)sums)(?![^.])"
+    r"|\.(?:html?|css|js|php|py|pl|rb|sh|ya?ml|toml|ini|cfg|conf|lock|pid|sha\d+|md5|pdf|png|jpe?g|gif|svg|ico|webp|tgs"
+    r"|mp[34]|mov|webm|ogg|opus|vcf|ttf|woff2?)$|-(?:wal|shm|journal)$)"
+)
+_AWAY = re.compile(r"(?<=.)[_|`^\[{-].*|(?<=\D)\d+$")
 
 
 class _Conversation(NamedTuple):
@@ -37,15 +44,18 @@ class _Conversation(NamedTuple):
     loose: bool = False  # nothing shows a client's layout: it is a text, or a piece of a log that somebody named
 
 
-def find_logs(paths: Sequence[str], channel: str) -> list[LogFile]:
-    """The files that `paths` name, in order. `channel` is where they are to be learned, for the advice on refusal."""
+def find_logs(paths: Sequence[str], channel: str, passed_over: list[str] | None = None) -> list[LogFile]:
+    """The files that `paths` name, in order. Those of a folder that are no logs are added to `passed_over`.
+
+    `channel` is where they are to be learned, for the advice on refusal.
+    """
     logs = []
     for name in paths:
         try:
             if name == "-":
                 logs.append(LogFile("standard input"))
             elif Path(name).is_dir():
-                logs += _folder(Path(name), channel)
+                logs += _folder(Path(name), channel, [] if passed_over is None else passed_over)
             else:
                 logs.append(_file(Path(name)))
         except OSError as error:
@@ -62,20 +72,33 @@ def _shown(path: Path | str) -> str:
     return strip_formatting(os.fsencode(path).decode(errors="replace"))
 
 
-def _folder(folder: Path, channel: str) -> list[LogFile]:
-    paths = sorted(_walk(folder))
-    if not paths:
+def _folder(folder: Path, channel: str, passed_over: list[str]) -> list[LogFile]:
+    everything = sorted(_walk(folder))
+    if not everything:
         raise LogError(f"{_shown(folder)}: the folder holds no files")
+    paths = [path for path in everything if not _is_beside_logs(path)] or everything
     conversations = {path: _conversation(path, folder) for path in paths}
-    rotated = {conversation.name for conversation in conversations.values() if not conversation.loose}
-    found = defaultdict(list)
-    for path, (name, private, loose) in conversations.items():
-        if loose and name not in rotated:
-            name = "" if _DOCUMENT.search(path.name) else name.rpartition("/")[0]
-        found[_Conversation(name, private)].append(path)
+    named = {conversation.name for conversation in conversations.values() if not conversation.loose}
+    by_name = defaultdict(list)
+    for path, conversation in conversations.items():
+        by_name[conversation._replace(loose=conversation.name not in named)].append(path)
+    found: dict[_Conversation, list[Path]] = defaultdict(list)
+    for (name, _, loose), files in by_name.items():
+        if _is_private(files, name, folder):
+            found[_Conversation(name, private=True)] += files
+        elif not loose:
+            found[_Conversation(name)] += files
+        elif not named or any(map(_speakers, files)):  # else they are notes, kept beside logs
+            found[_Conversation("" if _DOCUMENT.search(files[0].name) else name.rpartition("/")[0])] += files
     if len(found) > 1 or any(conversation.private for conversation in found):
         raise LogError(_advice(folder, found, channel))
-    return [_file(path) for path in paths]
+    [logs] = map(set, found.values())
+    passed_over += [_shown(path) for path in everything if path not in logs]
+    return [_file(path) for path in everything if path in logs]
+
+
+def _is_beside_logs(path: Path) -> bool:
+    return bool(_BESIDE_LOGS.search(path.name.lower())) and not _CHANNEL.search(path.name)
 
 
 def _walk(folder: Path) -> Iterator[Path]:
@@ -94,32 +117,49 @@ def _conversation(path: Path, folder: Path) -> _Conversation:
     below = _SUFFIXES.sub("", path.relative_to(folder).as_posix().lower())
     undated = _DATE.sub("", below)
     name = "/".join(filter(None, (_SUFFIXES.sub("", part.strip("-_. ")) for part in undated.split("/"))))
-    whole = f"{folder.resolve().name.lower()}/{name}"
-    if _CHANNEL.search(name) or (not name and _CHANNEL.search(whole)):
+    if discord := _DISCORD.search(below):
+        return _Conversation(below[: discord.end(1) + 1])
+    if _is_channel(name, folder):
         return _Conversation(name)
-    if _is_private(path, whole):
-        return _Conversation(name, private=True)
     return _Conversation(name, loose=undated == below and ".weechatlog" not in path.name)
 
 
-def _is_private(path: Path, name: str) -> bool:
-    """Whether the log is filed under queries, or named after one of its two speakers."""
-    if {"queries", "whispers"} & set(name.split("/")):
+def _is_channel(name: str, folder: Path) -> bool:
+    return bool(_CHANNEL.search(name or folder.resolve().name))
+
+
+def _is_private(files: list[Path], name: str, folder: Path) -> bool:
+    """Whether the logs are filed under queries, or named after somebody who seldom meets more than one other."""
+    if _is_channel(name, folder):
+        return False
+    whole = fold_name(f"{folder.resolve().name}/{name}")
+    if {"queries", "whispers"} & set(whole.split("/")):
         return True
+    alone = in_company = 0
+    for nicks in map(_speakers, files):
+        namesakes = {nick for nick in nicks if re.search(rf"(?<![^-_./]){re.escape(nick)}(?![^-_./])", whole)}
+        others = {_AWAY.sub("", nick) for nick in nicks} - {_AWAY.sub("", nick) for nick in namesakes}
+        if len(others) > 2:
+            return False
+        in_company += len(others) == 2
+        alone += len(others) < 2 and bool(namesakes)
+    return alone > 4 * in_company
+
+
+def _speakers(path: Path) -> set[str]:
+    """The folded nicks in a file's first lines."""
     try:
-        with closing(_file(path).blocks("latin-1", Counter())) as blocks:
-            matches = [_SPEAKER.match(strip_formatting(line)) for line in next(blocks)[:200]]
+        with closing(_file(path).texts("latin-1")) as texts:
+            lines = next(split_lines([next(texts, "") + "\n"], Counter()))
     except LogError:
-        return False  # reading it will say what is wrong
-    nicks = {fold_name(match[1] or match[2]) for match in matches if match}
-    return len(nicks) <= 2 and any(
-        re.search(rf"(?<![^-_./]){re.escape(nick)}(?![^-_./])", fold_name(name)) for nick in nicks
-    )
+        return set()  # reading it will say what is wrong
+    matches = (_SPEAKER.match(strip_formatting(line)) for line in lines[:200])
+    return {fold_name(match[1] or match[2]) for match in matches if match}
 
 
 def _advice(folder: Path, found: dict[_Conversation, list[Path]], channel: str) -> str:
     wanted = re.compile(rf"(?<![\w#])#?{re.escape(channel.lower().lstrip('#'))}(?![\w-])")
-    ranked = sorted(found, key=lambda c: (c.private, not wanted.search(c.name), c))
+    ranked = sorted(found, key=lambda c: (c.private, not wanted.search(c.name), -len(found[c]), c))
     lines = [f"{_shown(folder)} holds several channels' logs or private queries, which do not belong in one brain:"]
     for conversation in ranked[:_LISTED]:
         count = len(found[conversation])

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 CLIENTS = (
     "irc", "irssi", "weechat", "znc", "soju", "hexchat", "mirc", "limnoria", "eggdrop", "ii", "thelounge", "textual",
-    "ubuntu", "konversation", "irccloud", "quassel", "chatterino", "twitch", "pidgin",
+    "ubuntu", "konversation", "irccloud", "quassel", "chatterino", "twitch", "pidgin", "whatsapp",
 )  # fmt: skip
 FORMATS = (*CLIENTS, "prose", "lines", "export")
 DATE_ORDERS = ("dmy", "mdy", "ymd")
@@ -12,6 +12,12 @@ DATE_ORDERS = ("dmy", "mdy", "ymd")
 EVENT = "event"
 NOTICE = "notice"
 EMPTY = "empty"
+COMMAND = "command"
+MEDIA = "media or deleted"
+FORWARDED = "forwarded"
+PRIVATE = "for operators only"
+ELSEWHERE = "another channel"
+LICENCE = "Project Gutenberg's notes"
 NOT_UNDERSTOOD = "not understood"
 UNDECODABLE = "undecodable"
 
@@ -21,3 +27,5 @@ class Options(NamedTuple):
     pattern: str | None = None  # a regex with the groups nick and text, and optionally time and action
     encoding: str = "utf-8"
     date_order: str | None = None  # one of DATE_ORDERS
+    from_channel: str | None = None  # which to take from a file that holds several
+    target: tuple[str, str] = ("", "")  # the network and channel that learn, which are taken if none is named

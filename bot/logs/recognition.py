@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from . import foreign
 from .events import HEADER, MARKED, MODES, NICK, classify
 from .options import NOT_UNDERSTOOD
 from .shapes import SHAPES, TABBED, shape_name, shape_of, speech, split_stamp
@@ -37,12 +38,22 @@ _TIMED = re.compile(
 )
 _ANGLED = re.compile(rf"<[{MODES} ]*+{NICK}(?:!\S+)? *>\s+[^\s<]")
 _MARKUP = re.compile(r"\s*<(?:!doctype|\?xml|html)", re.IGNORECASE)
+_WHATSAPP = re.compile(
+    r"\u200e?(?:\d\d?[-/.]\d\d?[-/.]\d{2,4},? \d\d?[:.]\d\d(?:\s?[AaPp]\.?\s?[Mm]\.?)? - (?![<*])"
+    r"|\[\d\d?[-/.]\d\d?[-/.]\d{2,4},? \d\d?:\d\d:\d\d(?:\s[AP]M)?\] (?:[^:<*]{1,80}: \u200e|~\s))"
+)
+# How a logger of somebody's own making may word an event. Such a line is not learned, whatever it is.
+_LIKE_AN_EVENT = re.compile(
+    r"(?i:\b(?:join|quit|part|leav|left\b|enter|kick|nick|mode\b|topic|(?:dis)?connect|renam|known as))|[ (]#\w|\w@\w"
+)
 
 
 def recognise(sample: Sequence[str]) -> str | None:
     """The format of a log that starts with these lines, none of them blank; None if it is no log that can be read."""
     if _MARKUP.match(sample[0]):
         return None
+    if any(map(_WHATSAPP.match, sample)) and _count(sample, "whatsapp") > _count(sample, "irc"):
+        return "whatsapp"
     # Hardly a line of another shape passes for `<nick> text`, whereas many an event passes for the other shapes.
     is_irc = 10 * _count(sample, "irc") >= len(sample)
     shape = "irc" if is_irc else max(SHAPES, key=lambda name: _count(sample, name))
@@ -66,8 +77,6 @@ def misfit(sample: Sequence[str], format: str) -> str | None:
 
 def log_like(sample: Sequence[str]) -> str | None:
     """An example line, if too many lines look like records for the file to be taken as text."""
-    if _MARKUP.match(sample[0]):
-        return sample[0]
     if _count(sample, "twitch") > max(20, 0.75 * len(sample)):
         return next(filter(speech("twitch").match, sample))
     timed = {line for line in sample if split_stamp(line)[0] or _TIMED.match(line)}
@@ -100,19 +109,29 @@ def _unknown(lines: Sequence[str]) -> list[str]:
     return [line for line, body in bodies if body and classify(body) == NOT_UNDERSTOOD and not HEADER.match(body)]
 
 
+def _is_like_an_event(line: str) -> bool:
+    stamp, body = split_stamp(line)
+    return bool(stamp and _LIKE_AN_EVENT.search(body))
+
+
 def _is_log(sample: Sequence[str], shape: str, rest: Sequence[str]) -> bool:
-    spoken, unknown = len(sample) - len(rest), len(_unknown(rest))
+    spoken = len(sample) - len(rest)
+    unknown = sum(not (spoken and _is_like_an_event(line)) for line in _unknown(rest))
+    if 2 * sum(1 for line in sample if foreign.MARKUP.search(line)) > len(sample):
+        return False
     if not unknown and spoken and shape != "twitch":
         return True
     matches = list(filter(None, map(speech(shape).match, sample)))
     if shape == "irc" and unknown < 5 * sum(1 for match in matches if match[1]):
         return True  # under a long heading, or with pasted lines between
+    if shape == "twitch" and 2 * sum(" " in match[2] and match[2].islower() for match in matches) > spoken:
+        return False  # the `host program: text` of a system's log
     if unknown > min(len(sample) - unknown, 4 * spoken + 2):
         return False
     if 4 * sum(1 for line in sample if split_stamp(line)[0] or HEADER.match(line)) >= len(sample):
         return True
     if shape == "twitch":
         # Plain messages start with `nick: ` too, so nearly every line must. A note's labels are words used once.
-        labels = {match[2] for match in matches if match[2].isalpha() and match[2][0].isupper()}
-        return spoken > max(2, 9 * unknown) and len(labels) < 0.8 * spoken
+        labels = {match[2] for match in matches if match[2].replace(" ", "").isalpha() and match[2][0].isupper()}
+        return spoken > max(2, 9 * unknown) and len(labels) < 0.8 * spoken and not foreign.named(sample)
     return spoken + sum(1 for line in rest if MARKED.match(line)) > unknown

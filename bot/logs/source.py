@@ -8,8 +8,8 @@ import re
 import sys
 import zlib
 from collections import Counter
-from collections.abc import Generator
-from contextlib import ExitStack
+from collections.abc import Generator, Iterable
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
@@ -19,6 +19,8 @@ from .options import UNDECODABLE
 
 MAX_LINE = 1_000_000  # characters
 _BLOCK = 1 << 16
+_SQLITE = "SQLite format 3\0"
+_ISO_2022 = "\x1b$"  # shifts to Japanese or Korean, written in letters that would pass for ASCII
 _ODD_CONTROLS = re.compile(r"[\x00\x05\x06\x0e\x10\x12-\x15\x17-\x1a\x1c]+")  # those that IRC has no use for
 
 
@@ -29,19 +31,14 @@ class LogFile:
     size: int | None = None  # bytes on disk; None for a pipe
     position: int = 0  # bytes on disk read so far
 
-    def blocks(self, encoding: str, skipped: Counter[str]) -> Generator[list[str], None, None]:
-        """The lines, a few hundred at a time. One that does not decode is counted and left blank."""
-        unfinished = ""
-        for text in self._texts(encoding):
-            lines = (unfinished + text).split("\n")
-            if len(lines[0]) > MAX_LINE:
-                raise LogError(f"a line is longer than {MAX_LINE:,} characters, so this is neither a log nor prose")
-            suspect = not (is_text(text) and is_text(unfinished))
-            unfinished = lines.pop()
-            yield _decodable(lines, skipped) if suspect else lines
-        yield _decodable([unfinished], skipped)
+    def is_database(self) -> bool:
+        if self.path and self.size:
+            with suppress(OSError), self.path.open("rb") as file:  # reading it as text will say what is wrong
+                return file.read(len(_SQLITE)) == _SQLITE.encode()
+        return False
 
-    def _texts(self, encoding: str) -> Generator[str, None, None]:
+    def texts(self, encoding: str) -> Generator[str, None, None]:
+        """The text, a block at a time. A byte that does not decode stands as a lone surrogate."""
         try:
             with ExitStack() as stack:
                 raw = stack.enter_context(self.path.open("rb")) if self.path else sys.stdin.buffer
@@ -60,6 +57,19 @@ class LogFile:
             raise LogError(f"cannot be read: {cause}") from None
 
 
+def split_lines(texts: Iterable[str], skipped: Counter[str]) -> Generator[list[str], None, None]:
+    """The lines, a few hundred at a time. One that does not decode is counted and left blank."""
+    unfinished = ""
+    for text in texts:
+        text = unfinished + text
+        lines = text.split("\n")
+        if len(lines[0]) > MAX_LINE:
+            raise LogError(f"a line is longer than {MAX_LINE:,} characters, so this is neither a log nor prose")
+        unfinished = lines.pop()
+        yield lines if not lines or _decoded(text) else _decodable(lines, skipped)
+    yield _decodable([unfinished], skipped)
+
+
 def is_text(text: str) -> bool:
     """Whether every character is a real one, and none stands for a byte that did not decode."""
     try:
@@ -69,9 +79,13 @@ def is_text(text: str) -> bool:
     return True
 
 
+def _decoded(text: str) -> bool:
+    return is_text(text) and _ISO_2022 not in text
+
+
 def _decodable(lines: list[str], skipped: Counter[str]) -> list[str]:
     for index, line in enumerate(lines):
-        if not is_text(line):
+        if not _decoded(line):
             skipped[UNDECODABLE] += 1
             lines[index] = ""
     return lines
@@ -89,6 +103,10 @@ def _unpacked(raw: IO[bytes]) -> Any:
 
 
 def _refuse_binary(start: str) -> None:
+    if start.startswith(_SQLITE):
+        raise LogError("this is an SQLite database, which cannot be read packed or from a pipe; name the plain file")
+    if f"{_ISO_2022})C" in start or 5 * sum(_ISO_2022 in line for line in start.split("\n")) > start.count("\n"):
+        raise LogError("this is ISO-2022 text; give --encoding iso2022_jp, or iso2022_kr if it is Korean")
     # A crash can leave one run of NULs in a good log, so a NUL further on is no proof.
     if "\0" in start.partition("\n")[0] or len(_ODD_CONTROLS.findall(start)) > 2 + len(start) // 100:
         raise LogError(

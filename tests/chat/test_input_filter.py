@@ -56,7 +56,19 @@ def test_ordinary_lines_are_learned_as_typed(text):
 
 
 @pytest.mark.parametrize(
-    "address", ["stranger: ", "BOB, ", "@bob ", "bob:", "bob : ", "x[1]: bob, ", "Blether, ", "@blether: "]
+    "address",
+    [
+        "stranger: ",
+        "BOB, ",
+        "@bob ",
+        "bob:",
+        "bob : ",
+        "x[1]: bob, ",
+        "Blether, ",
+        "@blether: ",
+        "@stranger ",
+        "@ann.lee ",
+    ],
 )
 def test_leading_names_are_not_learned(address):
     assert verdict(f"{address}try again") == "try again"
@@ -64,7 +76,18 @@ def test_leading_names_are_not_learned(address):
 
 @pytest.mark.parametrize(
     "text",
-    ["!seen bob", ".weather Oban", "~help", "@karma", "?rules", "/join #x", "s/teh/the/", "bob: !faq", "ubottu: hi"],
+    [
+        "!seen bob",
+        ".weather Oban",
+        "~help",
+        "@karma",
+        "@seen bob",
+        "?rules",
+        "/join #x",
+        "s/teh/the/",
+        "bob: !faq",
+        "ubottu: hi",
+    ],
 )
 def test_commands_for_any_bot_are_refused(text):
     assert verdict(text, rules=make_rules(ignore=["ubottu"])) is Reason.COMMAND

@@ -21,12 +21,13 @@ def one_hour_east(monkeypatch):
 
 @pytest.fixture
 def load(tmp_path):
-    """Save text or bytes as a file, and read it."""
+    """Save text or bytes as a file, unless it is there already, and read it."""
 
     def load(content, name="chat.log", **options):
         path = tmp_path / name
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        if content is not None:
+            path.write_bytes(content if isinstance(content, bytes) else content.encode())
         [log] = find_logs([str(path)], "#chat")
         skipped = Counter()
         format, messages = read(log, Options(**options), skipped)

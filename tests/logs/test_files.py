@@ -63,8 +63,8 @@ def test_encodings(load):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(random.Random(1).randbytes(5000), "binary"), (b"SQLite format 3\0", "binary"), (b"x" * 2_000_000, "longer than"),
-     (LOG.decode().encode("utf-16"), "--encoding utf-16")],
+    [(random.Random(1).randbytes(5000), "binary"), (b"SQLite format 3\0", "cannot be read"),
+     (b"x" * 2_000_000, "longer than"), (LOG.decode().encode("utf-16"), "--encoding utf-16")],
     ids=["noise", "database", "endless", "utf-16"],
 )  # fmt: skip
 def test_refusals(load, content, cause):
@@ -143,3 +143,34 @@ def test_a_folder_with_only_a_query_is_refused(tmp_path):
     fill(tmp_path, "nell/2021-03-05.log")
     with pytest.raises(LogError, match="private"):
         find_logs([str(tmp_path / "nell")], "#chat")
+
+
+@pytest.mark.parametrize("logs", ["#chat_20210305.log #chat_20210306.log", "2021/03/05.txt 2021/03/06.txt"])
+def test_what_is_kept_beside_logs_is_left_out(tmp_path, logs):
+    fill(tmp_path, f"{logs} README.md 2021/LICENSE index.html logo-2021.png")
+    (tmp_path / "notes.txt").write_text("Rotate these every year.\n")
+    others = []
+    assert [log.name for log in find_logs([str(tmp_path)], "#chat", others)] == [
+        str(tmp_path / n) for n in logs.split()
+    ]
+    assert len(others) == 5
+
+
+def test_a_quiet_day_does_not_make_a_channel_a_query(tmp_path):
+    fill(tmp_path, "harbour/2021-03-05.log")
+    (tmp_path / "harbour/2021-03-06.log").write_text("[12:00] <Harbour> high tide at six\n")
+    assert texts(tmp_path / "harbour") == ["café", "yes", "high tide at six"]
+
+
+def test_a_change_of_nick_does_not_make_a_query_a_channel(tmp_path):
+    fill(tmp_path, "nell/2021-03-05.log")
+    (tmp_path / "nell/2021-03-06.log").write_bytes(LOG + b"[12:02] <kip|away> bye\n[12:03] <Nell_> bye\n")
+    with pytest.raises(LogError, match="private"):
+        texts(tmp_path / "nell")
+
+
+def test_a_folder_of_several_discord_channels_is_refused(tmp_path):
+    for name in ("tea [123456789012345678]", "cake [123456789012345679]"):
+        (tmp_path / f"Harbour - {name}.json").write_text("{}")
+    with pytest.raises(LogError, match="several channels"):
+        texts(tmp_path)

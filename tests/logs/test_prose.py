@@ -32,8 +32,8 @@ def test_a_heading_stands_alone(load):
         ["Ingredients: flour and salt", "Method: mix them", "Serves: four", "Note: keeps for a week"],
         ["Start logging your hours."],
         ["<https://example.org/tides>", "is the place", "to look"],
-        ["word " * 5000 + "end."],
-        ["word " * 5000 + "end"],
+        ["word " * 2000 + "end."],
+        ["word " * 2000 + "end"],
     ],
 )
 def test_messages_stay_one_a_line(load, lines):

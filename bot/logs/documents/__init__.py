@@ -1,0 +1,64 @@
+"""JSON documents to Messages. The first record shows which program wrote one."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import Any, Protocol
+
+from ...errors import LogError
+from ...message import Message
+from .. import export
+from ..fields import BAD_FIELD
+from ..options import NOT_UNDERSTOOD, UNDECODABLE
+from . import discord, matrix, telegram, twitch
+from .stream import REPLACED, Record, records
+
+_OPENING = re.compile(r'\s*+(?:\[\s*+)*+(?:\{\s*+(?:"|\}\s*+(?:[,\]]|$))|(?<=[\[\s])\]\s*+$)|\s*+\[\s*+"[^"]*+"\s*+,')
+
+
+class _Program(Protocol):
+    NAME: str
+
+    def wrote(self, record: Any) -> bool: ...
+
+    def is_private(self, header: Record) -> bool: ...
+
+    def message(self, record: Any) -> Message | str: ...
+
+
+_PROGRAMS: tuple[_Program, ...] = (discord, matrix, telegram, twitch)
+
+
+def is_json(start: str) -> bool:
+    return bool(_OPENING.match(start))
+
+
+def read(texts: Iterable[str]) -> tuple[str, Iterator[Message | str]]:
+    """The name of the format; and each record's message, or the reason why it has none."""
+    found = records(texts)
+    if not (first := next(found, None)):
+        return "empty", iter(())
+    found = chain([first], found)
+    if export.is_record(first[1]):
+        return "export", map(_decoded, export.messages(record for _, record in found))
+    for program in _PROGRAMS:
+        if program.wrote(first[1]):
+            return program.NAME, map(_decoded, _messages(program, found))
+    raise LogError(
+        "this is JSON, but no export of blether, DiscordChatExporter, Element, Telegram or TwitchDownloader. "
+        'Turn it into records such as {"nick": "kip", "text": "hello"}, one a line or in an array'
+    )
+
+
+def _messages(program: _Program, found: Iterable[tuple[Record, object]]) -> Iterator[Message | str]:
+    for header, record in found:
+        if program.is_private(header):
+            raise LogError("this is the export of a private chat, and those are never imported")
+        try:
+            yield program.message(record)
+        except (*BAD_FIELD, LookupError, AttributeError):
+            yield NOT_UNDERSTOOD
+
+
+def _decoded(found: Message | str) -> Message | str:
+    return UNDECODABLE if not isinstance(found, str) and REPLACED in found.text + found.speaker.nick else found

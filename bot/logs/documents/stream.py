@@ -1,0 +1,121 @@
+"""The records of a JSON document, one at a time, in memory that does not grow with the document."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import Any
+
+import ijson
+
+from ...errors import LogError
+
+Record = dict[str, Any]
+_Events = Iterator[tuple[str, Any]]
+
+REPLACED = "\ufffd"  # stands for whatever did not decode
+_MAX_RECORD = 1_000_000  # characters
+_MAX_STRING = 16_000_000  # outside the records, where TwitchDownloader embeds its pictures
+_LISTS = ("messages", "comments")
+_OPENS = ("start_map", "start_array")
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
+_HALF_A_PAIR = re.compile(r"(\\\\|\\u[dD][89abAB]..\\u[dD][c-fC-F]..)|\\u[dD][89a-fA-F]..")
+
+
+class _Input:
+    """Text as the file of UTF-8 that ijson reads. Its `allowance` of characters is renewed for each record."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        self._texts, self._held = iter(texts), ""
+        self.allowance = _MAX_RECORD
+
+    def read(self, size: int) -> bytes:
+        for text in self._texts if size else ():
+            self.allowance -= len(text)
+            if self.allowance < 0:
+                raise LogError(f"this JSON has a value of over {_MAX_RECORD:,} characters, so it is no chat export")
+            whole, quote, rest = text.rpartition('"')  # so that no escape is cut in two
+            if quote:
+                whole, self._held = self._held + whole + quote, rest
+                return _encoded(whole)
+            self._held += rest
+        rest, self._held = self._held, ""
+        return _encoded(rest)
+
+
+def _encoded(text: str) -> bytes:
+    """One broken character would otherwise end the parser."""
+    if "\\ud" in text or "\\uD" in text:
+        text = _HALF_A_PAIR.sub(lambda match: match[1] or REPLACED, text)
+    with suppress(UnicodeEncodeError):
+        return text.encode()
+    return _SURROGATE.sub(REPLACED, text).encode()
+
+
+def records(texts: Iterable[str]) -> Iterator[tuple[Record, object]]:
+    """Each item of the document's list of messages, with the keys that came before that list."""
+    source = _Input(texts)
+    # ijson's own `items` gives neither those keys nor a limit to depth, for which it takes quadratic memory.
+    events = ijson.basic_parse(source, multiple_values=True)
+    try:
+        for event, value in events:
+            source.allowance = _MAX_RECORD
+            if event == "start_array":
+                yield from _items({}, events, source)
+            elif event == "start_map":
+                yield from _document(events, source)
+            else:
+                yield {}, value
+    except (ijson.JSONError, ValueError, ArithmeticError, RecursionError) as error:
+        cause = "".join(re.findall(r"(?:parse|lexical) error: ([ -~]*?)\.?(?:\n|\\n)", str(error))[:1])
+        raise LogError(f"the JSON is cut short or damaged ({cause or 'a value is too deep or too large'})") from None
+
+
+def _document(events: _Events, source: _Input) -> Iterator[tuple[Record, object]]:
+    header: Record = {}
+    for event, key in events:
+        if event == "end_map":
+            break
+        if key in ("chats", "left_chats", "personal_information"):
+            raise LogError("this is all of a Telegram account; export the one group, with Export chat history")
+        event, value = next(events)
+        if key in _LISTS and event == "start_array":
+            yield from _items(header, events, source)
+            _skip_the_rest(events, source)
+            return
+        header[key] = _value(event, value, events)
+    yield {}, header  # no list, so it is itself a record
+
+
+def _items(header: Record, events: _Events, source: _Input) -> Iterator[tuple[Record, object]]:
+    for event, value in events:
+        if event == "end_array":
+            return
+        source.allowance = _MAX_RECORD
+        yield header, _value(event, value, events)
+
+
+def _skip_the_rest(events: _Events, source: _Input) -> None:
+    depth = 1
+    while depth:
+        source.allowance = _MAX_STRING
+        event, _ = next(events)
+        depth += (event in _OPENS) - event.startswith("end_")
+
+
+def _value(event: str, value: object, events: _Events) -> object:
+    if event == "start_map":
+        record = {}
+        for event, key in events:
+            if event == "end_map":
+                break
+            event, value = next(events)
+            record[key] = _value(event, value, events) if event in _OPENS else value
+        return record
+    if event == "start_array":
+        items = []
+        for event, value in events:
+            if event == "end_array":
+                break
+            items.append(_value(event, value, events))
+        return items
+    return value

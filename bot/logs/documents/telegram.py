@@ -1,0 +1,52 @@
+"""A group as Telegram Desktop exports it. People go by their display names, since it gives no others."""
+
+import re
+from typing import Any
+
+from ...message import Message
+from ..fields import as_nick, identifier, one_line, person, seconds
+from ..options import COMMAND, EVENT, FORWARDED, MEDIA
+from .stream import Record
+
+NAME = "telegram"
+
+_PRIVATE = ("personal_chat", "bot_chat", "saved_messages", "replies", "verification_codes")
+_BOT_NAME = re.compile(r"(?:[ _-][Bb]ot|Bot|BOT)$")  # an export does not say who is a bot
+
+
+def wrote(record: Any) -> bool:
+    match record:
+        case {"type": "message" | "service", "date": _, "text": _} | {"type": "unsupported", "id": _}:
+            return True
+    return False
+
+
+def is_private(header: Record) -> bool:
+    return header.get("type") in _PRIVATE
+
+
+def message(record: Any) -> Message | str:
+    if record["type"] != "message":
+        return EVENT
+    if "forwarded_from" in record:
+        return FORWARDED
+    if not record["text"]:
+        return MEDIA
+    parts = record["text"] if isinstance(record["text"], list) else [record["text"]]
+    texts, addressee = [part if isinstance(part, str) else part["text"] for part in parts], ""
+    match parts:
+        case [{"type": "bot_command"}, *_]:
+            return COMMAND
+        case [{"type": "mention" | "mention_name", "text": name}, *_]:
+            addressee = as_nick(name.removeprefix("@"))
+            texts[0] = f"@{addressee}"
+    name = as_nick(record.get("from") or "") or str(record["from_id"])  # a deleted account has no name
+    is_bot = "via_bot" in record or "inline_bot_buttons" in record or bool(_BOT_NAME.search(name))
+    return Message(
+        person(name, is_bot),
+        one_line("".join(texts)),
+        time=seconds(record.get("date_unixtime") or record["date"]),
+        id=identifier(record.get("id")),
+        reply_to=None if "reply_to_peer_id" in record else identifier(record.get("reply_to_message_id")),
+        addressee=addressee,
+    )
