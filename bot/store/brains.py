@@ -1,10 +1,11 @@
 """Whole brains: listing them, merging one into another, and emptying one."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, func, select, update
 
-from . import bigrams, speakers
+from . import bigrams, links, speakers
 from . import tables as t
 from .bulk import among, pages
 from .forgetting import note_erasure
@@ -79,5 +80,18 @@ def _drop_copies(connection: Connection, old: int, new: int) -> None:
     )
     query = query.group_by(both.c.repeat, *(both.c[column.name] for column in same)).having(func.count() == 2)
     copies = connection.execute(query).all()
-    connection.execute(delete(t.lines).where(among(t.lines.c.id, "ids")), {"ids": [copy for copy, _, _ in copies]})
+    kept = {copy: line for copy, line, _ in copies}
+    _hand_over_links(connection, kept)
+    connection.execute(delete(t.lines).where(among(t.lines.c.id, "ids")), {"ids": list(kept)})
     speakers.drop_silent(connection, {speaker for _, _, speaker in copies})
+
+
+def _hand_over_links(connection: Connection, kept: Mapping[int, int]) -> None:
+    """From each copy to the line that is kept in its place, where a line then still answers an earlier one."""
+    linked = among(t.lines.c.id, "ids") | among(t.lines.c.reply_to, "ids")
+    rows = connection.execute(select(*t.lines.c["id", "reply_to", "to_bot"]).where(linked), {"ids": list(kept)}).all()
+    moved = [(kept.get(line, line), kept.get(answered, answered), to_bot) for line, answered, to_bot in rows]
+    links.unlink(connection, list(kept))
+    links.relink(connection, [link for link in moved if link[1] and link[1] < link[0]])
+    said_to_bot = {"ids": [line for line, _, to_bot in moved if to_bot]}
+    connection.execute(update(t.lines).where(among(t.lines.c.id, "ids")).values(to_bot=True), said_to_bot)
