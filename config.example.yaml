@@ -60,6 +60,7 @@ database: brain.db
 ## The rest can stand here, on a network or on a channel. The nearest wins, and lists add up.
 
 # prefix: "!"           # what commands start with
+# name_first: false     # true: only a line that opens with `blether:`, `blether,` or `@blether` calls it
 # language: english     # for matching word stems: a Snowball language or its ISO code, or none
 # context: 3            # 1 to 5: words of overlap that a reply prefers where it passes between learned lines
 # min_words: 4          # the length that replies aim for: from this
@@ -67,7 +68,7 @@ database: brain.db
 # chattiness: 0         # 0 to 1: the chance of joining in unasked
 # unasked_minutes: 0    # above 0: join in unasked at most this often; with no chattiness, at the next line said
 # cooldown: 3           # seconds between answers to one person
-# channel_cooldown: 1   # seconds between answers in one channel; default: a third of cooldown
+# channel_cooldown: 1   # seconds between answers in one channel, which wait their turn; default: a third of cooldown
 # learn: true           # false: it talks, and learns nothing from the channel
 # links: false          # true lets replies hold URLs
 # imitation: consent    # whom !imitate may imitate: consent (those who allow it), open (anyone) or off

@@ -97,6 +97,7 @@ class Link(Protocol):
         urgent: bool = False,
         reply_to: str | int | None = None,
         sources: tuple[int, ...] = (),
+        delay: float = 0,
     ) -> None:
         """Queue a line. An urgent one goes first, and is not dropped for being late.
 

@@ -23,12 +23,13 @@ from ..store.stats import Provenance, Stats, describe, trace
 from ..store.transitions import transitions
 from . import people
 from .channels import default_policy
+from .conversation import Conversation
 from .flush import Batch, Position, flush
 from .input_filter import MAX_CHARACTERS, InputFilter
 from .output_filter import OutputFilter
 from .own_lines import OwnLines
 from .policy import Policy
-from .replying import EMPTY_BRAIN, LOST_FOR_WORDS, Conversation, find_reply
+from .replying import EMPTY_BRAIN, LOST_FOR_WORDS, find_reply
 
 _LINES_A_BATCH = 20_000
 
@@ -49,7 +50,7 @@ class Brain:
         self.database = database if isinstance(database, Database) else Database(os.fspath(database))
         self.policy = channel if isinstance(channel, Policy) else default_policy(self.database, channel, settings)
         self.name = self.policy.place.brain
-        self.conversation = Conversation()
+        self._conversation = Conversation()
         self._rng, self._run, self._lock = Random(seed), secrets.token_hex(8), threading.Lock()
         self._own_lines, self._position, self._revision = OwnLines(), Position(), -1
         self._unsaved: deque[int] = deque(maxlen=reply_checksums.KEPT)  # checksums of replies
@@ -86,17 +87,20 @@ class Brain:
 
     # Speaking
 
-    def reply(self, text: str = "", *, insist: bool = False) -> str | None:
-        """An answer, or None if there is nothing that it may say. With `insist`, it holds the words of `text`."""
+    def reply(self, text: str = "", *, nick: str | None = None, insist: bool = False) -> str | None:
+        """An answer, or None if there is nothing that it may say. With `insist`, it holds the words of `text`.
+
+        Prompts from one `nick` are an exchange, in which a bare "why?" keeps the subject.
+        """
         with self._lock:
             with self.database.reading() as connection:
                 if (revision := directives.revision(connection)) != self._revision:
                     self._revision, self.policy = revision, self.policy.under(directives.load(connection))
             output = OutputFilter(self.policy)
-            prompt = self.conversation.prompt(_clean(text[:MAX_CHARACTERS]), insist=insist)
+            prompt = self._conversation.prompt(_clean(text[:MAX_CHARACTERS]), nick, time.monotonic(), insist=insist)
             if not (reply := self.compose(prompt, output, self._rng)):
                 return None
-            self.conversation.replies.append(reply.text)
+            self._conversation.note(prompt.text, reply.text, nick, time.monotonic())
             self._unsaved += self._own_lines.add(reply.text, quote=reply.quote)
         line = output.release(reply.text, addressed=False)
         return f"* {self.policy.network.nick} {line}" if reply.action else line

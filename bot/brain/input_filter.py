@@ -23,7 +23,7 @@ _REPEATS = 2  # copies that are learned
 _DISTINCTIVE = 20  # characters from which a line is a repeat whoever says it
 
 _NICK = f"{NICK_CHARACTER}+"
-_ADDRESS = re.compile(rf"@({_NICK}(?:\.{_NICK})*)(?:[:,]\s*|\s+|$)|({_NICK}) ?[:,](?:\s+|$|(?=\w))")
+_ADDRESS = re.compile(rf"@({_NICK}(?:\.{_NICK})*)(?:[:,]\s*|\s+|$)|({_NICK}) ?[:,：，](?:\s+|$|(?=\w))")
 _PLAIN_ADDRESS = re.compile(rf"(?![\d-]){_NICK}:\s+", re.ASCII)
 # Among them the words that open a secret, which is only known as one if they stay.
 _LABEL = re.compile(

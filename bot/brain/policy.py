@@ -47,6 +47,10 @@ class Policy:
     def directive(self, kind: Kind, subject: str = "", value: str = "") -> Directive:
         return Directive(self.place.network, self.place.channel, kind, subject, value)
 
+    def quiet_for(self, now: float) -> float:
+        """The seconds of quiet that are left: never more than were asked for, though the clock be set back."""
+        return max([0, *(float(each.value) - max(now, float(each.subject or 0)) for each in self.of(Kind.QUIET))])
+
     def blocks(self, text: str) -> bool:
         return self._blocked is not None and self._blocked.search(skeleton(text)) is not None
 

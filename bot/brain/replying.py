@@ -1,11 +1,9 @@
 """Making a reply under a channel's policy, for chat, the command line and the library alike."""
 
-from collections import deque
 from collections.abc import Collection
 from random import Random
 
 from ..markov.reply import Prompt, Reply, Style, compose
-from ..markov.reply.keywords import TOPIC_LINES
 from ..store.chain import StoredChain
 from ..store.database import Connection
 from .output_filter import OutputFilter, anonymise
@@ -14,20 +12,8 @@ from .policy import Policy
 EMPTY_BRAIN = "I haven't learned anything yet. Talk among yourselves for a bit, then ask me again!"
 LOST_FOR_WORDS = "I can't think of anything that I may say yet. Keep talking, and I'll pick more up."
 
-_LATE_REPLIES = 50
 # In a brain of this many lines, a word in this share of them names nobody, whoever opts out under it.
 _GROWN, _EVERYDAY = 2000, 0.05
-
-
-class Conversation:
-    """What has just been said."""
-
-    def __init__(self) -> None:
-        self.topic: deque[str] = deque(maxlen=TOPIC_LINES)
-        self.replies: deque[str] = deque(maxlen=_LATE_REPLIES)
-
-    def prompt(self, text: str, *, insist: bool = False) -> Prompt:
-        return Prompt(text, tuple(self.topic), tuple(self.replies), insist)
 
 
 def find_reply(

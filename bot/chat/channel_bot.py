@@ -6,10 +6,11 @@ from collections.abc import Collection, Set
 from random import Random
 
 from ..brain import Brain
+from ..brain.conversation import Conversation
+from ..brain.directives import Kind
 from ..brain.input_filter import InputFilter
 from ..brain.output_filter import OutputFilter
 from ..brain.policy import Policy
-from ..brain.replying import Conversation
 from ..errors import StoreError
 from ..markov.reply import Reply
 from ..message import Deletion, Link, Message, Speaker
@@ -32,11 +33,14 @@ class ChannelBot:
         self.unlearned: list[Message] = []  # lines that are being answered, and are learned afterwards
         self._drops = 0
         self._deleted: set[int] = set()  # since the latest reply was begun
-        self._last_unasked = services.clock()
+        self._last_unasked = services.monotonic()
+        self._quiet_until = services.monotonic() + policy.quiet_for(services.clock())
 
     def adopt(self, policy: Policy) -> None:
         if policy.place != self.policy.place:
             self.conversation, self.last_reply = Conversation(), None
+        if policy.quiet_until != self.policy.quiet_until:
+            self._quiet_until = self._services.monotonic() + policy.quiet_for(self._services.clock())
         if policy.is_stricter_than(self.policy):
             self._drop_replies()
         self.policy, self.brain = policy, Brain(self._services.database, policy)
@@ -50,7 +54,7 @@ class ChannelBot:
 
     def delete(self, deletion: Deletion) -> None:
         self.unlearned = [line for line in self.unlearned if not deletion.covers(line)]
-        self.conversation.topic.clear()
+        self.conversation.drop_topics()
         self._buffer.delete(self.brain, deletion)
 
     async def await_deletion(self) -> None:
@@ -66,15 +70,24 @@ class ChannelBot:
         if self.last_reply and not lines.isdisjoint(self.last_reply.lines):
             self.last_reply = self.last_reply._replace(text="", keywords=())
 
+    def quiet_for(self) -> float:
+        """The seconds of quiet that are left."""
+        return max(0.0, self._quiet_until - self._services.monotonic())
+
+    def lift_expired_quiet(self) -> None:
+        """Or it would hold again after a restart, if the clock were set back."""
+        if self.policy.quiet_until and not self.quiet_for():
+            self._buffer.change(remove=self.policy.of(Kind.QUIET))
+
     def feels_like_talking(self) -> bool:
         """Whether to join in unasked, on hearing a line."""
         chance, minutes = self.policy.settings.chattiness, self.policy.settings.unasked_minutes
-        if minutes and 0 <= self._services.clock() - self._last_unasked < minutes * 60:
+        if minutes and self._services.monotonic() - self._last_unasked < minutes * 60:
             return False
         return self._services.rng.random() < chance if chance else bool(minutes)
 
     def note_unasked(self) -> None:
-        self._last_unasked = self._services.clock()
+        self._last_unasked = self._services.monotonic()
 
     def member(self, nick: str) -> Speaker | None:
         return self._link.members(self.name).get(self._link.fold(nick))
@@ -108,7 +121,7 @@ class ChannelBot:
         label: str = "",
     ) -> Reply | None:
         """The caller sends it before awaiting anything else, so that no erasure or block can come between."""
-        began = time.monotonic()
+        began, nick = time.monotonic(), asker.nick if asker else None
         async with self.replying:
             if self._buffer.is_deleting(self.brain) and not await self._buffer.flush(_DELETING_SECONDS):
                 raise StoreError(self._buffer.fault or "the database is busy")
@@ -118,12 +131,13 @@ class ChannelBot:
             while drops != self._drops or (reply and not self._deleted.isdisjoint(reply.lines)):
                 self._deleted.clear()
                 drops, rng = self._drops, Random(self._services.rng.getrandbits(64))
-                prompt = self.conversation.prompt(text, insist=insist)._replace(actions=not label)
+                prompt = self.conversation.prompt(text, nick, self._services.monotonic(), insist=insist)
+                prompt = prompt._replace(actions=not label)
                 output = self.output_filter(asker, label)
                 reply = await self._services.quick.run(self.brain.compose, prompt, output, rng, only)
         if reply:
             self.last_reply = reply
-            self.conversation.replies.append(reply.text)
+            self.conversation.note(text, reply.text, nick, self._services.monotonic())
             self._services.on_reply(time.monotonic() - began)
         return reply
 

@@ -1,43 +1,78 @@
-"""How often the bot answers one person, and one channel."""
+"""How often the bot answers one person, and one channel. Times are on a monotonic clock."""
 
+from enum import StrEnum
+from math import inf
 from typing import NamedTuple
 
 from ..message import Speaker, fold_name
 
+MAX_WAIT_SECONDS = 7  # for the channel's cooldown; by default, more answers would overflow the send queue
 _STREAK = 30  # answers to one person with no pause, after which they may well be a bot
 _PAUSE_SECONDS = 60
 _REMEMBERED = 2000
 
 
+class Silence(StrEnum):
+    """Why a request gets no answer."""
+
+    COOLDOWN = "they were answered within their cooldown"
+    CHANNEL_COOLDOWN = "the channel's cooldown would hold the answer for too long"
+    STREAK = "they have had so many answers with no pause that they may be a bot"
+    QUIET = "the bot has been told to keep quiet"
+    IGNORED = "they are ignored"
+    BUSY = "too many answers are being made"
+
+
 class _Turn(NamedTuple):
-    answered: float = float("-inf")
+    answered: float = -inf
     streak: int = 0
 
 
 class Cooldowns:
     def __init__(self) -> None:
-        self._people: dict[str, _Turn] = {}  # the longest ago first
-        self._channel = float("-inf")
+        self._people: dict[tuple[str, str], _Turn] = {}  # the longest ago first
+        self._channel = -inf  # when the latest answer is due, which may lie ahead
 
-    def allow(self, speaker: Speaker, now: float, personal: float, shared: float) -> bool:
-        """Whether to answer now, given the seconds that a person and the channel must wait. A yes starts both waits."""
-        turn = self._turn(speaker, now)
-        if now - turn.answered < personal or now - self._channel < shared or (personal and turn.streak >= _STREAK):
-            return False
-        self.note(speaker, now)
-        return True
+    def wait(self, now: float, shared: float) -> float:
+        """The seconds until the channel's next answer may go."""
+        return max(0.0, self._channel + shared - now)
 
-    def note(self, speaker: Speaker, now: float) -> int:
+    def take_turn(
+        self,
+        speaker: Speaker,
+        now: float,
+        personal: float,
+        shared: float,
+        *,
+        max_wait: float = MAX_WAIT_SECONDS,
+        kind: str = "",
+    ) -> float | Silence:
+        """The seconds that an answer must wait, given those that must lie between a person's and a channel's.
+
+        A person who is too soon gets nothing, which is what ends a loop with another bot. Each `kind` of request has a
+        personal cooldown of its own.
+        """
+        turn, wait = self._turn(speaker, kind, now), self.wait(now, shared)
+        if personal and now - turn.answered < personal:
+            return Silence.COOLDOWN
+        if personal and turn.streak >= _STREAK:
+            return Silence.STREAK
+        if wait > max_wait:
+            return Silence.CHANNEL_COOLDOWN
+        self.note(speaker, now + wait, kind)
+        return wait
+
+    def note(self, speaker: Speaker, when: float, kind: str = "") -> int:
         """Count an answer, and say how many this person has had with no pause."""
-        turn = _Turn(now, self._turn(speaker, now).streak + 1)
-        self._people.pop(_person(speaker), None)
-        self._people[_person(speaker)], self._channel = turn, now
+        turn, key = _Turn(when, self._turn(speaker, kind, when).streak + 1), (_person(speaker), kind)
+        self._people.pop(key, None)
+        self._people[key], self._channel = turn, when
         if len(self._people) > _REMEMBERED:
             del self._people[next(iter(self._people))]
         return turn.streak
 
-    def _turn(self, speaker: Speaker, now: float) -> _Turn:
-        turn = self._people.get(_person(speaker), _Turn())
+    def _turn(self, speaker: Speaker, kind: str, now: float) -> _Turn:
+        turn = self._people.get((_person(speaker), kind), _Turn())
         return turn if now - turn.answered < _PAUSE_SECONDS else turn._replace(streak=0)
 
 

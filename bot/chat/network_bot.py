@@ -1,24 +1,28 @@
 """The bot on one network. Each line that it hears is a command, a call for a reply, or just something to learn."""
 
+import asyncio
 import logging
-import re
 from collections.abc import Awaitable, Callable, Collection, Set
 
 from ..brain import Brain, consent
 from ..brain.directives import Directive, Kind
-from ..brain.input_filter import Reason
+from ..brain.input_filter import Reason, is_command
 from ..brain.people import People
 from ..brain.policy import Policy
 from ..config.settings import Network
 from ..errors import StoreError
 from ..message import Deletion, Link, Message, Speaker, fold_name
+from .addressing import opening_name, without_name
 from .channel_bot import ChannelBot
 from .commands import Request, parse
 from .commands.context import CommandContext, Confirmations, Rank, Scope
-from .responder import Answer, Remix, Responder
+from .responder import HINT, Answer, Remix, Responder
 from .services import Services
 
-_ADDRESS = re.compile(r"(?:@([^\s:,]+)[:,]?|([^\s:,]+) ?[:,])\s*")
+_HINT = (
+    "I only chat in channels, and I keep nothing that is said here. In private I understand: "
+    "help, privacy, optout, optin, forgetme, and imitation on or off."
+)
 
 log = logging.getLogger("blether.chat")
 
@@ -30,7 +34,7 @@ class NetworkBot:
         self._link, self._services, self._reload = link, services, reload
         self.channels: dict[str, ChannelBot] = {}  # by folded name
         self.responder = Responder(link, services)
-        self._confirmations = Confirmations(services.clock)
+        self._confirmations = Confirmations(services.monotonic)
         self.configure(settings)
         for name in self._kicked_from() & self.channels.keys():
             log.warning("%s: staying out of %s after a kick, until an admin invites the bot", settings.name, name)
@@ -72,8 +76,8 @@ class NetworkBot:
         if name is not None:
             if channel := self.channels.get(fold_name(name)):
                 self._hear_in(channel, channel.input_filter.attribute(message))
-        elif not message.speaker.bot and not message.action:
-            self._dispatch(None, message.speaker, parse(message.text.strip().removeprefix(self.settings.prefix)))
+        elif not message.speaker.bot:
+            self._hear_in_private(message)
 
     def invited(self, channel: str, speaker: Speaker) -> None:
         if self._rank(None, speaker) is Rank.ADMIN:
@@ -93,36 +97,61 @@ class NetworkBot:
         kicks = self._services.directives[self.settings.name].of(Kind.KICKED)
         return {kick.channel for kick in kicks if kick.subject == self.settings.nick}
 
+    def _hear_in_private(self, message: Message) -> None:
+        speaker, text, policy = message.speaker, message.text.strip(), self._private.policy
+        text = without_name(text, self._link.nick, self._link.fold, name_first=True) or text
+        if not message.action and (request := parse(text.removeprefix(self.settings.prefix))):
+            self._dispatch(None, speaker, request)
+        # A name with a star is a bouncer's module, which would take the hint for a command.
+        elif speaker.nick[0] != "*" and (delay := self.responder.turn(policy, None, speaker, kind=HINT)) is not None:
+            self.responder.start(asyncio.sleep(0, _HINT), policy, None, speaker, delay=delay)
+
     def _hear_in(self, channel: ChannelBot, message: Message) -> None:
-        speaker, text = message.speaker, message.text.strip()
+        speaker, prefix = message.speaker, channel.policy.settings.prefix
         if speaker.account and (new := consent.follow(channel.policy, speaker)):
             self._services.buffer.change(add=new)
+        channel.lift_expired_quiet()
+        prompt = self._prompt(channel, message)
+        called, text = prompt is not None, message.text.strip() if prompt is None else prompt
+        if called:
+            message = message._replace(addressee=self._link.nick)
         if speaker.bot or message.action:
-            channel.learn(channel.screen(message))
-            return
-        address = _ADDRESS.match(text)
-        addressed = bool(address and self._link.fold(address[1] or address[2]) == self._link.fold(self._link.nick))
-        text = text[address.end() :] if address and addressed else text
-        addressed = addressed or self._link.fold(message.addressee) == self._link.fold(self._link.nick)
-        prefix = channel.policy.settings.prefix
-        if text.startswith(prefix):
+            request = None
+        elif text.startswith(prefix):
             request = parse(text.removeprefix(prefix))
         else:
-            request = parse(text, only_opting=True) if addressed else None
+            request = parse(text, only_spoken=True) if called else None
         if request:
             self._services.buffer.skipped[Reason.COMMAND] += 1
             self._dispatch(channel, speaker, request, message.id)
             return
         line = channel.screen(message)
-        if (addressed or self._joins_in(channel, text)) and self.responder.allow(channel.policy, channel, speaker):
-            if not addressed:
-                channel.note_unasked()
-            if line:
-                channel.unlearned.append(line)
-            work = self._converse(channel, speaker if addressed else None, text, line)
-            self.responder.start(work, channel.policy, channel, speaker, reply_to=message.id if addressed else None)
-        else:
+        wanted = not speaker.bot and (called or (not message.action and self._joins_in(channel, text)))
+        if not wanted or (delay := self.responder.turn(channel.policy, channel, speaker, asked=called)) is None:
             channel.learn(line)
+            return
+        if not called:
+            channel.note_unasked()
+        if line:
+            channel.unlearned.append(line)
+        work = self._converse(channel, speaker if called else None, text, line)
+        reply_to = message.id if called else None
+        self.responder.start(work, channel.policy, channel, speaker, reply_to=reply_to, delay=delay)
+
+    def _prompt(self, channel: ChannelBot, message: Message) -> str | None:
+        """What a line says to the bot, or None if it is no call."""
+        text, settings, nick, fold = message.text.strip(), channel.policy.settings, self._link.nick, self._link.fold
+        threaded = fold(message.addressee) == fold(nick)
+        # In a command, or in a line to somebody else, the name is only spoken of.
+        first_only = (
+            settings.name_first
+            or is_command(text, settings.prefix)
+            or (not threaded and bool(message.addressee or channel.member(opening_name(text, nick))))
+        )
+        if first_only and message.action:
+            return None
+        prompt = without_name(text, nick, fold, name_first=first_only)
+        return text if prompt is None and threaded else prompt
 
     def _joins_in(self, channel: ChannelBot, text: str) -> bool:
         return channel.feels_like_talking() and not channel.input_filter.is_for_a_bot(text)
@@ -160,7 +189,8 @@ class NetworkBot:
                 words = "".join(rest)
         rank = self._rank(about, speaker)
         urgent = command.urgent and rank >= command.rank
-        if not self.responder.allow(policy, heard_in, speaker, urgent=urgent):
+        kind = command.name if command.follow_up else ""
+        if (delay := self.responder.turn(policy, heard_in, speaker, urgent=urgent, kind=kind)) is None:
             return
         context = CommandContext(
             command, words, speaker, rank, about, about.brain if about else self._private,
@@ -168,7 +198,9 @@ class NetworkBot:
         )  # fmt: skip
         if urgent and rank is Rank.ANYONE and self.responder.is_disruptive(policy, heard_in, speaker):
             heard_in = None
-        self.responder.start(context.start(), policy, heard_in, speaker, urgent=urgent, reply_to=message_id)
+        self.responder.start(
+            context.start(), policy, heard_in, speaker, urgent=urgent, reply_to=message_id, delay=delay
+        )
 
     def _rank(self, channel: ChannelBot | None, speaker: Speaker) -> Rank:
         if speaker.bridged:

@@ -11,10 +11,12 @@ from ..errors import BletherError, StoreError, describe_bug
 from ..markov.reply import Reply
 from ..message import Link, Speaker
 from .channel_bot import ChannelBot
-from .cooldowns import Cooldowns
+from .cooldowns import MAX_WAIT_SECONDS, Cooldowns, Silence
 from .services import Services
 
 MAX_PENDING = 250  # and as many again of the urgent kind
+HINT = "hint"  # the kind of answer that a private message gets when it is no command
+_HINT_SECONDS = 600  # between those to one person, who may be a bot that answers everything
 _PUBLIC_RUN = 4  # urgent answers to one person in a channel, with no pause, before the next go in private
 
 log = logging.getLogger("blether.chat")
@@ -37,19 +39,47 @@ Answer = Remix | str | None
 
 class Responder:
     def __init__(self, link: Link, services: Services) -> None:
-        self._link, self._buffer, self._clock = link, services.buffer, services.clock
+        self._link, self._buffer, self._clock = link, services.buffer, services.monotonic
         self._private, self._urgent = Cooldowns(), Cooldowns()
         self._tasks: set[asyncio.Task[None]] = set()
 
-    def allow(self, policy: Policy, channel: ChannelBot | None, speaker: Speaker, *, urgent: bool = False) -> bool:
-        """Whether to answer now. A yes starts the cooldowns."""
-        if urgent:
-            return len(self._tasks) < 2 * MAX_PENDING
-        now, settings = self._clock(), policy.settings
-        if len(self._tasks) >= MAX_PENDING or now < policy.quiet_until or speaker in policy.ignored:
-            return False
-        cooldowns = channel.cooldowns if channel else self._private
-        return cooldowns.allow(speaker, now, settings.cooldown, settings.effective_channel_cooldown)
+    def turn(
+        self,
+        policy: Policy,
+        channel: ChannelBot | None,
+        speaker: Speaker,
+        *,
+        urgent: bool = False,
+        asked: bool = True,
+        kind: str = "",
+    ) -> float | None:
+        """The seconds that an answer must wait, or None if there is to be none. It starts the cooldowns."""
+        turn: float | Silence
+        if len(self._tasks) >= MAX_PENDING * (2 if urgent else 1):
+            turn = Silence.BUSY
+        elif urgent:
+            turn = 0
+        elif channel and channel.quiet_for():
+            turn = Silence.QUIET
+        elif speaker in policy.ignored:
+            turn = Silence.IGNORED
+        else:
+            turn = (channel.cooldowns if channel else self._private).take_turn(
+                speaker,
+                self._clock(),
+                _HINT_SECONDS if kind == HINT else policy.settings.cooldown,
+                policy.settings.effective_channel_cooldown,
+                max_wait=MAX_WAIT_SECONDS if asked else 0,
+                kind=kind,
+            )
+        if not isinstance(turn, Silence):
+            return turn
+        if asked:
+            self.note_silence(channel, speaker, turn)
+        return None
+
+    def note_silence(self, channel: ChannelBot | None, speaker: Speaker, reason: str) -> None:
+        log.debug("%s: no answer to %s: %s", channel.name if channel else "in private", speaker.nick, reason)
 
     def is_disruptive(self, policy: Policy, channel: ChannelBot | None, speaker: Speaker) -> bool:
         """Privacy commands bypass cooldowns, so repeats are answered in private, or failing that within a cooldown."""
@@ -58,7 +88,7 @@ class Responder:
             return False
         if self._link.has_private_messages or not channel:
             return True
-        return not channel.cooldowns.allow(speaker, self._clock(), cooldown, 0)
+        return isinstance(channel.cooldowns.take_turn(speaker, self._clock(), cooldown, 0), Silence)
 
     def start(
         self,
@@ -69,12 +99,13 @@ class Responder:
         *,
         urgent: bool = False,
         reply_to: str | int | None = None,
+        delay: float = 0,
     ) -> None:
         """Send what some work has to say, or why it failed: in a channel, or with none in private."""
 
         async def respond() -> None:
             try:
-                self._send(await self._outcome(work), policy, channel, asker, urgent, reply_to)
+                self._send(await self._outcome(work), policy, channel, asker, urgent, reply_to, delay)
             except Exception as error:
                 log.error("a line went unanswered because of a bug; please report it\n%s", describe_bug(error))
 
@@ -103,6 +134,7 @@ class Responder:
         asker: Speaker,
         urgent: bool,
         reply_to: str | int | None,
+        delay: float,
     ) -> None:
         if not answer or (asker.bridged and not channel):  # on IRC, a bridged name may be somebody else's nick
             return
@@ -118,5 +150,6 @@ class Responder:
             urgent=urgent,
             reply_to=reply_to,
             sources=reply.lines,
+            delay=delay,
         )
         self._buffer.note_own_line(reply.text, quote=reply.quote)

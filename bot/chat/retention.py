@@ -30,7 +30,8 @@ async def expire(services: Services, networks: Iterable[Network], done: dict[tup
     """`done` has when each brain was last seen to, with its retention then."""
     for policy in _policies(services, networks):
         key = _, seconds = policy.place.brain, (policy.settings.retention or timedelta()).total_seconds()
-        if seconds and services.clock() - done.get(key, 0) >= min(seconds / 50, _EXPIRY_SECONDS):
+        # By the clock, which runs on while the machine sleeps, and which may have been set back.
+        if seconds and abs(services.clock() - done.get(key, 0)) >= min(seconds / 50, _EXPIRY_SECONDS):
             done[key] = services.clock()
             await _expire(services, Brain(services.database, policy), services.clock() - seconds)
 

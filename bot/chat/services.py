@@ -22,8 +22,15 @@ class Workers(ThreadPoolExecutor):
 
 
 class Services:
-    def __init__(self, database: Database, rng: Random, clock: Callable[[], float] = time.time) -> None:
-        self.database, self.rng, self.clock = database, rng, clock
+    def __init__(
+        self,
+        database: Database,
+        rng: Random,
+        clock: Callable[[], float] = time.time,
+        monotonic: Callable[[], float] = time.monotonic,
+    ) -> None:
+        """`clock` gives dates. It can be set back, so every wait is timed by `monotonic`."""
+        self.database, self.rng, self.clock, self.monotonic = database, rng, clock, monotonic
         self.buffer = WriteBuffer(database, clock)
         self.directives = self.buffer.directives
         self.quick = Workers(1, "quick")  # replies and small look-ups

@@ -29,13 +29,15 @@ def say(words: tuple[str, ...], batch: bool, seed: int | None, channel: str | No
 @config_option
 def chat(seed: int | None, channel: str | None, config: str | None) -> None:
     """Talk to a brain in the terminal. It learns nothing from this."""
+    from ..chat.addressing import without_name
+    from ..message import fold_name
     from .terminal import typed_lines
 
     with open_brain(config, channel, seed) as brain:
         click.echo(f"Talking to {brain.name}, which learns nothing from this. Ctrl-D ends.", err=True)
         for line in typed_lines("> "):
-            click.echo(brain.reply(line) or brain.excuse())
-            brain.conversation.topic.append(line)
+            prompt = without_name(line, brain.policy.network.nick, fold_name)
+            click.echo(brain.reply(line if prompt is None else prompt, nick="") or brain.excuse())
 
 
 @click.command()

@@ -28,6 +28,7 @@ class Behaviour(Section):
     """Set at the top of the file, on a network or on a channel; the nearest wins, and lists add up."""
 
     prefix: values.Prefix = "!"
+    name_first: bool = False
     language: values.Language = "english"
     context: int = Field(default=3, ge=1, le=5)
     min_words: values.WordCount = 4

@@ -11,13 +11,14 @@ from tempfile import TemporaryDirectory
 
 from ..app import App
 from ..brain import Brain
+from ..chat.addressing import without_name
 from ..config.paths import Origin
 from ..config.settings import Config
 from ..errors import BletherError
 from ..importer import Importer
 from ..logs.files import find_logs
 from ..logs.options import Options
-from ..message import Message
+from ..message import Message, fold_name
 from ..network.client import Client
 from ..network.loopback import loopback_server
 
@@ -41,7 +42,7 @@ class Seat:
         self._answered.clear()
         spoken, action = text.removeprefix("/me "), text.startswith("/me ")
         self._loop.call_soon_threadsafe(lambda: self._client.send(CHANNEL, spoken, action=action))
-        if text.lower().startswith(("!", f"{BOT}:", f"{BOT},", f"@{BOT}")):
+        if text.startswith("!") or without_name(spoken, BOT, fold_name) is not None:
             self._answered.wait(_ANSWER_SECONDS)
 
     @contextmanager

@@ -22,15 +22,15 @@ _EMOTICON = re.compile(r"[:;]['-]?[A-Za-z3]")
 
 # Scripts that are written without spaces are cut into characters, except that a run of katakana is one word.
 _KATAKANA = "\u30a1-\u30fa\u30fc\uff66-\uff9f"
-_UNSPACED = f"\u0e01-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3041-\u309f{_KATAKANA}\u3400-\u9fff\U00020000-\U000323af"
+UNSPACED = f"\u0e01-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3041-\u309f{_KATAKANA}\u3400-\u9fff\U00020000-\U000323af"
 _LEADING_VOWELS = "\u0e40-\u0e44\u0ec0-\u0ec4\u1039\u17d2"
 _MARKS = (
     "\u0e30-\u0e3a\u0e45-\u0e4e\u0eb0-\u0ebc\u0ec8-\u0ecd\u102b-\u103e\u17b4-\u17d3\u3099\u309a\u200d\ufe00-\ufe0f"
     "っゃゅょー"
 )
-_UNSPACED_CHARACTER = re.compile(f"[{_UNSPACED}]")
+_UNSPACED_CHARACTER = re.compile(f"[{UNSPACED}]")
 _BREAK = re.compile(
-    rf"(?:(?<=[{_UNSPACED}。、，！？])|(?=[{_UNSPACED}]))"
+    rf"(?:(?<=[{UNSPACED}。、，！？])|(?=[{UNSPACED}]))"
     rf"(?<=[^\s{re.escape(_OPENING)}{_LEADING_VOWELS}])(?=[^\s{re.escape(_CLOSING)}{_MARKS}])"
     rf"(?!(?<=[{_KATAKANA}])[{_KATAKANA}])"
 )
@@ -89,7 +89,7 @@ def _phrase(phrase: str) -> str:
     if not parts:
         return ""
     # The look back follows the first word, so that the search can skip ahead to that word's first letter.
-    letter = rf"[^\W_{_UNSPACED}]"
+    letter = rf"[^\W_{UNSPACED}]"
     first, *rest = (re.escape(part).replace("'", "['’]") for part in parts)
     start = f"(?<!{letter}{first})" if re.match(letter, parts[0]) else ""
     end = f"(?!{letter})" if re.match(letter, parts[-1][-1]) else ""

@@ -111,8 +111,9 @@ class Client:
         urgent: bool = False,
         reply_to: str | int | None = None,
         sources: tuple[int, ...] = (),
+        delay: float = 0,
     ) -> None:
-        self._session.send(Outgoing(target, text, action, reply_to, sources), time.monotonic(), urgent=urgent)
+        self._session.send(Outgoing(target, text, action, reply_to, sources, delay), time.monotonic(), urgent=urgent)
         self._wake()
 
     def drop_queued(self, target: str, sources: Set[int] | None = None) -> None:

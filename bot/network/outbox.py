@@ -4,6 +4,7 @@ Messages go one an interval. Other commands (JOIN, WHO and the like) may go in a
 keep to the same average, which is the flood rule of RFC 1459, section 8.10.
 """
 
+from bisect import insort
 from collections import deque
 from collections.abc import Callable
 from math import inf
@@ -27,6 +28,7 @@ class Outgoing(NamedTuple):
     action: bool = False
     reply_to: str | int | None = None  # the id of the message that it answers
     sources: tuple[int, ...] = ()  # the stored lines that it was made from
+    delay: float = 0  # seconds before an ordinary one joins the queue
 
     def line(self) -> str:
         return f"PRIVMSG {self.target} :" + (f"{ACTION}{self.text}\x01" if self.action else self.text)
@@ -84,12 +86,13 @@ class Outbox:
         self.held_until: Callable[[str], float] = lambda target: -inf  # for a server with limits of its own
         self._commands: deque[str] = deque(maxlen=_MAX_COMMANDS)
         self._urgent, self._ordinary = _RoundRobin(), _RoundRobin()
+        self._delayed: list[tuple[float, str, Outgoing]] = []  # each with when it is due, and its target
         self._paid_until = self._last_speech = -inf
         self._command_was_last = False
         self._urgent_run = 0
 
     def __len__(self) -> int:
-        return len(self._commands) + len(self._urgent) + len(self._ordinary)
+        return len(self._commands) + len(self._urgent) + len(self._ordinary) + len(self._delayed)
 
     def add_command(self, line: str) -> None:
         if line not in self._commands:
@@ -99,24 +102,31 @@ class Outbox:
         self._urgent.add(target, line, inf, self._capacity(_URGENT_SECONDS, least=8))
 
     def add_ordinary(self, target: str, line: Outgoing, now: float) -> None:
+        if line.delay:
+            insort(self._delayed, (now + line.delay, target, line._replace(delay=0)), key=lambda entry: entry[0])
+            return
         stale_at = now + 2 * max(_ORDINARY_SECONDS, self.interval)
         self._ordinary.add(target, line, stale_at, self._capacity(_ORDINARY_SECONDS, least=2))
 
     def drop_ordinary(self, target: str, matches: Callable[[Outgoing], bool] = lambda _: True) -> None:
         self._ordinary.drop_matching(target, matches)
+        self._delayed = [entry for entry in self._delayed if entry[1] != target or not matches(entry[2])]
 
     def drop_target(self, target: str) -> None:
         self._urgent.drop_target(target)
-        self._ordinary.drop_target(target)
+        self.drop_ordinary(target)
 
     def due(self) -> float:
-        """When the next line may go."""
-        return self._credit_due() if self._commands else self._speech_due()
+        """When there is next something to do."""
+        return min(self._line_due(), self._delayed[0][0] if self._delayed else inf)
 
     def take(self, now: float) -> str | Outgoing | None:
         """The command or message to send now, if there is one."""
+        while self._delayed and self._delayed[0][0] <= now:
+            due, target, line = self._delayed.pop(0)
+            self.add_ordinary(target, line, due)
         self._ordinary.drop_stale(now)
-        if now < self.due():
+        if now < self._line_due():
             return None
         speech_has_turn = self._command_was_last and now >= self._speech_due()
         self._command_was_last = bool(self._commands) and not speech_has_turn
@@ -136,6 +146,9 @@ class Outbox:
             return self._urgent.take(urgent[0])
         self._urgent_run = 0
         return self._ordinary.take(ordinary[0])
+
+    def _line_due(self) -> float:
+        return self._credit_due() if self._commands else self._speech_due()
 
     def _credit_due(self) -> float:
         return self._paid_until - (_BURST - 1) * self.interval

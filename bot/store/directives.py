@@ -15,7 +15,7 @@ class Kind(StrEnum):
     IMITABLE = "imitable"  # the same
     IGNORE = "ignore"  # subject: a nick, mask or account; value: the name that it was asked for by
     BLOCK = "block"  # subject: a word or phrase
-    QUIET = "quiet"  # value: until when
+    QUIET = "quiet"  # subject: since when; value: until when
     NOT_LEARNING = "not-learning"
     JOINED = "joined"  # subject: the channel's name as typed; value: its key
     PARTED = "parted"  # a channel of the config

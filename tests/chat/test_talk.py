@@ -18,10 +18,6 @@ def test_it_answers_its_name_from_the_first_line(chat, address):
     assert chat.stored() == [LINE, "hello"]
 
 
-def test_it_says_nothing_when_it_is_only_mentioned(chat):
-    assert chat.say(ANN, LINE, "blether is a bot", "/me blether: hi", "blethering: on", "!unknown") == []
-
-
 def test_an_empty_brain_says_so_and_does_not_echo(chat):
     assert chat.ask(ANN, "blether: anybody home") == f"ann: {EMPTY_BRAIN}"
 
@@ -46,7 +42,7 @@ def test_brains_are_apart_unless_they_share_a_name(start):
 
 def test_private_messages_are_not_learned_and_get_nothing_from_a_brain(chat):
     chat.say(ANN, LINE)
-    assert chat.say(BOB, "a private thought", channel=None) == []
+    assert "only chat in channels" in chat.ask(BOB, "a private thought", None)
     for command in ("!say", "!say #chat", "!next #chat otters", "!imitate #chat ann"):
         assert chat.ask(BOB, command, None) == "That works only in a channel."
     assert "!say" in chat.ask(BOB, "help", None)

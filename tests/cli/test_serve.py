@@ -30,3 +30,9 @@ def test_the_demo_learns_answers_and_leaves_nothing_behind(blether, monkeypatch)
     assert "zebras" in first and "tea" in second and "erased" in third
     assert "127.0.0.1 port " in result.stderr
     assert result.returncode == 0 and not list(blether.folder.iterdir())
+
+
+def test_the_demo_waits_for_the_answer_to_every_kind_of_call(blether):
+    calls = ["hi blether", "blether?", "/me pokes blether", "blether：你好", "thanks, blether"]
+    lines = blether.attempt("demo", stdin="\n".join(calls)).stdout.splitlines()
+    assert [line.startswith("<guest>") for line in lines] == [True, False] * len(calls)

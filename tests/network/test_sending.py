@@ -110,3 +110,19 @@ def test_commands_burst_briefly_then_share_the_pace_with_speech():
     sent = wire.wait(8)
     assert [line.split()[0] for _, line in sent] == ["PRIVMSG", "JOIN", "PRIVMSG", "JOIN"]
     assert {later - earlier for (earlier, _), (later, _) in pairwise(sent)} == {2}
+
+
+def test_delayed_lines_go_in_their_turns_and_none_is_lost():
+    wire = paced()
+    sent = [line for number in range(8) for line in wire.say("#chat", str(number), delay=number)]
+    assert sent == ["PRIVMSG #chat :0"]
+    assert texts(wire.wait(20)) == list("1234567")
+
+
+def test_a_delayed_line_waits_and_can_be_dropped_meanwhile():
+    wire = paced()
+    start = wire.now
+    wire.say("#chat", "forgotten", delay=3)
+    wire.say("#other", "kept", delay=5)
+    wire.session.outbox.drop_ordinary("#chat")
+    assert wire.wait(10) == [(start + 5, "PRIVMSG #other :kept")]

@@ -28,7 +28,7 @@ def test_it_imports_joins_learns_answers_and_remembers(blether, ngircd):
     blether.start()
     ann = seated(ngircd)
     ann.say("#chat", "\x0304otters\x03 can't juggle :) Привет")
-    ann.say("blether", "a private confidence")
+    assert "only chat in channels" in ask(ann, "a private confidence", "blether")
     assert ask(ann, "!say otters") == "otters can't juggle :) Привет"
     assert ask(ann, "Blether, lighthouses?") == "ann: lighthouses blink all night"
     blether.stop()

@@ -37,7 +37,7 @@ class ListLink:
 
     def __init__(self, has_accounts):
         self.has_accounts = has_accounts
-        self.sent, self.channels, self.present = [], {}, {}
+        self.sent, self.delays, self.channels, self.present = [], [], {}, {}
         self.stays = {}  # everybody is taken to be here
         self.dropped = set()  # the targets whose whole queue was dropped
 
@@ -50,7 +50,8 @@ class ListLink:
     def max_text_bytes(self, target, action):
         return 400
 
-    def send(self, target, text, *, action=False, urgent=False, reply_to=None, sources=()):
+    def send(self, target, text, *, action=False, urgent=False, reply_to=None, sources=(), delay=0):
+        self.delays.append(delay)
         self.sent.append((target, f"/me {text}" if action else text))
 
     def set_channels(self, channels):
@@ -67,8 +68,9 @@ class ListLink:
 class Chat:
     def __init__(self, database, *, accounts=False, **settings):
         self.database, self.link, self.now = database, ListLink(accounts), 1_800_000_000.0
+        self.set_back = 0  # seconds by which the date has been, which time itself cannot be
         self._runner = asyncio.Runner()
-        self.services = Services(database, Random(1), lambda: self.now)
+        self.services = Services(database, Random(1), lambda: self.now - self.set_back, lambda: self.now)
         self.buffer = self.services.buffer
         self._keeping = self._runner.get_loop().create_task(self.buffer.run())
         self.run(self.buffer.flush())

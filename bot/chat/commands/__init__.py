@@ -1,14 +1,10 @@
 """The chat commands, as records."""
 
-import re
-
 from . import admin, erasing, moderation, privacy, talk
 from .context import Command, CommandContext, Rank, Scope
+from .spoken import as_command
 
 Request = tuple[Command, str]  # with the words that follow its name
-
-# Somebody who wants out should not need the exact spelling.
-_OPTING = re.compile(r"(?:(opt)[-_ ]?(out|in)|(forget)[-_ ]?(me))(?:\s+(confirm))?[.!]?", re.IGNORECASE)
 
 
 async def _help(context: CommandContext) -> str:
@@ -36,13 +32,10 @@ def find_command(name: str) -> Command | None:
     return _BY_NAME.get(name.lower())
 
 
-def parse(text: str, *, only_opting: bool = False) -> Request | None:
+def parse(text: str, *, only_spoken: bool = False) -> Request | None:
     """The command in a text that has no prefix."""
-    if opting := _OPTING.fullmatch(text):
-        name, words = "".join(opting.groups("")[:4]), opting[5] or ""
-    elif only_opting:
+    if not (spoken := as_command(text)) and only_spoken:
         return None
-    else:
-        name, _, words = text.partition(" ")
+    name, _, words = (spoken or text).partition(" ")
     command = find_command(name)
     return (command, words.strip()) if command else None

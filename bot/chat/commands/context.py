@@ -47,6 +47,7 @@ class Command(NamedTuple):
     scope: Scope = Scope.TALK
     rank: Rank = Rank.ANYONE
     urgent: bool = False  # never swallowed by a cooldown, and sent first
+    follow_up: bool = False  # about the last answer, so that answer's cooldown does not swallow it
 
     def usage(self, prefix: str) -> str:
         return f"{prefix}{self.name} {self.arguments}".rstrip()

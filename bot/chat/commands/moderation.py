@@ -76,9 +76,10 @@ def _quiet(context: CommandContext) -> str:
     if context.words.lower() == "off":
         context.change(remove=before)
         return "I can talk again."
-    until = context.services.clock() + context.seconds(context.words)
+    now = context.services.clock()
+    until = now + context.seconds(context.words)
     done = f"I'll keep quiet for {context.words}, or until {context.prefix}quiet off."
-    context.change(add=[context.policy.directive(Kind.QUIET, value=f"{until:.1f}")], remove=before)
+    context.change(add=[context.policy.directive(Kind.QUIET, f"{now:.1f}", f"{until:.1f}")], remove=before)
     return done
 
 

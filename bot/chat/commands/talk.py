@@ -110,7 +110,7 @@ async def _stats(context: CommandContext) -> str:
 COMMANDS = (
     Command("say", "[WORDS]", "say something, with those words if I know them", _say),
     Command("imitate", "NICK [WORDS]", "speak from one person's lines: yours, or those of one who allows it", _imitate),
-    Command("why", "", "tell how my last reply was made", _why),
+    Command("why", "", "tell how my last reply was made", _why, follow_up=True),
     Command("next", "WORDS", "show what has followed those words, and how often", _next),
     Command("stats", "", "describe this channel's brain", _stats),
 )
