@@ -4,10 +4,10 @@ from collections import deque
 from typing import NamedTuple
 
 from ..markov.reply import Prompt
-from ..markov.reply.keywords import TOPIC_LINES
 from ..message import fold_name
 
 FRESH_SECONDS = 180
+_TOPIC_LINES = 3
 _EXCHANGE_LINES = 6
 _ASKERS = 100
 _LATE_REPLIES = 50
@@ -22,7 +22,7 @@ class Conversation:
     """Times are on a monotonic clock."""
 
     def __init__(self) -> None:
-        self.topic: deque[str] = deque(maxlen=TOPIC_LINES)  # the channel's last lines
+        self.topic: deque[str] = deque(maxlen=_TOPIC_LINES)  # the channel's last lines
         self._replies: deque[str] = deque(maxlen=_LATE_REPLIES)
         self._exchanges: dict[str, _Exchange] = {}  # by folded nick, the longest ago first
 
