@@ -1,7 +1,7 @@
 """The values that every layer passes around. This module knows no other part of the bot."""
 
 import re
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Mapping, Set
 from typing import NamedTuple, Protocol
 
 NICK_CHARACTER = r"[\w\[\]\\`^{|}-]"
@@ -106,6 +106,9 @@ class Link(Protocol):
 
     def drop_queued(self, target: str, sources: Set[int] | None = None) -> None:
         """Drop a target's lines that are not urgent, or those made from any of `sources`, which have been erased."""
+
+    def pause_queued(self, target: str) -> Callable[[], None]:
+        """Hold back a target's lines that are not urgent, until the function returned is called."""
 
     def set_channels(self, channels: Mapping[str, str | None]) -> None:
         """Be in these channels, given with their keys, and in no others."""

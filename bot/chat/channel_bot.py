@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Collection, Set
+from collections.abc import Awaitable, Collection, Set
 from random import Random
 
 from ..brain import Brain
@@ -16,7 +16,6 @@ from ..markov.reply import Reply
 from ..message import Deletion, Link, Message, Speaker
 from .cooldowns import Cooldowns
 from .services import Services
-from .write_buffer import PATIENCE_SECONDS
 
 NOT_LEARNING = "learning is off"
 _DELETING_SECONDS = 15  # that a reply waits for deleted lines to be erased
@@ -52,15 +51,19 @@ class ChannelBot:
         self.conversation = Conversation()
         self.last_reply = self.last_reply and self.last_reply._replace(text="", keywords=())
 
-    def delete(self, deletion: Deletion) -> None:
+    def delete(self, deletion: Deletion) -> Awaitable[None]:
+        """Start erasing now. Queued replies wait until it is known which lines those were."""
         self.unlearned = [line for line in self.unlearned if not deletion.covers(line)]
         self.conversation.drop_topics()
         self._buffer.delete(self.brain, deletion)
+        resume = self._link.pause_queued(self.name)
 
-    async def await_deletion(self) -> None:
-        """If it takes long to learn which lines were deleted, no queued reply can be trusted."""
-        if not await self._buffer.flush(PATIENCE_SECONDS):
-            self._link.drop_queued(self.name)
+        async def finish() -> None:
+            if not await self._buffer.flush(_DELETING_SECONDS):
+                self._drop_replies()
+            resume()
+
+        return finish()
 
     def drop_lines(self, lines: Set[int]) -> None:
         """Let go of the replies that were made from erased lines, and of no others."""
@@ -123,9 +126,10 @@ class ChannelBot:
         """The caller sends it before awaiting anything else, so that no erasure or block can come between."""
         began, nick = time.monotonic(), asker.nick if asker else None
         async with self.replying:
-            if self._buffer.is_deleting(self.brain) and not await self._buffer.flush(_DELETING_SECONDS):
+            if not self._buffer.is_deleting(self.brain):
+                await self._buffer.catch_up()
+            elif not await self._buffer.flush(_DELETING_SECONDS):
                 raise StoreError(self._buffer.fault or "the database is busy")
-            await self._buffer.catch_up()
             drops, reply = None, None
             # Again, if it may hold what was blocked or erased meanwhile.
             while drops != self._drops or (reply and not self._deleted.isdisjoint(reply.lines)):

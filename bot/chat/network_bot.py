@@ -90,8 +90,7 @@ class NetworkBot:
 
     def deleted(self, name: str, deletion: Deletion) -> None:
         if channel := self.channels.get(fold_name(name)):
-            channel.delete(deletion)
-            self.responder.start(channel.await_deletion(), channel.policy, channel, Speaker(""))
+            self.responder.start(channel.delete(deletion), channel.policy, channel, Speaker(""))
 
     def _kicked_from(self) -> set[str]:
         kicks = self._services.directives[self.settings.name].of(Kind.KICKED)

@@ -121,6 +121,16 @@ class Client:
             self.fold(target), lambda message: sources is None or not sources.isdisjoint(message.sources)
         )
 
+    def pause_queued(self, target: str) -> Callable[[], None]:
+        paused, key = self._session.outbox.paused, self.fold(target)
+        paused[key] += 1
+
+        def resume() -> None:
+            paused[key] -= 1
+            self._wake()
+
+        return resume
+
     def rejoin(self, channel: str) -> None:
         self._context.joins.rejoin(channel)
         self._wake()

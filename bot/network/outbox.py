@@ -5,7 +5,7 @@ keep to the same average, which is the flood rule of RFC 1459, section 8.10.
 """
 
 from bisect import insort
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable
 from math import inf
 from typing import NamedTuple
@@ -84,6 +84,7 @@ class Outbox:
     def __init__(self, interval: float) -> None:
         self.interval = interval
         self.held_until: Callable[[str], float] = lambda target: -inf  # for a server with limits of its own
+        self.paused: Counter[str] = Counter()  # targets whose ordinary lines must wait
         self._commands: deque[str] = deque(maxlen=_MAX_COMMANDS)
         self._urgent, self._ordinary = _RoundRobin(), _RoundRobin()
         self._delayed: list[tuple[float, str, Outgoing]] = []  # each with when it is due, and its target
@@ -137,10 +138,7 @@ class Outbox:
         return self._take_speech(now)
 
     def _take_speech(self, now: float) -> Outgoing:
-        urgent, ordinary = (
-            [target for target in queue.targets if self.held_until(target) <= now]
-            for queue in (self._urgent, self._ordinary)
-        )
+        urgent, ordinary = ([each for each in targets if self.held_until(each) <= now] for targets in self._waiting())
         if urgent and (self._urgent_run < _URGENT_RUN or not ordinary):
             self._urgent_run = self._urgent_run + 1 if ordinary else 0
             return self._urgent.take(urgent[0])
@@ -150,11 +148,15 @@ class Outbox:
     def _line_due(self) -> float:
         return self._credit_due() if self._commands else self._speech_due()
 
+    def _waiting(self) -> tuple[list[str], list[str]]:
+        """The targets that have urgent lines, and those that have ordinary ones."""
+        return self._urgent.targets, [target for target in self._ordinary.targets if not self.paused[target]]
+
     def _credit_due(self) -> float:
         return self._paid_until - (_BURST - 1) * self.interval
 
     def _speech_due(self) -> float:
-        released = min(map(self.held_until, self._urgent.targets + self._ordinary.targets), default=inf)
+        released = min((self.held_until(each) for targets in self._waiting() for each in targets), default=inf)
         return max(self._credit_due(), self._last_speech + self.interval, released)
 
     def _capacity(self, seconds: float, least: int) -> int:

@@ -80,16 +80,16 @@ def test_a_reply_asked_for_just_after_a_deletion_does_not_draw_on_it(chat):
     assert "harbour" not in answer
 
 
-def test_only_the_queued_replies_that_drew_on_a_deleted_line_are_dropped(chat, monkeypatch):
-    monkeypatch.setattr("blether.chat.channel_bot.PATIENCE_SECONDS", 30)
+def test_only_the_queued_replies_that_drew_on_a_deleted_line_are_dropped(chat):
     dropped = []
     chat.say(ORRIN, "the ferry leaves at dusk")
     chat.say(PELLAM, RUDE)
     chat.stored()
     chat.link.drop_queued = lambda target, sources=None: dropped.append(sources)
+    chat.link.pause_queued = lambda target: dropped.append("pause") or (lambda: dropped.append("resume"))
     happen(chat, deletion(chat, PELLAM, RUDE))
     chat.stored()
-    assert dropped == [{2}, {2}]  # once for each channel
+    assert dropped == ["pause", {2}, {2}, "resume"]  # once for each channel
 
 
 def test_a_reply_under_way_is_made_again_if_it_drew_on_a_deleted_line(chat):
@@ -98,8 +98,7 @@ def test_a_reply_under_way_is_made_again_if_it_drew_on_a_deleted_line(chat):
     compose, loop = channel.brain.compose, chat._runner.get_loop()
 
     async def delete():
-        channel.delete(deletion(chat, PELLAM, RUDE))
-        await chat.buffer.flush()
+        await channel.delete(deletion(chat, PELLAM, RUDE))
 
     def overtaken(*arguments):
         reply = compose(*arguments)

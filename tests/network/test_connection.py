@@ -216,3 +216,15 @@ def test_the_demo_server_carries_a_conversation(connect):
         assert alice.hear("blether") == "hello yourself"
         bot.stop()
         alice.expect("^:blether!.* QUIT")
+
+
+def test_a_paused_target_gets_only_urgent_lines_until_it_is_resumed(scripted, connect):
+    bot = connect(scripted.port)
+    server = scripted.admit()
+    resume = bot.until_in().call(lambda client: client.pause_queued("#Chat"))
+    bot.say("#chat", "erased", sources=(1, 2))
+    bot.say("#chat", "kept", sources=(3,))
+    bot.say("#chat", "urgent", urgent=True)
+    assert server.expect("PRIVMSG #chat :(.*)")[1] == "urgent"
+    bot.call(lambda client: (client.drop_queued("#chat", {2}), resume()))
+    assert server.expect("PRIVMSG #chat :(.*)")[1] == "kept"

@@ -61,6 +61,9 @@ class ListLink:
         if sources is None:
             self.dropped.add(target)
 
+    def pause_queued(self, target):
+        return lambda: None
+
     def rejoin(self, channel):
         """Nobody is kicked here."""
 
