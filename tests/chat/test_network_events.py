@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+from blether.brain.flush import Batch
 from blether.chat import write_buffer
 from blether.errors import StoreError
 from blether.message import Deletion, Message
@@ -167,3 +168,11 @@ def test_it_speaks_unasked_at_most_every_so_many_minutes_and_only_when_people_do
         chat.now = began + 60 * minute
         times += [minute] * len(chat.say(person(f"viewer{minute}"), f"the ferry leaves at {minute} past the hour"))
     assert times == spoke
+
+
+def test_a_deletion_reaches_the_lines_of_a_write_that_failed(chat):
+    failed, later, place = Batch(), Batch(), chat.bot.channels["#chat"].policy.place
+    failed.add(place, line(chat, PELLAM, RUDE))
+    later.delete(place, deletion(chat, PELLAM))
+    failed.extend(later)
+    assert (failed.lines, failed.size) == ({place: []}, 0)
