@@ -52,6 +52,12 @@ database: brain.db
 
 # log_level: info       # debug, info, warning or error
 
+## Backups by the running bot, off unless this section is there. Erased lines outlive a forget by interval × keep.
+# backups:
+#   folder: backups
+#   interval: 1d
+#   keep: 7
+
 ## A Prometheus endpoint, off unless this section is there or says `metrics: true`. It needs the `metrics` extra.
 # metrics:
 #   host: 127.0.0.1     # the address to listen on
@@ -66,6 +72,7 @@ database: brain.db
 # min_words: 4          # the length that replies aim for: from this
 # max_words: 24         # to this, which is at most 80
 # chattiness: 0         # 0 to 1: the chance of joining in unasked
+# max_chattiness: 0.1   # how far a channel's operators may raise that with !set
 # unasked_minutes: 0    # above 0: join in unasked at most this often; with no chattiness, at the next line said
 # cooldown: 3           # seconds between answers to one person
 # channel_cooldown: 1   # seconds between answers in one channel, which wait their turn; default: a third of cooldown
@@ -76,3 +83,4 @@ database: brain.db
 # ignore: [ubottu, "*!*@bots.example", "account:spam"]  # never learned from, never answered
 # block: [voldemort]    # words never learned or said
 # bridges: [relay]      # relay bots, written as for ignore: their "<name> text" counts as that person's
+# speaks_from: [novels, {brain: archive, weight: 0.5}]  # brains that it also speaks from, and never writes to

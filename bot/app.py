@@ -14,6 +14,7 @@ from .brain import Database
 from .brain.channels import stored_networks
 from .brain.directives import Directive, Kind
 from .chat import retention
+from .chat.backups import keep_backing_up
 from .chat.network_bot import NetworkBot
 from .chat.services import Services
 from .config.settings import Config, Network
@@ -104,6 +105,7 @@ class App:
         chores = [
             self._tasks.create_task(retention.keep_expiring(services, lambda: self._config.networks)),
             self._tasks.create_task(retention.keep_scrubbing(services)),
+            self._tasks.create_task(keep_backing_up(services)),
         ]
         await self._stopping.wait()
 
@@ -127,7 +129,7 @@ class App:
                 )
 
     def _apply(self, config: Config) -> None:
-        self._config = config
+        self._config, self.services.backups = config, config.backups
         log.setLevel(config.log_level.upper())
         wanted = {network.name: network for network in config.networks}
         self._renamed = self._renames()

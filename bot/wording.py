@@ -1,6 +1,7 @@
 """Numbers and times as they are shown."""
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
+from math import ceil
 
 
 def counted(number: int, one: str, many: str = "") -> str:
@@ -9,3 +10,11 @@ def counted(number: int, one: str, many: str = "") -> str:
 
 def timestamp(seconds: int) -> str:
     return f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%dT%H:%M:%SZ}"
+
+
+def span(length: timedelta) -> str:
+    """Rounded up, so that it can stand in a promise."""
+    minutes = ceil(length.total_seconds() / 60)
+    if minutes >= 48 * 60:
+        return counted(ceil(minutes / (24 * 60)), "day")
+    return counted(ceil(minutes / 60), "hour") if minutes >= 120 or minutes == 60 else counted(minutes, "minute")

@@ -24,6 +24,7 @@ from ..store.transitions import transitions
 from . import people
 from .channels import default_policy
 from .conversation import Conversation
+from .erasures import Cause, kind_of
 from .flush import Batch, Position, flush
 from .input_filter import MAX_CHARACTERS, InputFilter
 from .output_filter import OutputFilter
@@ -124,7 +125,8 @@ class Brain:
         if "" in (nick, phrase) or (nick, phrase, since) == (None, None, None):
             raise BletherError("say what to forget with nick, phrase or since")
         speakers = None if nick is None else self.find_speakers(nick)
-        return self.erase(self.select(Selection(speakers=speakers, phrase=phrase, since=since)), scrub=True)
+        selection = Selection(speakers=speakers, phrase=phrase, since=since)
+        return self.erase(self.select(selection), Cause(kind_of(selection), via="library"), scrub=True)
 
     def find_speakers(self, name: str) -> list[int]:
         with self.database.reading() as connection:
@@ -135,9 +137,9 @@ class Brain:
         with self.database.reading() as connection:
             return forgetting.choose(connection, selection._replace(brain=None if all_brains else self.name))
 
-    def erase(self, lines: Sequence[int], *, for_good: bool = True, scrub: bool = False) -> int:
-        """With `for_good`, no import brings them back. Without `scrub`, their text may stay in the file for now."""
-        erased = forgetting.erase(self.database, lines, for_good=for_good)
+    def erase(self, lines: Sequence[int], cause: Cause, *, scrub: bool = False) -> int:
+        """Without `scrub`, their text may stay in the file for now."""
+        erased = forgetting.erase(self.database, lines, cause)
         if scrub:
             forgetting.scrub(self.database)
         return erased

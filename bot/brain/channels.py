@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from pydantic import ValidationError
 
-from ..config.settings import Channel, Network
+from ..config.settings import Channel, Config, Network
 from ..errors import BletherError, ConfigError
 from ..message import fold_name
 from ..store import directives, sources
@@ -24,6 +24,20 @@ def is_stored(database: Database, network: Network, channel: Channel) -> bool:
     with database.reading() as connection:
         joined = directives.load(connection, network=network.name, channel=fold_name(channel.name))
         return bool(joined or sources.find_brain(connection, channel.brain))
+
+
+def by_brain(database: Database, config: Config, name: str) -> list[tuple[Network, Channel]]:
+    """For a brain that is no listed channel's own: one that is only spoken from, or that the config has dropped."""
+    with database.reading() as connection:
+        homes = [place.network for place in sources.places(connection) if place.brain == name]
+    for network in config.networks:
+        if any(other.brain == name for each in (network, *network.channels) for other in each.speaks_from):
+            homes = homes or [network.name]
+    named = {network.name: network for network in config.networks}
+    networks = [named.get(home) or config.networks[0].model_copy(update={"name": home}) for home in homes]
+    # Its lines are older than any channel's retention, which does not reach it.
+    apart = {"brain": name, "retention": None, "speaks_from": ()}
+    return [(network, network.channel("").model_copy(update=apart)) for network in networks]
 
 
 def default_policy(database: Database, wanted: str | None, settings: Mapping[str, object]) -> Policy:

@@ -7,6 +7,7 @@ from ..store import forgetting, speakers
 from ..store.database import Connection
 from ..store.forgetting import Selection
 from ..store.sources import Place
+from .erasures import Cause, ErasureKind
 from .input_filter import learned_forms
 from .people import ACCOUNT
 
@@ -21,6 +22,7 @@ def erase_deleted(connection: Connection, deletions: Iterable[tuple[Place, Delet
             selection = selection._replace(speakers=[each.id for each in found])
         if text is not None:
             selection = selection._replace(texts=learned_forms(text))
-        lines.update(forgetting.choose(connection, selection))
-    forgetting.erase_within(connection, sorted(lines))
+        chosen = forgetting.choose(connection, selection)
+        forgetting.erase_within(connection, chosen, Cause(ErasureKind.DELETION, via=place.network))
+        lines.update(chosen)
     return lines

@@ -8,15 +8,22 @@ from ..markov.corpus import Corpus
 from ..message import Message
 from ..store import links, reply_checksums
 from ..store.duplicates import Deduplicator
-from ..store.learning import KNOWN, Outcome, Part, find_duplicates, learn
+from ..store.learning import ERASED, Outcome, Part, find_duplicates, learn
 from ..store.sources import Source
 from .brain import Brain
+from .erasures import check_restorable
 from .input_filter import InputFilter
 from .own_lines import OwnLines
 
+__all__ = ["ERASED", "Import"]
+
 
 class Import:
-    def __init__(self, brain: Brain, name: str = "") -> None:
+    def __init__(self, brain: Brain, name: str = "", restore: int | None = None) -> None:
+        """With `restore`, it takes only the lines of that erasure."""
+        if restore:
+            check_restorable(brain.database, restore, brain.name)
+        self._restore = restore
         self.database, self._policy = brain.database, brain.policy
         self._source = Source(brain.policy.place, False, name, int(time.time()), secrets.token_hex(8))
         self._files: dict[int, tuple[Deduplicator, links.LineIds]] = {}
@@ -35,9 +42,9 @@ class Import:
         """For each message, why it would not be stored."""
         with self.database.reading() as connection:
             known = find_duplicates(connection, self._policy.place, *self._parts({file: messages}))
-        return [KNOWN if index in known else None for index in range(len(messages))]
+        return [known.get(index) for index in range(len(messages))]
 
     def _parts(self, files: Mapping[int, Sequence[Message]]) -> list[Part]:
-        earlier = {file: self._files.get(file) or (Deduplicator(), {}) for file in files}
+        earlier = {file: self._files.get(file) or (Deduplicator(self._restore), {}) for file in files}
         self._files = {file: (each, links.latest(ids, links.FILE_REACH)) for file, (each, ids) in earlier.items()}
         return [Part(each, files[file], ids) for file, (each, ids) in self._files.items()]

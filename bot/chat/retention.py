@@ -7,6 +7,7 @@ from datetime import timedelta
 
 from ..brain import Brain, Selection, maintenance
 from ..brain.directives import Directives, Kind
+from ..brain.erasures import Cause, ErasureKind
 from ..brain.policy import Policy
 from ..config.settings import Network
 from ..errors import StoreError
@@ -46,7 +47,7 @@ def _policies(services: Services, networks: Iterable[Network]) -> Iterator[Polic
 async def _expire(services: Services, brain: Brain, before: float) -> None:
     try:
         old = await services.slow.run(brain.select, Selection(before=before))
-        if erased := await services.erase(brain, old, for_good=False):
+        if erased := await services.erase(brain, old, Cause(ErasureKind.RETENTION)):
             log.info("%s: erased %d lines that were past their retention", brain.name, erased)
     except StoreError as error:
         log.error("%s: could not erase the lines past their retention, and will try again: %s", brain.name, error)

@@ -8,6 +8,8 @@ from random import Random
 from typing import ParamSpec, TypeVar
 
 from ..brain import Brain, Database
+from ..brain.erasures import Cause, ErasureKind
+from ..config.settings import Backups
 from .write_buffer import PATIENCE_SECONDS, WriteBuffer
 
 P = ParamSpec("P")
@@ -35,16 +37,17 @@ class Services:
         self.directives = self.buffer.directives
         self.quick = Workers(1, "quick")  # replies and small look-ups
         self.slow = Workers(3, "slow")  # counting and erasing, which must hold up no reply
+        self.backups: Backups | None = None  # as the config has it now
         self.on_reply: Callable[[float], None] = lambda _: None  # given the seconds that it took
 
-    async def erase(self, brain: Brain, lines: Sequence[int], *, for_good: bool = True) -> int:
-        if not lines:
+    async def erase(self, brain: Brain, lines: Sequence[int], cause: Cause) -> int:
+        if not lines and cause.kind is not ErasureKind.OWN:  # which also bars the restoring of earlier ones
             return 0
         try:
-            return await self.slow.run(brain.erase, lines, for_good=for_good)
+            return await self.slow.run(brain.erase, lines, cause)
         finally:
             # The flush finds out which brains lost lines, and has their channels drop the text that they hold.
-            self.buffer.on_erasure([brain.name])
+            self.buffer.on_erasure([brain.name] if lines else [])
             await self.buffer.flush(PATIENCE_SECONDS)
 
     def close(self) -> None:

@@ -1,10 +1,84 @@
 """Whole brains, and the names that they are filed under."""
 
-from typing import Any
+from __future__ import annotations
+
+import time
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from .options import config_option, load_config
+from ..errors import BletherError
+from ..wording import counted, timestamp
+from .display import print_records
+from .erasures import by_this_user, confirm, yes_option
+from .options import config_option, json_option, load_config
+
+if TYPE_CHECKING:
+    from ..brain import Database
+    from ..config.settings import Config
+
+
+@click.command()
+@click.option("--merge", nargs=2, metavar="FROM INTO", help="Move all of a brain's lines into another, or a new one.")
+@click.option("--drop", metavar="NAME", help="Erase all of a brain's lines. Opt-outs and blocks stay.")
+@yes_option
+@json_option
+@config_option
+def brains(merge: tuple[str, str] | None, drop: str | None, yes: bool, as_json: bool, config: str | None) -> None:
+    """List every brain, merge two, or drop one. The bot may be running."""
+    from ..brain import Database
+
+    if merge and drop is not None:
+        raise click.UsageError("give either --merge or --drop")
+    settings = load_config(config)
+    with Database(settings.database) as database:
+        if merge:
+            _merge(database, settings, *merge, yes)
+        elif drop is not None:
+            _drop(database, drop, yes)
+        else:
+            _list(database, settings, as_json)
+
+
+def _list(database: Database, config: Config, as_json: bool) -> None:
+    from ..brain.brains import overview
+
+    rows = []
+    for name, ((lines, words, *times), channels, readers, in_use) in overview(database, config).items():
+        first, last = (None if moment is None else timestamp(moment)[:10] for moment in times)
+        rows.append((name, lines, words, first, last, in_use, channels, readers))
+    print_records(("brain", "lines", "words", "first", "last", "in_use", "channels", "also_spoken_in"), rows, as_json)
+
+
+def _merge(database: Database, config: Config, origin: str, destination: str, yes: bool) -> None:
+    from ..brain.brains import merge, overview, past_retention, size
+    from ..config.values import Name
+
+    if origin == _checked(Name, destination):
+        raise click.UsageError("give two different brains")
+    lines, before = size(database, origin), overview(database, config)
+    into = destination if destination in before else f"a new brain named {destination}"
+    # Not even --yes covers an erasure that nobody asked for.
+    if old := past_retention(database, config, origin, destination, time.time()):
+        raise BletherError(
+            f"the retention of {destination} would erase {counted(old, 'line')} of {origin}; "
+            "raise it, or leave the brains apart and use `speaks_from`"
+        )
+    confirm(f"Move the {counted(lines, 'line')} of {origin} into {into}? Brains cannot be taken apart again.", yes)
+    copies = merge(database, origin, destination)
+    click.echo(
+        f"Moved {counted(lines - copies, 'line')} into {destination}, which had {copies:,} more of them already."
+    )
+    if before[origin].in_use:
+        click.echo(f"{origin} is empty now, and still in use: name {destination} under `brain` or `speaks_from`.")
+
+
+def _drop(database: Database, name: str, yes: bool) -> None:
+    from ..brain.brains import drop, size
+    from ..brain.erasures import ErasureKind
+
+    confirm(f"Erase {name}, with its {counted(size(database, name), 'line')}?", yes)
+    click.echo(f"Erased {counted(drop(database, name, by_this_user(ErasureKind.DROP)), 'line')}: all of {name}.")
 
 
 @click.command()
@@ -51,4 +125,6 @@ def _checked(kind: Any, name: str) -> str:
     try:
         return TypeAdapter[str](kind).validate_python(name)
     except ValidationError as error:
-        raise click.BadParameter(error.errors()[0]["msg"].removeprefix("Value error, "), param_hint="NEW") from None
+        raise click.BadParameter(
+            error.errors()[0]["msg"].removeprefix("Value error, "), param_hint="the new name"
+        ) from None

@@ -38,6 +38,8 @@ def _cell(value: object) -> str:
     match value:
         case None:
             return "-"
+        case list():
+            return ", ".join(map(_cell, value)) or "-"
         case bool():
             return "yes" if value else "no"
         case int():

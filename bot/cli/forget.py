@@ -1,12 +1,11 @@
 """Erasing lines from the command line."""
 
-import sys
 import time
 
 import click
 
-from ..errors import BletherError
 from ..wording import counted
+from .erasures import by_this_user, confirm, yes_option
 from .options import channel_option, config_option, load_config, network_option, pick
 
 
@@ -18,7 +17,7 @@ from .options import channel_option, config_option, load_config, network_option,
 @click.option("--opt-out", is_flag=True, help="With --nick: also learn nothing more from them.")
 @click.option("--all-brains", is_flag=True, help="Look in every brain, not just in the channel's.")
 @click.option("--dry-run", is_flag=True, help="Show what would be erased, and erase nothing.")
-@click.option("--yes", is_flag=True, help="Do not ask first.")
+@yes_option
 @channel_option
 @config_option
 def forget(
@@ -33,9 +32,10 @@ def forget(
     channel: str | None,
     config: str | None,
 ) -> None:
-    """Erase the lines that meet every condition given, for good. The bot may be running."""
+    """Erase the lines that meet every condition given. The bot may be running."""
     from ..brain import Brain, Database, Selection
     from ..brain.consent import opt_out_by_name
+    from ..brain.erasures import ErasureKind
     from ..brain.people import locate
     from ..brain.policy import Policy
     from ..config.durations import parse_duration
@@ -64,19 +64,13 @@ def forget(
         if dry_run:
             click.echo(f"Would erase {counted(len(lines), 'line')} from {where}.")
             return
-        if not yes:
-            _confirm(f"Erase {counted(len(lines), 'line')} from {where}, for good?")
+        confirm(f"Erase {counted(len(lines), 'line')} from {where}?", yes)
         if nick and opt_out:
             homes = [home] if home else [n.name for n in (settings.networks if all_brains else [policy.network])]
             for each in homes:
                 opt_out_by_name(database, each, nick)
             click.echo(f"Opted out on {', '.join(homes)}.")
             _, lines = find()  # a running bot may have learned more until now
-        erased = brain.erase(lines, scrub=True)
+        kind = ErasureKind.PHRASE if phrase else ErasureKind.NICK if nick else ErasureKind.LAST
+        erased = brain.erase(lines, by_this_user(kind), scrub=True)
     click.echo(f"Erased {counted(erased, 'line')} from {where}.")
-
-
-def _confirm(question: str) -> None:
-    if not sys.stdin.isatty():
-        raise BletherError(f"{question} Nothing was erased; give --yes to go ahead")
-    click.confirm(question, abort=True, err=True)

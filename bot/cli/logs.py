@@ -16,6 +16,7 @@ from ..errors import BletherError
 from ..logs.options import DATE_ORDERS, FORMATS, NOT_UNDERSTOOD, UNDECODABLE, Options
 from ..wording import counted, timestamp
 from .display import print_records, print_table
+from .erasures import by_this_user, confirm, yes_option
 from .options import channel_option, config_option, json_option, load_config, network_option, open_brain, pick
 
 if TYPE_CHECKING:
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from ..importer import Summary
     from ..logs.files import LogFile
 
+_NUMBER = click.IntRange(1, 2**31 - 1)
 _TALKERS = 5
 _REFUSALS = 10
 _NAMED = 3
@@ -36,9 +38,12 @@ _NAMED = 3
 @click.option("--encoding", default="utf-8", show_default=True, metavar="NAME", help="The files' text encoding.")
 @click.option("--date-order", type=click.Choice(DATE_ORDERS), help="How to read a date such as 03/04/21.")
 @click.option("--from", "from_channel", metavar="[NETWORK/]#NAME", help="The channel to take, if a file has several.")
+@click.option("--restore", type=_NUMBER, metavar="NUMBER", help="Take only the lines that this erasure took.")
 @channel_option
 @config_option
-def import_(files: tuple[str, ...], preview: bool, channel: str | None, config: str | None, **options: Any) -> None:
+def import_(
+    files: tuple[str, ...], preview: bool, restore: int | None, channel: str | None, config: str | None, **options: Any
+) -> None:
     """Learn from logs, exports, other bots' brains or text: files, folders, or - for standard input."""
     gc.set_threshold(100_000)  # this makes many small objects and no cycles, so frequent collections only cost time
     from tempfile import TemporaryDirectory
@@ -61,7 +66,7 @@ def import_(files: tuple[str, ...], preview: bool, channel: str | None, config: 
         logs = find_logs(files, brain.policy.settings.name, passed_over)
         if passed_over:
             click.echo(f"Not logs, so left out: {_some(passed_over)}", err=preview)
-        importer = Importer(brain, logs, reading)
+        importer = Importer(brain, logs, reading, restore)
         if preview:
             for message, skipped in importer.preview():
                 line = {"nick": message.speaker.nick, "text": message.text, "action": message.action}
@@ -118,6 +123,13 @@ def _note_unread(summary: Summary) -> None:
 
 
 def _notes(summary: Summary) -> Iterator[str]:
+    from ..brain.importing import ERASED
+
+    if count := summary.skipped[ERASED]:
+        yield (
+            f"Left out, because of an erasure: {counted(count, 'line')}. "
+            "If that was an operator's mistake, give --restore its number from `blether erasures`."
+        )
     if summary.bridges:
         yield (
             f"Taken for a bridge: {_some([nick for nick, _ in summary.bridges.most_common()])}. "
@@ -136,15 +148,16 @@ def _some(names: Sequence[str]) -> str:
 
 
 @click.command()
-@click.option("--undo", type=click.IntRange(1, 2**31 - 1), metavar="NUMBER", help="Erase the lines of one import.")
+@click.option("--undo", type=_NUMBER, metavar="NUMBER", help="Erase the lines of one import.")
+@yes_option
 @json_option
 @channel_option
 @config_option
-def imports(undo: int | None, as_json: bool, channel: str | None, config: str | None) -> None:
+def imports(undo: int | None, yes: bool, as_json: bool, channel: str | None, config: str | None) -> None:
     """List the imports that a brain holds, or undo one."""
     with open_brain(config, channel) as brain:
         if undo:
-            _undo(brain, undo)
+            _undo(brain, undo, yes)
             return
         found = brain.imports()
     headers = ("number", "time", "channel", "lines", "files")
@@ -154,12 +167,14 @@ def imports(undo: int | None, as_json: bool, channel: str | None, config: str | 
         click.echo(f"{brain.name} holds no imports.")
 
 
-def _undo(brain: Brain, number: int) -> None:
+def _undo(brain: Brain, number: int, yes: bool) -> None:
     from ..brain import Selection
+    from ..brain.erasures import ErasureKind
 
     if not (lines := brain.select(Selection(source=number, live=False))):
         raise BletherError(f"{brain.name} holds no import {number}; `blether imports` lists them")
-    erased = brain.erase(lines, for_good=False, scrub=True)
+    confirm(f"Erase the {counted(len(lines), 'line')} of import {number}?", yes or not sys.stdin.isatty())
+    erased = brain.erase(lines, by_this_user(ErasureKind.UNDO), scrub=True)
     click.echo(f"Erased the {counted(erased, 'line')} of import {number}.")
 
 
@@ -169,14 +184,22 @@ def _undo(brain: Brain, number: int) -> None:
 @click.option(
     "-o", "--output", type=click.Path(path_type=Path), metavar="FILE", help="A new file that only you can read."
 )
+@click.option("--from", "backup", type=click.Path(exists=True, dir_okay=False), help="Read a backup instead.")
 @channel_option
 @config_option
-def export(nick: str | None, network: str | None, output: Path | None, channel: str | None, config: str | None) -> None:
+def export(
+    nick: str | None,
+    network: str | None,
+    output: Path | None,
+    backup: str | None,
+    channel: str | None,
+    config: str | None,
+) -> None:
     """Print a brain's lines as JSON Lines, which `import` reads back."""
     from ..brain.people import locate
     from ..logs.export import dump
 
-    with open_brain(config, channel) as brain:
+    with open_brain(config, channel, location=backup) as brain:
         _, only = locate(brain.database, nick, brain.name, network)
         if only == []:
             click.echo("No such line is stored.", err=True)

@@ -18,7 +18,13 @@ if TYPE_CHECKING:
     from ..config.settings import Config
 
 config_option = click.option("-c", "--config", metavar="FILE", help="The settings.  [default: ./config.yaml]")
-channel_option = click.option("--channel", metavar="[NETWORK/]#NAME", help="Whose brain; needed if there are several.")
+channel_option = click.option(
+    "--channel",
+    "--brain",
+    "channel",
+    metavar="[NETWORK/]#NAME",
+    help="A channel's brain, or a brain by name; needed if there are several.",
+)
 network_option = click.option("--network", metavar="NAME", help="Only the lines said on this network.")
 seed_option = click.option("--seed", type=int, help="Makes the output repeatable.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
@@ -37,12 +43,14 @@ def load_config(option: str | None) -> Config:
 
 
 @contextmanager
-def open_brain(config: str | None, channel: str | None, seed: int | None = None) -> Iterator[Brain]:
+def open_brain(
+    config: str | None, channel: str | None, seed: int | None = None, location: str | None = None
+) -> Iterator[Brain]:
     from ..brain import Brain, Database
 
     settings = load_config(config)
     with (
-        Database(settings.database) as database,
+        Database(location or settings.database, create=not location) as database,
         Brain(database, pick(database, settings, channel), seed=seed) as brain,
     ):
         yield brain
@@ -53,7 +61,7 @@ def pick(database: Database, config: Config, wanted: str | None, *, one_network:
 
     Opt-outs belong to a network, so whoever brings lines in has to ask for `one_network`.
     """
-    from ..brain.channels import is_stored
+    from ..brain.channels import by_brain, is_stored
     from ..brain.policy import Policy
 
     listed = {f"{n.name}/{c.name}": (n, c) for n in config.networks for c in n.channels}
@@ -65,6 +73,7 @@ def pick(database: Database, config: Config, wanted: str | None, *, one_network:
     if wanted and not found:
         unlisted = ((n, n.channel(wanted.removeprefix(f"{n.name}/"))) for n in config.networks)
         found = [each for each in unlisted if is_stored(database, *each)]
+        found = found or by_brain(database, config, wanted)
     brains, networks = {channel.brain for _, channel in found}, {network.name for network, _ in found}
     if len(brains) == 1 and (len(networks) == 1 or not one_network):
         return Policy.load(database, *found[0])

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pydantic_core import ErrorDetails
 
-from .settings import Channel, Config, Login, Metrics, Network, Section, Twitch
+from .settings import Backups, Channel, Config, Login, Metrics, Network, Section, Source, Twitch
 from .values import suggestion
 
 Keys = tuple[str | int, ...]  # the way to a value, such as ("networks", 0, "port")
@@ -16,6 +16,8 @@ _SECTIONS: dict[str, tuple[type[Section], str]] = {
     "channels": (Channel, "on a channel"),
     "login": (Login, "under `login`"),
     "twitch": (Twitch, "under `twitch`"),
+    "speaks_from": (Source, "on an entry of `speaks_from`"),
+    "backups": (Backups, "under `backups`"),
     "metrics": (Metrics, "under `metrics`"),
 }
 _OTHER_NAMES = {

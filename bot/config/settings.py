@@ -1,5 +1,6 @@
 """What an operator can set, with the defaults and how they are inherited. Rules between settings are in `conflicts`."""
 
+from datetime import timedelta
 from pathlib import Path
 from typing import Literal, Self
 
@@ -24,6 +25,18 @@ class Section(BaseModel):
         return self
 
 
+class Source(Section):
+    """A brain that a channel speaks from and never writes to. The channel's own has the weight 1."""
+
+    brain: values.Name
+    weight: float = Field(default=1, ge=0, le=1000, allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_name(cls, value: object) -> object:
+        return {"brain": value} if isinstance(value, str) else value
+
+
 class Behaviour(Section):
     """Set at the top of the file, on a network or on a channel; the nearest wins, and lists add up."""
 
@@ -34,6 +47,7 @@ class Behaviour(Section):
     min_words: values.WordCount = 4
     max_words: values.WordCount = 24
     chattiness: values.Chance = 0
+    max_chattiness: values.Chance = 0.1
     unasked_minutes: values.Minutes = 0
     cooldown: values.Seconds = 3
     channel_cooldown: values.Seconds | None = None
@@ -44,6 +58,7 @@ class Behaviour(Section):
     ignore: Several[values.Person] = ()
     block: Several[values.Word] = ()
     bridges: Several[values.Person] = ()
+    speaks_from: Several[Source] = ()
 
     @property
     def effective_channel_cooldown(self) -> float:
@@ -143,10 +158,21 @@ class Metrics(Section):
     port: values.Port = 9477
 
 
+class Backups(Section):
+    folder: OwnFile
+    interval: values.Interval = timedelta(days=1)
+    keep: int = Field(default=7, ge=1, le=1000)
+
+    @property
+    def lifetime(self) -> timedelta:
+        return self.interval * self.keep
+
+
 class Config(Behaviour):
     database: Database = Field(default="brain.db", validate_default=True, repr=False)  # a URL may hold a password
     networks: Several[Network]
     metrics: Metrics | None = None
+    backups: Backups | None = None
     log_level: Literal["debug", "info", "warning", "error"] = "info"
 
     @field_validator("log_level", mode="before")

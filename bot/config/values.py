@@ -101,11 +101,21 @@ def _encoding(name: str) -> str:
     return codecs.lookup(name).name
 
 
+def _long_span(value: object) -> object:
+    """Where months are as likely as minutes, and the wrong one erases."""
+    if not isinstance(value, str):
+        return value
+    span, units = parse_duration(value), re.findall("[a-z]+", value.lower())
+    if "m" in units and not any(unit[0] in "hs" for unit in units):
+        raise ValueError("m could be minutes or months: write min or mo")
+    return span
+
+
 def _retention(value: object) -> object:
     if not isinstance(value, str):
         return value
     try:
-        return None if value.lower() == "forever" else parse_duration(value)
+        return None if value.lower() == "forever" else _long_span(value)
     except ValueError as error:
         raise ValueError(f"{error}; to keep everything, write forever") from None
 
@@ -118,6 +128,7 @@ Minutes = Annotated[float, Field(ge=0, le=10080, allow_inf_nan=False)]
 Chance = Annotated[float, Field(ge=0, le=1, allow_inf_nan=False)]
 WordCount = Annotated[int, Field(ge=1, le=80)]
 Port = Annotated[int, Field(ge=1, le=65535)]
+Interval = Annotated[timedelta, Field(gt=timedelta(0)), BeforeValidator(_long_span)]
 Retention = Annotated[Annotated[timedelta, Field(gt=timedelta(0))] | None, BeforeValidator(_retention)]
 
 Host = Annotated[str, AfterValidator(_host)]

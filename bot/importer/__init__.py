@@ -37,9 +37,9 @@ class Summary:
 
 
 class Importer:
-    def __init__(self, brain: Brain, logs: Sequence[LogFile], options: Options) -> None:
+    def __init__(self, brain: Brain, logs: Sequence[LogFile], options: Options, restore: int | None = None) -> None:
         name = logs[0].name + (f" and {len(logs) - 1} more" if logs[1:] else "")
-        self._import, self._logs = Import(brain, name), logs
+        self._import, self._logs = Import(brain, name, restore), logs
         self._options = options._replace(target=(brain.policy.network.name, brain.policy.settings.name))
         self.summary = Summary()
         self._bridges = Bridges(self.summary.bridges)

@@ -31,20 +31,24 @@ def summaries(connection: Connection) -> dict[str, Summary]:
     }
 
 
-def merge(connection: Connection, origin: str, destination: str) -> None:
-    """Move a brain's lines into another, which need not exist yet. They keep their ids, and so their links."""
-    old, new = find_brain(connection, origin), find_brain(connection, destination)
+def merge(connection: Connection, origin: str, destination: str) -> int:
+    """Move a brain's lines into another, which need not exist yet, and say how many both had.
+
+    Lines keep their ids, and so their links.
+    """
+    old, new, copies = find_brain(connection, origin), find_brain(connection, destination), 0
     if not new:
         connection.execute(update(t.brains).filter_by(id=old).values(name=destination))
     elif old:
         _drop_model(connection, old)
-        _drop_copies(connection, old, new)
+        copies = _drop_copies(connection, old, new)
         for page in pages(connection, select(*t.lines.c["id", "brain", "text"]).filter_by(brain=old)):
             for _, line_ids, corpus in bigrams.by_brain(page):
                 bigrams.add(connection, new, line_ids, corpus)
         for table in (t.lines, t.sources, t.erased):
             connection.execute(update(table).filter_by(brain=old).values(brain=new))
         connection.execute(delete(t.brains).filter_by(id=old))
+    return copies
 
 
 def empty(connection: Connection, name: str) -> int:
@@ -64,7 +68,7 @@ def _drop_model(connection: Connection, brain: int) -> None:
     connection.execute(delete(t.words).filter_by(brain=brain))
 
 
-def _drop_copies(connection: Connection, old: int, new: int) -> None:
+def _drop_copies(connection: Connection, old: int, new: int) -> int:
     """Where both brains have a line, as from one log, keep the new one's. The nth repeat is paired with the nth."""
     same = [*t.speakers.c["network", "folded"], *t.lines.c["time", "clock", "action", "text"]]
     repeat = func.row_number().over(partition_by=[t.lines.c.brain, *same], order_by=t.lines.c.id).label("repeat")
@@ -84,6 +88,7 @@ def _drop_copies(connection: Connection, old: int, new: int) -> None:
     _hand_over_links(connection, kept)
     connection.execute(delete(t.lines).where(among(t.lines.c.id, "ids")), {"ids": list(kept)})
     speakers.drop_silent(connection, {speaker for _, _, speaker in copies})
+    return len(copies)
 
 
 def _hand_over_links(connection: Connection, kept: Mapping[int, int]) -> None:

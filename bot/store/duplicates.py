@@ -16,6 +16,9 @@ from .tables import erased, lines, sources
 
 DIGEST_BITS = 23  # which SQLite keeps in three bytes
 
+# In place of a line's id, for a message that is not stored and is not to be.
+WAS_ERASED, NOT_ASKED_FOR = 0, -1
+
 _TIME_ZONES = 15 * 3600  # a log's times may be in any zone
 _CLOCK_ERROR = 90
 _ECHO = 30  # seconds between two bots hearing one line
@@ -35,7 +38,9 @@ _STORED = (
     )
     .order_by(lines.c.time, lines.c.id)  # as a file is, so that no line takes the partner of another
 )
-_ERASED = select(erased).where(erased.c.brain == bindparam("brain"), among(erased.c.digest, "digests"))
+_ERASED = select(erased).where(
+    or_(erased.c.brain == bindparam("brain"), erased.c.erasure.is_(None)), among(erased.c.digest, "digests")
+)
 _ANY_ERASED = select(erased.c.brain).limit(1)
 
 
@@ -75,7 +80,9 @@ class Deduplicator:
     Live lines leave nothing here, so a batch that failed can be tried again, and a long run takes no memory.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, restoring: int | None = None) -> None:
+        """With `restoring`, only the lines of that erasure count as new."""
+        self._restoring = restoring
         self._horizon: int | None = None  # the last line stored before this file
         self._claimed = _Claims()
         self._passed = 0
@@ -88,7 +95,7 @@ class Deduplicator:
         messages: Sequence[Message],
         digests: Sequence[int],
     ) -> dict[int, int]:
-        """By their indexes, the lines that messages are stored as already: 0 for one that was erased.
+        """By their indexes, the messages that are not to be stored, each with the line that it is already.
 
         `ids` are the brain's, source's and last line's.
         """
@@ -101,8 +108,11 @@ class Deduplicator:
         known: dict[int, int] = {}
         if self._horizon or last_line > self._passed:  # else the database holds this file and nothing more
             known = _stored(connection, source, {**where, "horizon": self._horizon}, messages, digests, self._claimed)
-            if connection.scalar(_ANY_ERASED):
-                known = dict.fromkeys(_erased(connection, brain, messages, digests), 0) | known
+            erasures = _erasures(connection, brain, messages, digests) if connection.scalar(_ANY_ERASED) else {}
+            kept_out = (index for index, found in erasures.items() if None in found or self._restoring not in found)
+            known = dict.fromkeys(kept_out, WAS_ERASED) | known
+            if self._restoring:
+                known = {index: NOT_ASKED_FOR for index in range(len(messages)) if index not in erasures} | known
         self._passed += len(messages) - len(known)
         return known
 
@@ -142,16 +152,19 @@ def _stored(
     return known
 
 
-def _erased(connection: Connection, brain: int, messages: Sequence[Message], digests: Sequence[int]) -> set[int]:
+def _erasures(
+    connection: Connection, brain: int, messages: Sequence[Message], digests: Sequence[int]
+) -> dict[int, set[int | None]]:
+    """By their indexes, the messages that have been erased, with the erasures that took them."""
     rows = defaultdict(list)
     for row in connection.execute(_ERASED, {"brain": brain, "digests": digests}):
         rows[row.nick_digest, row.digest].append(row)
     nicks = {nick: nick_digest(nick) for nick in {message.speaker.nick for message in messages}}
     return {
-        index
+        index: found
         for index, message in enumerate(messages)
         if (suspects := rows.get((nicks[message.speaker.nick], digests[index])))
-        and any(_same_time(message, row, _TIME_ZONES) for row in suspects)
+        and (found := {row.erasure for row in suspects if _same_time(message, row, _TIME_ZONES)})
     }
 
 

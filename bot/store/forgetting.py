@@ -7,11 +7,12 @@ from sqlalchemy import Connection, delete, func, select, update
 
 from ..errors import StoreError
 from ..markov.tokens import phrase_pattern, skeleton
-from . import bigrams, links, speakers
+from . import bigrams, erasures, links, speakers
 from . import tables as t
 from .bulk import among, append, stream
 from .database import Database
 from .duplicates import nick_digest
+from .erasures import Cause, ErasureKind
 from .sources import find_brain
 
 _LINES_A_TRANSACTION = 2000  # so that other writers get their turns
@@ -64,36 +65,50 @@ def choose(connection: Connection, selection: Selection) -> list[int]:
     )
 
 
-def erase(database: Database, line_ids: Sequence[int], *, for_good: bool = False) -> int:
-    """Erase lines and all that came of them. With `for_good`, importing them again will not bring them back."""
-    count = 0
+def erase(database: Database, line_ids: Sequence[int], cause: Cause) -> int:
+    """Erase lines and all that came of them, and record that."""
+    count = number = 0
+    if cause.kind is ErasureKind.OWN:
+        with database.writing() as connection:
+            erasures.make_final(connection, [cause.name, cause.account or "", *_nicks(connection, line_ids)])
     for start in range(0, len(line_ids), _LINES_A_TRANSACTION):
         with database.writing() as connection:
-            count += _erase(connection, list(line_ids[start : start + _LINES_A_TRANSACTION]), for_good)
+            erased, number = _erase(connection, list(line_ids[start : start + _LINES_A_TRANSACTION]), cause, number)
+        count += erased
     return count
 
 
-def erase_within(connection: Connection, line_ids: Sequence[int]) -> None:
-    """Erase lines for good, as part of the caller's transaction."""
+def erase_within(connection: Connection, line_ids: Sequence[int], cause: Cause) -> None:
+    """The same, as part of the caller's transaction."""
+    number = 0
     for start in range(0, len(line_ids), _LINES_A_TRANSACTION):
-        _erase(connection, list(line_ids[start : start + _LINES_A_TRANSACTION]), True)
+        _, number = _erase(connection, list(line_ids[start : start + _LINES_A_TRANSACTION]), cause, number)
 
 
-def _erase(connection: Connection, line_ids: Sequence[int], for_good: bool) -> int:
+def _erase(connection: Connection, line_ids: Sequence[int], cause: Cause, number: int) -> tuple[int, int]:
+    """Gives how many were still there, and the erasure's number, which is 0 until it has taken a line."""
     chosen = among(t.lines.c.id, "ids")
     query = select(t.lines, t.speakers.c.nick).join(t.speakers, t.speakers.c.id == t.lines.c.speaker).where(chosen)
     rows = connection.execute(query, {"ids": line_ids}).all()
     if not rows:
-        return 0
+        return 0, number
     for brain, ids, corpus in bigrams.by_brain((row.id, row.brain, row.text) for row in rows):
         bigrams.remove(connection, brain, ids, corpus)
     connection.execute(delete(t.lines).where(chosen), {"ids": line_ids})
     links.unlink(connection, line_ids)
     speakers.drop_silent(connection, {row.speaker for row in rows})
-    if for_good:
-        append(connection, t.erased, [(r.brain, nick_digest(r.nick), r.digest, r.time, r.clock) for r in rows])
-    note_erasure(connection, {row.brain for row in rows})
-    return len(rows)
+    brains, kind = {row.brain for row in rows}, cause.kind
+    number = erasures.record(connection, cause, brains, len(rows), number)
+    if kind.is_restorable or kind.is_final:
+        owner = number if kind.is_restorable else None
+        append(connection, t.erased, [(r.brain, nick_digest(r.nick), r.digest, r.time, r.clock, owner) for r in rows])
+    note_erasure(connection, brains)
+    return len(rows), number
+
+
+def _nicks(connection: Connection, line_ids: Sequence[int]) -> Sequence[str]:
+    authors = select(t.lines.c.speaker).where(among(t.lines.c.id, "ids"))
+    return connection.scalars(select(t.speakers.c.nick).where(t.speakers.c.id.in_(authors)), {"ids": [*line_ids]}).all()
 
 
 def note_erasure(connection: Connection, brains: Collection[int] = ()) -> None:

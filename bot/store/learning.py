@@ -12,11 +12,13 @@ from ..markov.tokens import words
 from ..message import Message
 from . import bigrams, directives, links, sources, speakers
 from .bulk import append
-from .duplicates import Deduplicator, digest
+from .duplicates import NOT_ASKED_FOR, WAS_ERASED, Deduplicator, digest
 from .tables import lines, state
 
 OPTED_OUT = "opted out"
 KNOWN = "already known"
+ERASED = "erased"
+NOT_RESTORED = "not of that erasure"
 TOO_LONG = "too long"
 
 _WORD_BYTES = 2600  # PostgreSQL cannot index more, and what one database holds must fit the other
@@ -60,7 +62,7 @@ def learn(
         last = before + len(learned)
         digests = [digest(message.text) for message in fitting]
         known = deduplicator.known(connection, source, (brain, source_id, last), fitting, digests)
-        skipped[KNOWN] += len(known)
+        skipped.update(map(_reason, known.values()))
         is_new = [index not in known for index in range(len(fitting))]
         new, unused = list(compress(fitting, is_new)), count(last + 1)
         numbers = [known[index] if index in known else next(unused) for index in range(len(fitting))]
@@ -97,14 +99,19 @@ def learn(
     return Outcome(learned, +skipped)
 
 
+def _reason(line: int) -> str:
+    return ERASED if line == WAS_ERASED else NOT_RESTORED if line == NOT_ASKED_FOR else KNOWN
+
+
 def _fits(text: str) -> bool:
     long_pieces = " ".join(piece for piece in text.split() if len(piece) > _SURELY_SHORT)
     return all(len(word.encode()) <= _WORD_BYTES for word in words(long_pieces))
 
 
-def find_duplicates(connection: Connection, place: sources.Place, part: Part) -> set[int]:
-    """The indexes of the messages that an import would find it has already. Nothing is stored."""
+def find_duplicates(connection: Connection, place: sources.Place, part: Part) -> dict[int, str]:
+    """By their indexes, why an import would pass over some messages. Nothing is stored."""
     ids = (sources.find_brain(connection, place.brain), 0, connection.execute(_LAST_LINE).scalar_one())
     digests = [digest(message.text) for message in part.messages]
     source = sources.Source(place, live=False, name="", started=0, run="")
-    return set(part.deduplicator.known(connection, source, ids, part.messages, digests)) if digests else set()
+    known = part.deduplicator.known(connection, source, ids, part.messages, digests) if digests else {}
+    return {index: _reason(line) for index, line in known.items()}

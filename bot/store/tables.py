@@ -136,5 +136,19 @@ erased = Table(
     _required("digest", Integer),
     Column("time", BigInteger),
     Column("clock", SmallInteger),
+    Column("erasure", Integer),  # whose restoring brings the line back; with none, nothing does, in any brain
     Index("erased_by_digest", "digest"),
+)
+
+# The record of erasures. It holds no text.
+erasures = Table(
+    "erasures",
+    metadata,
+    _id(),
+    _required("time", BigInteger),
+    _required("kind", Text),
+    _required("who", Text),
+    _required("via", Text),
+    _required("brains", Text),  # their names at the time, one a line
+    _required("lines", Integer),
 )

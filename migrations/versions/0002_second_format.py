@@ -1,5 +1,7 @@
 """The second format."""
 
+from datetime import datetime
+
 import sqlalchemy as sa
 from alembic import op
 
@@ -15,6 +17,7 @@ def upgrade() -> None:
     op.rename_table("said", "reply_checksums")
     op.add_column("brains", sa.Column("last_erasure", sa.Integer))
     _add_links()
+    _add_erasures()
 
 
 def _add_links() -> None:
@@ -39,3 +42,21 @@ def _add_links() -> None:
     op.drop_index("lines_by_source")
     answers = sa.text("reply_to IS NOT NULL")
     op.create_index("lines_by_reply", "lines", ["reply_to"], sqlite_where=answers, postgresql_where=answers)
+
+
+def _add_erasures() -> None:
+    """Only operators' erasures left checksums. Each brain's become one erasure, so that they can be restored too."""
+    op.create_table(
+        "erasures",
+        sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
+        sa.Column("time", sa.BigInteger, nullable=False),
+        *(sa.Column(name, sa.Text, nullable=False) for name in ("kind", "who", "via", "brains")),
+        sa.Column("lines", sa.Integer, nullable=False),
+    )
+    op.add_column("erased", sa.Column("erasure", sa.Integer))
+    op.execute("UPDATE erased SET erasure = brain")
+    now = int(datetime.now().timestamp())
+    op.execute(
+        f"INSERT INTO erasures SELECT brains.id, {now}, 'forget', '', 'before the upgrade', name, count(*)"
+        " FROM erased JOIN brains ON brains.id = brain GROUP BY brains.id, name"
+    )

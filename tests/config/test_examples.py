@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from blether.config.loader import load
-from blether.config.settings import Behaviour, Channel, Config, Login, Metrics, Network, Twitch
+from blether.config.settings import Backups, Behaviour, Channel, Config, Login, Metrics, Network, Twitch
 from blether.config.starter import write_starter
 from blether.errors import ConfigError
 
@@ -44,13 +44,13 @@ def test_the_example_shows_every_setting_and_each_can_be_uncommented(tmp_path):
     [network] = top["networks"]
     assert set(top) == set(Config.model_fields)
     shown = {Network: network, Channel: network["channels"][1], Login: network["login"], Metrics: top["metrics"]}
-    for section, keys in (shown | {Twitch: network["twitch"]}).items():
+    for section, keys in (shown | {Twitch: network["twitch"], Backups: top["backups"]}).items():
         assert set(keys) == own_keys(section)
 
     (tmp_path / "config.yaml").write_text(re.sub(r"(?s)    twitch:.*?\n\n", "", text))  # which excludes `login`
     config = load(tmp_path / "config.yaml", offline=True)
     changed = {key for key in SHARED if getattr(config, key) != Behaviour.model_fields[key].default}
-    assert changed == {"ignore", "block", "bridges", "channel_cooldown"}
+    assert changed == {"ignore", "block", "bridges", "channel_cooldown", "speaks_from"}
 
 
 def test_the_reference_lists_every_setting_and_no_other():
@@ -59,5 +59,5 @@ def test_the_reference_lists_every_setting_and_no_other():
     assert {title: keys for title, keys in tables.items() if keys} == {
         "Top of the file": own_keys(Config),
         "Behaviour": SHARED,
-        **{section.__name__: own_keys(section) for section in (Network, Channel, Login, Twitch, Metrics)},
+        **{section.__name__: own_keys(section) for section in (Network, Channel, Login, Twitch, Backups, Metrics)},
     }

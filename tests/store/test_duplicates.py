@@ -69,7 +69,7 @@ def test_true_repeats_are_kept_while_the_bot_learns_too(database, log):
 def test_a_preview_foresees_what_is_known(database, log):
     bring(database, log[:30])
     with database.reading() as connection:
-        assert find_duplicates(connection, PLACE, Part(Deduplicator(), log)) == set(range(30))
+        assert find_duplicates(connection, PLACE, Part(Deduplicator(), log)).keys() == set(range(30))
 
 
 def test_logs_that_came_out_of_order_are_known_when_joined(database):

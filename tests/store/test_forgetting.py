@@ -12,7 +12,7 @@ from blether.store import directives, forgetting, speakers
 from blether.store.database import Database
 from blether.store.forgetting import Selection, choose, erase, scrub
 from blether.store.sources import Place
-from tests.support.databases import PLACE, contents, file_bytes, forget, hear, model, stored_texts, teach
+from tests.support.databases import PLACE, cause, contents, file_bytes, forget, hear, model, stored_texts, teach
 
 PLACES = [PLACE, Place(PLACE.brain, "local", "#games"), Place("far/#chat", "far", "#chat")]
 PIECES = ["the", "The", "the,", "cat", "(cat)", "sat", ":)", "...", "café", "cafe\u0301", "日本語", "1", "it's", "ann:"]
@@ -40,7 +40,7 @@ def test_learning_a_and_b_and_forgetting_b_is_learning_only_a(new_location, monk
                 b += [number for number, out in enumerate(in_b, last + 1) if out]
                 last += len(messages)
             rng.shuffle(b)
-            assert erase(both, b, for_good=rng.random() < 0.5) == len(b)
+            assert erase(both, b, cause(rng.random() < 0.5)) == len(b)
             assert model(both) == model(only_a)
         assert model(both)["bigrams"]
 
@@ -59,9 +59,9 @@ def test_erasing_twice_harms_no_later_line(database):
     teach(database, ["old"])
     with database.reading() as connection:
         chosen = choose(connection, Selection())
-    assert erase(database, chosen) == 1
+    assert erase(database, chosen, cause(False)) == 1
     teach(database, ["new"])
-    assert erase(database, chosen) == 0
+    assert erase(database, chosen, cause(False)) == 0
     assert stored_texts(database) == ["new"]
 
 

@@ -12,7 +12,7 @@ from blether.message import Message, Speaker
 from blether.store import reading, reply_checksums, upgrade
 from blether.store.database import Database
 from blether.store.integrity import verify
-from blether.store.learning import KNOWN, OPTED_OUT
+from blether.store.learning import ERASED, KNOWN, OPTED_OUT
 from blether.store.tables import metadata
 from tests.store.workers import next_release
 from tests.support.databases import PLACE, contents, teach
@@ -46,7 +46,7 @@ def test_a_database_of_the_first_format_still_works(tmp_path):
             assert [m._replace(id=None, reply_to=None) for m, _ in reading.messages(connection, PLACE.brain)] == lines
             assert reply_checksums.since(connection) == {1: 2**40}
         unwanted = [Message(Speaker("bob"), "erased line", time=1700000060), Message(Speaker("zoe"), "leave me out")]
-        assert teach(database, lines + unwanted).skipped == {KNOWN: 4, OPTED_OUT: 1}
+        assert teach(database, lines + unwanted).skipped == {KNOWN: 3, ERASED: 1, OPTED_OUT: 1}
 
 
 def install(monkeypatch, release):

@@ -12,6 +12,7 @@ from blether.cli import blether
 from blether.message import Message, Speaker
 from blether.store import forgetting, upgrade
 from blether.store.database import Database
+from blether.store.erasures import Cause, ErasureKind
 from tests.support.databases import hear
 
 BATCH = 40
@@ -84,7 +85,7 @@ def forget(pipe, location, line_ids):
     with Database(location) as database:
         pipe.send("ready")
         for start in range(0, len(line_ids), BATCH):
-            forgetting.erase(database, line_ids[start : start + BATCH], for_good=True)
+            forgetting.erase(database, line_ids[start : start + BATCH], Cause(ErasureKind.PHRASE))
             pipe.send(line_ids[start : start + BATCH])
             forgetting.scrub(database)
 

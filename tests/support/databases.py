@@ -19,6 +19,7 @@ from blether.message import Message, Speaker
 from blether.store import forgetting, tables
 from blether.store.database import Database
 from blether.store.duplicates import Deduplicator
+from blether.store.erasures import Cause, ErasureKind
 from blether.store.learning import Part, learn
 from blether.store.sources import Place, Source
 from tests.support.program import free_port
@@ -112,10 +113,14 @@ def hear(database, messages, run="run", place=PLACE):
         return learn(connection, Source(place, True, "", 0, run), [Part(Deduplicator(), messages)])
 
 
+def cause(for_good):
+    return Cause(ErasureKind.PHRASE if for_good else ErasureKind.UNDO)
+
+
 def forget(database, for_good=False, **conditions):
     with database.reading() as connection:
         chosen = forgetting.choose(connection, forgetting.Selection(**conditions))
-    return forgetting.erase(database, chosen, for_good=for_good)
+    return forgetting.erase(database, chosen, cause(for_good))
 
 
 def contents(database):

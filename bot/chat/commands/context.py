@@ -1,6 +1,7 @@
 """What a command is, and what it is given."""
 
 import asyncio
+import re
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum, IntEnum, auto
@@ -8,6 +9,7 @@ from typing import NamedTuple
 
 from ...brain import Brain
 from ...brain.directives import Directive
+from ...brain.erasures import Cause, ErasureKind
 from ...brain.policy import Policy
 from ...config.durations import parse_duration
 from ...errors import StoreError
@@ -53,23 +55,28 @@ class Command(NamedTuple):
         return f"{prefix}{self.name} {self.arguments}".rstrip()
 
 
+class Question(NamedTuple):
+    lines: Sequence[int] = ()
+    kind: ErasureKind = ErasureKind.OWN
+
+
 class Confirmations:
     """What people have been asked to confirm. Each is for one person as they appeared then, once."""
 
     def __init__(self, clock: Callable[[], float]) -> None:
         self._clock = clock
-        self._asked: dict[object, tuple[float, Sequence[int]]] = {}
+        self._asked: dict[object, tuple[float, Question]] = {}
 
-    def ask(self, context: "CommandContext", lines: Sequence[int] = ()) -> None:
+    def ask(self, context: "CommandContext", question: Question | None = None) -> None:
         self._asked = {key: entry for key, entry in self._asked.items() if entry[0] > self._clock()}
-        self._asked[self._key(context)] = self._clock() + CONFIRM_SECONDS, lines
+        self._asked[self._key(context)] = self._clock() + CONFIRM_SECONDS, question or Question()
         if len(self._asked) > _CONFIRMATIONS:
             del self._asked[next(iter(self._asked))]
 
-    def take(self, context: "CommandContext") -> Sequence[int] | None:
-        """The lines that the question was about, or None if none is open."""
-        until, lines = self._asked.pop(self._key(context), (0, None))
-        return lines if self._clock() < until else None
+    def take(self, context: "CommandContext") -> Question | None:
+        """The open question, if there is one."""
+        until, question = self._asked.pop(self._key(context), (0, None))
+        return question if self._clock() < until else None
 
     @staticmethod
     def _key(context: "CommandContext") -> object:
@@ -115,10 +122,17 @@ class CommandContext:
             if self.rank < command.rank:
                 who = "my admins" if command.rank is Rank.ADMIN else "the channel's operators and my admins"
                 raise Refusal(f"Only {who} can do that.")
+            if self.words and not self._takes(self.words):
+                raise Refusal(f"That takes no such words, so I did nothing. {self.misuse()}")
             done = command.at_once(self) if command.at_once else None
         except Refusal as refusal:
             return asyncio.sleep(0, str(refusal))
         return command.later(self) if command.later else self.saved(done)
+
+    def _takes(self, words: str) -> bool:
+        """For a command with no argument, or one fixed word. Any other reads its own."""
+        usage = self.command.arguments
+        return words.lower() == usage.strip("[]") if re.fullmatch(r"(\[[a-z]+\])?", usage) else True
 
     def check_name(self) -> None:
         """Anyone can take any name beyond a bridge, even one that is in use here."""
@@ -140,6 +154,9 @@ class CommandContext:
             return parse_duration(span).total_seconds()
         except ValueError as error:
             raise Refusal(f"Sorry, {error}.") from None
+
+    def cause(self, kind: ErasureKind) -> Cause:
+        return Cause(kind, self.speaker.nick, self.policy.place.network, self.speaker.account)
 
     def change(self, add: Iterable[Directive] = (), remove: Iterable[Directive] = ()) -> None:
         self.services.buffer.change(add, remove)

@@ -1,11 +1,10 @@
 """`forget`: erasing other people's lines. A channel operator's reach ends at the lines said in that channel."""
 
-from collections.abc import Sequence
-
 from ...brain import Selection
+from ...brain.erasures import kind_of
 from ...wording import counted
 from ..responder import Refusal
-from .context import CONFIRM_SECONDS, Command, CommandContext, Rank, Scope
+from .context import CONFIRM_SECONDS, Command, CommandContext, Question, Rank, Scope
 
 UNASKED = 20  # lines that are erased without a confirmation
 
@@ -19,12 +18,14 @@ async def _forget(context: CommandContext) -> str | None:
     place = context.policy.place
     reach = None if context.rank is Rank.ADMIN else (place.network, place.channel)
     await context.settle()
-    lines = await context.services.slow.run(context.brain.select, (await _selection(context))._replace(channel=reach))
+    selection = (await _selection(context))._replace(channel=reach)
+    lines = await context.services.slow.run(context.brain.select, selection)
+    question = Question(lines, kind_of(selection))
     if len(lines) <= UNASKED:
-        return await _erase(context, lines)
-    context.confirmations.ask(context, lines)
+        return await _erase(context, question)
+    context.confirmations.ask(context, question)
     return (
-        f"That would erase {len(lines):,} lines for good. "
+        f"That would erase {len(lines):,} lines. "
         f"To go ahead, say {context.prefix}forget confirm within {CONFIRM_SECONDS // 60} minutes."
     )
 
@@ -44,8 +45,8 @@ async def _selection(context: CommandContext) -> Selection:
     raise context.misuse()
 
 
-async def _erase(context: CommandContext, lines: Sequence[int]) -> str:
-    erased = await context.services.erase(context.brain, lines)
+async def _erase(context: CommandContext, question: Question) -> str:
+    erased = await context.services.erase(context.brain, question.lines, context.cause(question.kind))
     return f"I have erased {counted(erased, 'line')}." if erased else "I found no such lines, so I erased nothing."
 
 

@@ -5,20 +5,22 @@ from functools import partial
 
 from ...brain import Selection, consent
 from ...brain.directives import Kind
+from ...brain.erasures import ErasureKind
 from ...errors import StoreError
-from ...wording import counted
+from ...wording import counted, span
 from ..responder import Answer, Refusal
 from .context import CONFIRM_SECONDS, Command, CommandContext, Scope
 
 
 async def _privacy(context: CommandContext) -> str:
     owner, retention, p = context.policy.network.owner, context.policy.settings.retention, context.prefix
-    hours = round(retention.total_seconds() / 3600) if retention else 0
-    span = counted(hours // 24, "day") if hours >= 48 else counted(max(hours, 1), "hour")
+    backups = context.services.backups
+    outlived = f" Erased lines stay in my backups for up to {span(backups.lifetime)}." if backups else ""
     return (
         f"I'm a bot run by {owner or 'an operator who has left no name'}. I store channel lines with nick, account and "
-        f"time, {f'for {span}' if retention else 'until they are erased'}, and remix them into replies; never private "
-        f"messages. {p}optout stops that for you, {p}forgetme also erases your lines, {p}optin starts again."
+        f"time, {f'for {span(retention)}' if retention else 'until they are erased'}, and remix them into "
+        f"replies; never private messages. {p}optout stops that for you, "
+        f"{p}forgetme also erases your lines, {p}optin starts again.{outlived}"
     )
 
 
@@ -70,7 +72,7 @@ async def _erase_own_lines(context: CommandContext) -> str:
         await context.services.slow.run(context.brain.select, Selection(speakers=speakers, live=live), all_brains=True)
         for speakers, live in ((own, None), (namesakes, True), (namesakes, False))
     ]
-    erased = await context.services.erase(context.brain, certain + heard, for_good=False)
+    erased = await context.services.erase(context.brain, certain + heard, context.cause(ErasureKind.OWN))
     done = f"I have erased {counted(erased, 'line')} of yours, and you are opted out."
     if imported:
         done += (

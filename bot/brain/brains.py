@@ -1,0 +1,83 @@
+"""All the brains of a database, whether or not a config names them: listing, merging and dropping."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from ..config.settings import Channel, Config
+from ..errors import BletherError
+from ..message import fold_name
+from ..store import brains, directives, erasures, forgetting, sources
+from ..store.brains import Summary
+from ..store.database import Connection, Database
+from .directives import Kind
+from .erasures import Cause
+
+
+class Listed(NamedTuple):
+    summary: Summary
+    channels: list[str]  # NETWORK/#NAME: those that have fed it, or do now
+    readers: list[str]  # those that only speak from it
+    in_use: bool  # by the config, or by a channel that was joined from chat
+
+
+def overview(database: Database, config: Config) -> dict[str, Listed]:
+    channels, readers = defaultdict[str, list[str]](list), defaultdict[str, list[str]](list)
+    with database.reading() as connection:
+        summaries = brains.summaries(connection)
+        for place in sources.places(connection):
+            if place.channel:
+                channels[place.brain].append(f"{place.network}/{place.channel}")
+        current = _current_channels(connection, config)
+    for name, channel in current.items():
+        channels[channel.brain].append(name)
+        for other in channel.speaks_from:
+            readers[other.brain].append(name)
+    in_use = {channel.brain for channel in current.values()} | readers.keys()
+    return {
+        name: Listed(
+            summaries.get(name, Summary()), sorted({*channels[name]}), sorted({*readers[name]}), name in in_use
+        )
+        for name in sorted(summaries.keys() | in_use)
+    }
+
+
+def size(database: Database, name: str) -> int:
+    """The lines of a brain that has some."""
+    with database.reading() as connection:
+        found = brains.summaries(connection)
+    if name not in found:
+        raise BletherError(f"no brain {name} holds a line; there are: {', '.join(sorted(found)) or 'none'}")
+    return found[name].lines
+
+
+def past_retention(database: Database, config: Config, origin: str, destination: str, now: float) -> int:
+    """How many of one brain's lines the other's retention would erase."""
+    with database.reading() as connection:
+        for channel in _current_channels(connection, config).values():
+            if channel.brain == destination and channel.retention:
+                old = forgetting.Selection(brain=origin, before=now - channel.retention.total_seconds())
+                return len(forgetting.choose(connection, old))
+    return 0
+
+
+def merge(database: Database, origin: str, destination: str) -> int:
+    """Gives the number of lines that both had."""
+    with database.writing() as connection:
+        return brains.merge(connection, origin, destination)
+
+
+def drop(database: Database, name: str, cause: Cause) -> int:
+    with database.writing() as connection:
+        lines = brains.empty(connection, name)
+        erasures.record(connection, cause, [sources.find_brain(connection, name)], lines)
+    forgetting.scrub(database)
+    return lines
+
+
+def _current_channels(connection: Connection, config: Config) -> dict[str, Channel]:
+    found = {}
+    for network in config.networks:
+        joined = directives.load(connection, network=network.name, kind=Kind.JOINED)
+        for channel in (*network.channels, *(network.channel(each.subject) for each in joined)):
+            found[f"{network.name}/{fold_name(channel.name)}"] = channel
+    return found

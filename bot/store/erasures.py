@@ -1,0 +1,91 @@
+"""The record of erasures: who, when, which kind and how many lines, and never their text."""
+
+import time
+from collections.abc import Collection, Iterable
+from enum import StrEnum
+from typing import NamedTuple
+
+from sqlalchemy import Connection, insert, select, update
+
+from .bulk import among, next_id
+from .duplicates import nick_digest
+from .tables import brains, erased, erasures
+
+_DAY = 86400
+
+
+class ErasureKind(StrEnum):
+    NICK = "forget nick"
+    PHRASE = "forget phrase"
+    LAST = "forget last"
+    REPLY = "forget that"
+    EARLY = "forget"  # before a record was kept
+    OWN = "forgetme"
+    DELETION = "moderation"
+    RETENTION = "retention"
+    UNDO = "undo import"
+    DROP = "drop brain"
+
+    @property
+    def is_restorable(self) -> bool:
+        """Whether its lines stay out of imports until the operator asks for them."""
+        return self in (self.NICK, self.PHRASE, self.LAST, self.REPLY, self.EARLY)
+
+    @property
+    def is_final(self) -> bool:
+        """Whether they stay out of every brain, whoever asks."""
+        return self in (self.OWN, self.DELETION)
+
+
+class Cause(NamedTuple):
+    kind: ErasureKind
+    name: str = ""  # a nick, or a user of the system; empty where the bot acts by itself
+    via: str = ""  # a network, the command line or the library
+    account: str | None = None
+
+
+class Erasure(NamedTuple):
+    number: int
+    time: int
+    kind: str
+    who: str
+    via: str
+    brains: str  # as they were named then
+    lines: int
+
+
+def record(connection: Connection, cause: Cause, brain_ids: Collection[int], lines: int, number: int = 0) -> int:
+    """Note some erased lines, and give the erasure's number. With a `number`, they are a further part of that one."""
+    names, now = set(connection.scalars(select(brains.c.name).where(brains.c.id.in_(brain_ids)))), int(time.time())
+    if not number and cause.kind in (ErasureKind.RETENTION, ErasureKind.DELETION):  # too frequent for a row each
+        same = select(erasures.c.id).filter_by(kind=cause.kind, via=cause.via, brains=_listed(names))
+        number = connection.scalar(same.where(erasures.c.time.between(now - now % _DAY, now))) or 0
+    if number:
+        names.update(connection.execute(select(erasures.c.brains).filter_by(id=number)).scalar_one().splitlines())
+        more = update(erasures).filter_by(id=number).values(brains=_listed(names), lines=erasures.c.lines + lines)
+        connection.execute(more)
+        return number
+    who = cause.name if cause.account in (None, cause.name) else f"{cause.name} (account:{cause.account})"
+    row = Erasure(next_id(connection, erasures), now, cause.kind, who, cause.via, _listed(names), lines)
+    connection.execute(insert(erasures).values(tuple(row)))
+    return row.number
+
+
+def make_final(connection: Connection, nicks: Iterable[str]) -> None:
+    """Somebody who erases their lines means those too that an operator had erased before."""
+    theirs = update(erased).where(among(erased.c.nick_digest, "nicks"), erased.c.erasure.is_not(None))
+    connection.execute(theirs.values(erasure=None), {"nicks": [nick_digest(nick) for nick in nicks if nick]})
+
+
+def load(connection: Connection) -> list[Erasure]:
+    return [Erasure(*row) for row in connection.execute(select(erasures).order_by(erasures.c.id))]
+
+
+def restorable_from(connection: Connection, number: int) -> list[str]:
+    """The brains that may have lines of an erasure back."""
+    lost_lines = brains.c.id.in_(select(erased.c.brain).filter_by(erasure=number))
+    return list(connection.scalars(select(brains.c.name).where(lost_lines).order_by(brains.c.name)))
+
+
+def _listed(names: Iterable[str]) -> str:
+    return "\n".join(sorted(names))
