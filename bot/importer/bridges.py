@@ -1,40 +1,51 @@
-"""Finding a log's bridges: the nicks that mostly relay what other people say."""
+"""Finding a log's bridges: the nicks that mostly relay what other people say.
+
+People also write `<kip> text`, to answer or to quote kip. But then kip is in the channel, and others talk to them.
+"""
 
 import re
-from collections import Counter
-from collections.abc import Callable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
 from ..brain.input_filter import relayed
 from ..message import Message, Speaker, fold_name
 
 _NAME = r"([^\W\d_][^][()<>:=]{0,39})"
-# The first is the commonest by far. The others could be a label, so they count only if the name varies.
-_FORMS = [
-    re.compile(form)
-    for form in (
-        r"(?:\[[^\]]{1,32}\] ?)?[<‹«]{1,2}([^<>‹›«»]{1,64})[>›»]{1,2}:? (.*)",
-        rf"\[[^\]]{{1,32}}\] {_NAME}: (.*)",
-        rf"\[@?{_NAME}\]:? (.*)",
-        rf"\(@?{_NAME}\):? (.*)",
-    )
+_ANGLED = re.compile(r"(?:\[[^\]]{1,32}\] ?)?[<‹«]{1,2}([^<>‹›«»]{1,64})[>›»]{1,2}:? (.*)")
+# These could be a label, so they count only if the name varies.
+_LABELLED = [
+    re.compile(form) for form in (rf"\[[^\]]{{1,32}}\] {_NAME}: (.*)", rf"\[@?{_NAME}\]:? (.*)", rf"\(@?{_NAME}\):? (.*)")
 ]
 _OPENINGS = frozenset("<‹«[(")
-_MARGIN = 2  # by which a bridge's relayed lines outnumber its own
 _SUSPECTS = 10_000  # that are kept count of
+
+
+@dataclass
+class _Evidence:
+    """A nick's lines in one form."""
+
+    lines: int = 0
+    of_strangers: int = 0  # under names that do not speak in the channel
+    names: set[str] = field(default_factory=set)  # the first few
 
 
 @dataclass
 class _Suspect:
     lines: int = 0
-    forms: Counter[int] = field(default_factory=Counter)
-    names: dict[int, set[str]] = field(default_factory=dict)  # the first two in each form
+    spoken_to: int = 0
+    forms: dict[re.Pattern[str], _Evidence] = field(default_factory=lambda: defaultdict(_Evidence))
 
     def form(self) -> re.Pattern[str] | None:
-        for number, pattern in enumerate(_FORMS):
-            is_varied = number == 0 or (len(self.names.get(number, ())) > 1 and self.forms[number] > 3)
-            if is_varied and 2 * self.forms[number] >= self.lines + _MARGIN:
-                return pattern
+        """How it relays, if it does."""
+        for form, seen in self.forms.items():
+            personal = self.lines - seen.lines + 2 * self.spoken_to
+            if len(seen.names) == 1:  # with so little to go on, it may be a habit of somebody's
+                relays = form is _ANGLED and seen.of_strangers >= (personal + 10 if personal else 3)
+            else:
+                relays = seen.of_strangers >= personal + 2 or (len(seen.names) > 2 and not personal)
+            if relays and (form is _ANGLED or seen.lines > 3):
+                return form
         return None
 
 
@@ -48,11 +59,15 @@ class Bridges:
 
     def attribute(self, messages: list[Message], refusal: Callable[[Speaker], object]) -> list[Message]:
         """The messages, with a bridge's as those of the people whom it relays. An ignored nick stays ignored."""
-        self._count_relayed([message for message in messages if message.text[:1] in _OPENINGS])
+        lines = Counter([message.speaker.nick for message in messages])
+        self._note_forms([m for m in messages if m.text[:1] in _OPENINGS], set(map(fold_name, lines)))
         forms = {}
-        for nick, lines in Counter([message.speaker.nick for message in messages]).items():
+        for nick in lines:
             if suspect := self._suspects.get(fold_name(nick)):
-                suspect.lines += lines
+                suspect.lines += lines[nick]
+                if suspect.form():
+                    addresses = (f"{nick}:", f"{nick},")
+                    suspect.spoken_to += sum(message.text.startswith(addresses) for message in messages)
                 if form := suspect.form():
                     forms[nick] = form
         if not forms:
@@ -64,16 +79,17 @@ class Bridges:
             for message in messages
         ]
 
-    def _count_relayed(self, messages: list[Message]) -> None:
+    def _note_forms(self, messages: list[Message], present: Collection[str]) -> None:
         if len(self._suspects) > _SUSPECTS:
             self._suspects = dict([entry for entry in self._suspects.items() if entry[1].form()][: _SUSPECTS // 2])
         for message in messages:
-            for number, form in enumerate(_FORMS):
-                if message.speaker.nick and not message.exported and (match := form.fullmatch(message.text)):
-                    suspect = self._suspects.setdefault(fold_name(message.speaker.nick), _Suspect())
-                    suspect.forms[number] += 1
-                    if len(names := suspect.names.setdefault(number, set())) < 2:
-                        names.add(match[1])
+            for form in (_ANGLED, *_LABELLED) if message.speaker.nick and not message.exported else ():
+                if match := form.fullmatch(message.text):
+                    seen = self._suspects.setdefault(fold_name(message.speaker.nick), _Suspect()).forms[form]
+                    seen.lines += 1
+                    seen.of_strangers += fold_name(match[1].strip(" @+")) not in present
+                    if len(seen.names) < 3:
+                        seen.names.add(match[1])
 
     def _relayed(self, message: Message, form: re.Pattern[str]) -> Message:
         match = form.fullmatch(message.text)

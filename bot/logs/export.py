@@ -15,7 +15,7 @@ def dump(message: Message, extra: Mapping[str, object]) -> str:
     time = None if message.time is None else timestamp(message.time)
     speaker = message.speaker
     record = {"time": time, "nick": speaker.nick, "account": speaker.account, "text": message.text}
-    optional = {"clock": message.clock, "id": message.id, "reply_to": message.reply_to}
+    optional = {"clock": message.clock, "id": message.id, "reply_to": message.reply_to, "to_bot": message.to_bot or None}
     known = {key: value for key, value in optional.items() if value is not None}
     line = json.dumps({**record, "action": message.action, **known, **extra}, ensure_ascii=False)
     return line if line.isprintable() else "".join(c if c.isprintable() else json.dumps(c)[1:-1] for c in line)
@@ -61,5 +61,6 @@ def _message(record: object) -> Message | str:
             exported = "time" in record and "account" in record and "skipped" not in record
             speaker = Speaker(strip_formatting(nick) if exported else as_nick(nick), account and as_nick(account))
             links = identifier(record.get("id")), identifier(record.get("reply_to"))
-            return Message(speaker, one_line(text), action, seconds(record.get("time")), clock, exported, *links)
+            time, to_bot = seconds(record.get("time")), record.get("to_bot") is True
+            return Message(speaker, one_line(text), action, time, clock, exported, *links, to_bot=to_bot)
     return NOT_UNDERSTOOD

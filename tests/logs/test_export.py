@@ -7,7 +7,7 @@ from blether.message import Message, Speaker
 
 MESSAGES = [
     Message(Speaker("Nell", "nell"), 'a "café"\t\u202e\u2028\ufeff🌊 ', True, 1614978307, None, True, 2, 1),
-    Message(Speaker(""), "[12:00] <kip> hi", False, None, 0, True),
+    Message(Speaker(""), "[12:00] <kip> hi", False, None, 0, True, to_bot=True),
 ]
 
 
