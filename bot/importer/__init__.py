@@ -9,6 +9,7 @@ from itertools import islice
 from ..brain import Brain
 from ..brain.importing import Import
 from ..errors import LogError
+from ..logs.databases import brain_kind
 from ..logs.files import LogFile
 from ..logs.options import Options
 from ..logs.reader import read
@@ -38,8 +39,7 @@ class Summary:
 
 class Importer:
     def __init__(self, brain: Brain, logs: Sequence[LogFile], options: Options, restore: int | None = None) -> None:
-        name = logs[0].name + (f" and {len(logs) - 1} more" if logs[1:] else "")
-        self._import, self._logs = Import(brain, name, restore), logs
+        self._import, self._logs = Import(brain, _name(logs), restore), logs
         self._options = options._replace(target=(brain.policy.network.name, brain.policy.settings.name))
         self.summary = Summary()
         self._bridges = Bridges(self.summary.bridges)
@@ -96,6 +96,13 @@ class Importer:
             yield from reading.messages
         except LogError as error:
             self.summary.refusals.append(str(error))
+
+
+def _name(logs: Sequence[LogFile]) -> str:
+    """What the list of imports shows."""
+    name = logs[0].name + (f" and {len(logs) - 1} more" if logs[1:] else "")
+    kinds = {brain_kind(log.path) for log in logs if log.path and log.is_database()}
+    return name + "".join(f" ({kind}: nobody's lines)" for kind in sorted(filter(None, kinds)))
 
 
 def _weight(lines: Sequence[Message]) -> int:

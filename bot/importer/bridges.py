@@ -15,7 +15,8 @@ _NAME = r"([^\W\d_][^][()<>:=]{0,39})"
 _ANGLED = re.compile(r"(?:\[[^\]]{1,32}\] ?)?[<‹«]{1,2}([^<>‹›«»]{1,64})[>›»]{1,2}:? (.*)")
 # These could be a label, so they count only if the name varies.
 _LABELLED = [
-    re.compile(form) for form in (rf"\[[^\]]{{1,32}}\] {_NAME}: (.*)", rf"\[@?{_NAME}\]:? (.*)", rf"\(@?{_NAME}\):? (.*)")
+    re.compile(form)
+    for form in (rf"\[[^\]]{{1,32}}\] {_NAME}: (.*)", rf"\[@?{_NAME}\]:? (.*)", rf"\(@?{_NAME}\):? (.*)")
 ]
 _OPENINGS = frozenset("<‹«[(")
 _SUSPECTS = 10_000  # that are kept count of

@@ -15,7 +15,12 @@ def dump(message: Message, extra: Mapping[str, object]) -> str:
     time = None if message.time is None else timestamp(message.time)
     speaker = message.speaker
     record = {"time": time, "nick": speaker.nick, "account": speaker.account, "text": message.text}
-    optional = {"clock": message.clock, "id": message.id, "reply_to": message.reply_to, "to_bot": message.to_bot or None}
+    optional = {
+        "clock": message.clock,
+        "id": message.id,
+        "reply_to": message.reply_to,
+        "to_bot": message.to_bot or None,
+    }
     known = {key: value for key, value in optional.items() if value is not None}
     line = json.dumps({**record, "action": message.action, **known, **extra}, ensure_ascii=False)
     return line if line.isprintable() else "".join(c if c.isprintable() else json.dumps(c)[1:-1] for c in line)

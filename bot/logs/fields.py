@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
+from decimal import Decimal
 from functools import lru_cache
 
 from ..message import Message, Speaker, strip_formatting
@@ -57,6 +58,8 @@ def identifier(value: object) -> str | int | None:
     match value:
         case str() | int() if not isinstance(value, bool) and 0 < len(str(value)) <= LONGEST_NAME:
             return value
+        case float() | Decimal() if abs(float(value)) < 1e15 and float(value).is_integer():
+            return int(value)
     return None
 
 

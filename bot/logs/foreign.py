@@ -26,7 +26,8 @@ _KINDS = (
     ("YAML or a settings file", _DESCRIBE, None, r"^(?:\s+|\s*- )[a-z_]{1,30}: \S|^[\w.-]{1,40} ?= ?\S+$"),
     ("a program", "Import a log, or text in sentences", r"#!/|<\?php",
      r"^\s*(?:INSERT INTO|CREATE TABLE|#include|def \w+\(|import [\w.]+$|from [\w.]+ import )"
-     r"|[^\s:;]\);$|\) ?\{$|^\s*\}$"),
+     r"|[^\s:;]\);$|\) ?\{$|^\s*\}$|^\s*[\w.]++(?: = \S|\(.*\)$)|^\s+(?:return\b|(?:if|for|with) .*:$)"
+     r"|^#\s*(?:define|endif|ifn?def) |\*/$"),
     ("encoded data", "Decode it first", r"-----BEGIN ", r"^(?=\S*\d)[A-Za-z\d+/=]{40,}$"),
 )  # fmt: skip
 _URL = re.compile(r"https?://\S+")
@@ -71,7 +72,7 @@ def _script_line(sample: Sequence[str]) -> str | None:
     full = [match for match in matches if match[1]]
     again = [match for match in matches if uses[match[1] or match[2]] > 1]
     for found, share in (([match for match in again if match[1]], 0.1), (again, 0.4), (full, 0.5)):
-        if len(found) > max(2 - (share == 0.5), share * len(sample)):
+        if len(found) > share * len(sample) and len({match[1] or match[2] for match in found}) > 1:
             return found[0].string
     return None
 

@@ -134,4 +134,6 @@ def _is_log(sample: Sequence[str], shape: str, rest: Sequence[str]) -> bool:
         # Plain messages start with `nick: ` too, so nearly every line must. A note's labels are words used once.
         labels = {match[2] for match in matches if match[2].replace(" ", "").isalpha() and match[2][0].isupper()}
         return spoken > max(2, 9 * unknown) and len(labels) < 0.8 * spoken and not foreign.named(sample)
+    if shape == "weechat" and len({match[2] for match in matches}) > max(10, 0.7 * spoken):
+        return False  # a table, whose first column seldom repeats
     return spoken + sum(1 for line in rest if MARKED.match(line)) > unknown

@@ -10,7 +10,7 @@ from .events import LABEL, MODES, NICK, TAB_LABEL, is_translated
 
 NO_BREAK_SPACE = "\xa0"  # stands for spaces in a log that was copied from a web page
 # An optional group is made atomic with (?>...), because Python before 3.11.5 gets (...)?+ wrong.
-_START = rf"[ \t\u200e]*+(?>({STAMP})?)(?>(?:[ \t]*+(?:[|│:>»-][ \t]|│))?)[ \t]*+"
+_START = rf"[ \t\u200e]*+(?>({STAMP})?)(?>(?:[ \t]*+(?:[|│:>»–-][ \t]|│))?)[ \t]*+"
 _STAMPED = "(?(1)|(?!))"  # only after a timestamp
 _LEVEL = r"(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|CRITICAL|FATAL)"
 _NAME_WORD = r"[^\W\d_a-z][^\s:()]{0,31}+"

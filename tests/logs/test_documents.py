@@ -22,13 +22,13 @@ def discord(number, name, content, **fields):
 def test_discord(load):
     nell = discord(1, "nell", "the fog\nis in")
     messages = [
+        {"id": "0"},
         nell,
         discord(2, "kip", "so it is <:fog:123>", type="Reply", reference={"messageId": "1"}),
         discord(3, "kip", "@Nell Lee ask <@74>", mentions=[nell["author"]]),
         discord(4, "dice", "you rolled a six"),
         discord(5, "kip", "Pinned a message.", type="ChannelPinnedMessage"),
         discord(6, "kip", ""),
-        {"id": "7"},
     ]
     result = load(json.dumps({"guild": {}, "channel": {"type": "GuildTextChat"}, "messages": messages}, indent=2))
     assert summary(result) == [

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from ...errors import LogError
@@ -29,6 +29,13 @@ def read(path: Path, options: Options) -> tuple[str, Iterator[Message | str]]:
             yield from _PROGRAMS[name][1](connection, options)
 
     return name, messages()
+
+
+def brain_kind(path: Path) -> str | None:
+    """The name of the format, if this is another bot's brain."""
+    with suppress(LogError), _opened(path) as connection:
+        return name if (name := _program(connection)).endswith("brain") else None
+    return None
 
 
 def _program(connection: sqlite3.Connection) -> str:

@@ -1,8 +1,8 @@
-"""JSON documents to Messages. The first record shows which program wrote one."""
+"""JSON documents to Messages. The first records show which program wrote one."""
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, Protocol
 
 from ...errors import LogError
@@ -13,6 +13,7 @@ from ..options import NOT_UNDERSTOOD, UNDECODABLE
 from . import discord, matrix, telegram, twitch
 from .stream import REPLACED, Record, records
 
+_JUDGED = 5  # records that may be damaged before the first that shows the program
 _OPENING = re.compile(r'\s*+(?:\[\s*+)*+(?:\{\s*+(?:"|\}\s*+(?:[,\]]|$))|(?<=[\[\s])\]\s*+$)|\s*+\[\s*+"[^"]*+"\s*+,')
 
 
@@ -36,14 +37,17 @@ def is_json(start: str) -> bool:
 def read(texts: Iterable[str]) -> tuple[str, Iterator[Message | str]]:
     """The name of the format; and each record's message, or the reason why it has none."""
     found = records(texts)
-    if not (first := next(found, None)):
+    first = next(found, None)
+    if not first:
         return "empty", iter(())
-    found = chain([first], found)
-    if export.is_record(first[1]):
-        return "export", map(_decoded, export.messages(record for _, record in found))
-    for program in _PROGRAMS:
-        if program.wrote(first[1]):
-            return program.NAME, map(_decoded, _messages(program, found))
+    passed = []
+    for entry in chain([first], islice(found, _JUDGED)):
+        passed.append(entry)
+        if export.is_record(entry[1]):
+            return "export", map(_decoded, export.messages(record for _, record in chain(passed, found)))
+        for program in _PROGRAMS:
+            if program.wrote(entry[1]):
+                return program.NAME, map(_decoded, _messages(program, chain(passed, found)))
     raise LogError(
         "this is JSON, but no export of blether, DiscordChatExporter, Element, Telegram or TwitchDownloader. "
         'Turn it into records such as {"nick": "kip", "text": "hello"}, one a line or in an array'
