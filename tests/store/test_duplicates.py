@@ -135,7 +135,8 @@ def test_export_then_import_gives_the_same_model(database, new_location, log):
     bring(database, log)
     hear(database, [Message(Speaker("Zoe", "zoe"), "waves", action=True, time=NOON)])
     with database.reading() as connection:
-        exported = [export.load(export.dump(*line)) for line in reading.messages(connection, PLACE.brain)]
+        lines = [export.dump(*line) for line in reading.messages(connection, PLACE.brain)]
+    exported = list(export.messages(map(export.parse, lines)))
     with Database(new_location()) as other:
         bring(other, exported)
         assert model(other) == model(database)
