@@ -156,6 +156,8 @@ class App:
             self._clock,
             self.services.buffer.keep_up,
             on_kick=lambda channel: bot.kicked(channel),
+            on_nick=lambda speaker, old_nick: bot.renamed(speaker, old_nick),
+            on_playback=lambda channel, message: bot.played_back(channel, message),
             on_deletion=lambda channel, deletion: bot.deleted(channel, deletion),
         )
         bot: NetworkBot = NetworkBot(settings, client, self.services, self.reload)

@@ -27,7 +27,7 @@ class Speaker(NamedTuple):
     operator: bool = False  # of the channel where the line was said
     bridged: bool = False  # a name that a bridge relays, which proves nothing and cannot be written to
     stay: int = 0  # see `Link.stay`
-    since: int = 0  # lines under a nick are told apart by its latest unproven opt-in or pending erasure
+    since: int | None = None  # the nick's latest unproven opt-in or pending erasure, if that has been looked up
 
 
 class Message(NamedTuple):

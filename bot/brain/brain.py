@@ -27,6 +27,7 @@ from .conversation import Conversation
 from .erasures import Cause, kind_of
 from .flush import Batch, Position, flush
 from .input_filter import MAX_CHARACTERS, InputFilter
+from .names import HiddenNames, hidden_names
 from .output_filter import OutputFilter
 from .own_lines import OwnLines
 from .policy import Policy
@@ -82,7 +83,7 @@ class Brain:
                 batch, screen = Batch(), self._input_filter.screen
                 for line in some:
                     if isinstance(message := screen(Message(speaker, _clean(line), time=int(time.time()))), Message):
-                        batch.add(self.policy.place, message)
+                        batch.add(self.policy, message)
                 learned += self._flush(batch) if self.policy.learning else 0
         return learned
 
@@ -135,7 +136,7 @@ class Brain:
     def select(self, selection: Selection, *, all_brains: bool = False) -> list[int]:
         """The ids of some lines."""
         with self.database.reading() as connection:
-            return forgetting.choose(connection, selection._replace(brain=None if all_brains else self.name))
+            return forgetting.choose(connection, selection if all_brains else selection._replace(brain=self.name))
 
     def erase(self, lines: Sequence[int], cause: Cause, *, scrub: bool = False) -> int:
         """Without `scrub`, their text may stay in the file for now."""
@@ -153,7 +154,16 @@ class Brain:
     def transitions(self, context: Sequence[str]) -> list[tuple[str, int]]:
         """What follows these folded words and how often, commonest first. The empty word is the edge of a line."""
         with self.database.reading() as connection:
-            return transitions(connection, self.name, context, self.policy.hidden_speakers(connection))
+            return transitions(connection, self.name, context, self.policy.ignored_speakers(connection))
+
+    def shared_transitions(self, context: Sequence[str]) -> list[tuple[str, int]]:
+        """The same as anybody may see it: only what two willing people have said."""
+        with self.database.reading() as connection:
+            return transitions(connection, self.name, context, self.policy.hidden_speakers(connection), shared=True)
+
+    def hidden_names(self) -> HiddenNames:
+        with self.database.reading() as connection:
+            return hidden_names(connection, self.policy)
 
     def trace(self, lines: Collection[int]) -> Provenance:
         with self.database.reading() as connection:
@@ -170,16 +180,16 @@ class Brain:
 
     def newest_first(self) -> Iterator[str]:
         with self.database.reading() as connection:
-            yield from walk_index.newest_first(connection, self.name, self.policy.hidden_speakers(connection))
+            yield from walk_index.newest_first(connection, self.name, self.policy.ignored_speakers(connection))
 
     @contextmanager
     def walk_index(self) -> Iterator[walk_index.StoredIndex]:
         with self.database.reading() as connection:
-            yield walk_index.StoredIndex(connection, self.name, self.policy.hidden_speakers(connection))
+            yield walk_index.StoredIndex(connection, self.name, self.policy.ignored_speakers(connection))
 
     @cached_property
     def _input_filter(self) -> InputFilter:
-        return InputFilter(self.policy, self._own_lines)
+        return InputFilter(self.policy, self._own_lines, live=True)
 
     def _flush(self, batch: Batch) -> int:
         """Store a batch, and take in what other processes have changed."""

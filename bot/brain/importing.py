@@ -25,7 +25,9 @@ class Import:
             check_restorable(brain.database, restore, brain.name)
         self._restore = restore
         self.database, self._policy = brain.database, brain.policy
-        self._source = Source(brain.policy.place, False, name, int(time.time()), secrets.token_hex(8))
+        self._source = Source(
+            brain.policy.place, False, name, int(time.time()), secrets.token_hex(8), brain.policy.retention
+        )
         self._files: dict[int, tuple[Deduplicator, links.LineIds]] = {}
         with self.database.reading() as connection:
             self._own_lines = OwnLines(reply_checksums.since(connection).values())

@@ -43,6 +43,10 @@ _COMMAND = re.compile(
     re.VERBOSE,
 )
 _RELAYED = re.compile(r"(?:\[[^\]]{1,32}\] )?<([^<>]{1,64})> (.*)")
+_PASTED = re.compile(
+    r"(?:\[[^\]]{1,32}\] ?|\(?\d[\d:./TZ+ -]{3,30}(?i:[ap]m)?\)? ){0,2}<(?!3\b|[-=/])[^<>]{1,64}>[:\s]+\S"
+)
+_QUOTED = re.compile(rf"<[ @+%~&]?({_NICK})>[:\s]")
 _RELAYED_ACTION = re.compile(r"\* (\S{1,64}) (.*)")
 
 
@@ -59,6 +63,7 @@ class Reason(StrEnum):
     SECRET = "secret or contact detail"
     BLOCKED = "blocked word"
     REPEAT = "repeat"
+    RELAYED = "relayed or pasted"
 
 
 def is_command(text: str, prefix: str) -> bool:
@@ -94,7 +99,10 @@ class InputFilter:
         own_lines: OwnLines,
         clock: Callable[[], float] = time.time,
         find_member: Callable[[str], Speaker | None] = lambda _: None,
+        *,
+        live: bool = False,
     ) -> None:
+        self._live = live
         self._own_lines, self._clock, self._find_member = own_lines, clock, find_member
         self._around: dict[str, Speaker] = {}  # by folded nick
         self._around_before: dict[str, Speaker] = {}
@@ -154,6 +162,8 @@ class InputFilter:
             return Reason.EMPTY
         if not message.exported and (self._own_lines.found_in(text) or ("<" in text and self._own_paste.search(text))):
             return Reason.OWN
+        if "<" in text and speaker.nick and not message.exported and self._quotes_somebody(text):
+            return Reason.RELAYED
         if policy.blocks(text):
             return Reason.BLOCKED
         retention = policy.settings.retention
@@ -161,6 +171,13 @@ class InputFilter:
             return Reason.TOO_OLD
         is_chat = speaker.nick and not message.exported
         return Reason.REPEAT if is_chat and self._is_repeat(speaker.nick, text, message.time or 0) else None
+
+    def _quotes_somebody(self, text: str) -> bool:
+        """Nobody asked the person in `<name> text`. Within a line, `<word>` is mostly a placeholder."""
+        if self._live and _PASTED.match(text):
+            return True
+        opt_outs = self._policy.directives.opt_outs
+        return any(opt_outs.covers(name, None) or self._find_member(name) for name in _QUOTED.findall(text))
 
     def _meet(self, speaker: Speaker) -> Reason | None:
         if max(len(self._verdicts), len(self._around)) >= _SPEAKERS:

@@ -1,7 +1,7 @@
 """What the bot may say: nothing blocked, no links, no commands and no highlights."""
 
 import re
-from collections.abc import Callable, Collection, Container, Set
+from collections.abc import Callable, Collection, Set
 
 from ..markov.tokens import fold
 from ..message import NICK_CHARACTER, Speaker, fold_name, strip_formatting
@@ -50,12 +50,13 @@ class OutputFilter:
 
     def release(self, text: str, *, addressed: bool) -> str:
         """The line as it is sent."""
-        text = _replace_names(
-            strip_formatting(text).strip(), self._bystanders, lambda name: name[0] + _INVISIBLE + name[1:]
-        )
+        text = replace_names(strip_formatting(text).strip(), self._without_highlight)
         if self._drives_a_bot(text):
             return f"{self._address}… {text}" if addressed else f"… {text}"
         return self._address + text if addressed else text
+
+    def _without_highlight(self, name: str) -> str:
+        return name[0] + _INVISIBLE + name[1:] if fold_name(name) in self._bystanders else name
 
     def _may_name(self, asker: Speaker) -> bool:
         opted_out = self._policy.directives.opt_outs.covers(asker.nick, asker.account)
@@ -66,12 +67,8 @@ class OutputFilter:
         return bool(_DRIVES_A_BOT.match(text)) or is_command(text, self._policy.settings.prefix)
 
 
-def anonymise(text: str, names: Container[str]) -> str:
-    return _replace_names(text, names, lambda _: "someone")
-
-
-def _replace_names(text: str, names: Container[str], replacement: Callable[[str], str]) -> str:
+def replace_names(text: str, replacement: Callable[[str], str]) -> str:
     """Clients differ in where they take a name to end, so both the widest and the narrowest reading count."""
     for pattern in (_NAME, _WORD):
-        text = pattern.sub(lambda match: replacement(match[0]) if fold_name(match[0]) in names else match[0], text)
+        text = pattern.sub(lambda match: replacement(match[0]), text)
     return text

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable
 
 from ..errors import BletherError
-from ..message import Speaker, fold_name
+from ..message import Speaker, fold_name, with_fallbacks
 from ..store import speakers
 from ..store.database import Connection, Database
 from ..store.forgetting import Selection, choose
@@ -15,11 +15,19 @@ ACCOUNT = "account:"
 
 
 class People:
-    def __init__(self, patterns: Iterable[str], fold: Callable[[str], str] = fold_name) -> None:
+    def __init__(
+        self, patterns: Iterable[str], fold: Callable[[str], str] = fold_name, *, fallbacks: bool = False
+    ) -> None:
+        """With `fallbacks`, the nick `frank` also names a `frank_` who has no account."""
         self.patterns = tuple(patterns)
+        self.of_stored = [
+            each for each in self.patterns if "!" not in each.removesuffix("!*@*")
+        ]  # hosts are not stored
         self._fold = fold
         folded = [fold(pattern) for pattern in self.patterns]
         self._accounts = {pattern.removeprefix(ACCOUNT) for pattern in folded if pattern.startswith(ACCOUNT)}
+        nicks = (each for each in folded if fallbacks and not re.search("[!*?:]", each))
+        self._fallbacks = with_fallbacks(nicks)
         masks = [pattern if "!" in pattern else f"{pattern}!*" for pattern in folded if not pattern.startswith(ACCOUNT)]
         # Only * and ? are wildcards in a mask: a bracket is part of a nick.
         self._masks = re.compile("|".join(fnmatch.translate(mask.replace("[", "[[]")) for mask in masks) or "(?!)")
@@ -29,7 +37,16 @@ class People:
             return False
         if speaker.account and self._fold(speaker.account) in self._accounts:
             return True
+        if self._fallbacks and not speaker.account and fold_name(speaker.nick) in self._fallbacks:
+            return True
         return self._masks.match(self._fold(speaker.mask or f"{speaker.nick}!@")) is not None
+
+    def stored(self, connection: Connection, network: str) -> set[int]:
+        """The ids of the stored speakers among them."""
+        if not self.of_stored:
+            return set()
+        fallbacks = [each for each in speakers.with_nicks(connection, network, self._fallbacks) if not each.account]
+        return {each.id for each in speakers.matching(connection, network, self.of_stored) + fallbacks}
 
 
 def plain_name(typed: str) -> str:

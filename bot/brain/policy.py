@@ -8,7 +8,6 @@ from ..errors import BletherError
 from ..markov.tokens import phrase_pattern, skeleton
 from ..message import fold_name
 from ..store import directives as stored
-from ..store import speakers
 from ..store.database import Connection, Database
 from ..store.sources import Place
 from .directives import Directive, Directives, Kind
@@ -21,13 +20,15 @@ class Policy:
     def __init__(self, network: Network, channel: Channel, directives: Directives) -> None:
         self.network, self.settings, self.directives = network, channel, directives
         self.place = Place(channel.brain, network.name, fold_name(channel.name))
-        self.ignored = People([*channel.ignore, *(each.subject for each in self.of(Kind.IGNORE))])
+        self.ignored = People([*channel.ignore, *(each.subject for each in self.of(Kind.IGNORE))], fallbacks=True)
+        self.retention = int(channel.retention.total_seconds()) if channel.retention else None
         self.bridges = People(channel.bridges)
         self.blocked = [*channel.block, *(each.subject for each in self.of(Kind.BLOCK))]
         self._blocked = phrase_pattern(self.blocked) if self.blocked else None
         self.quiet_until = max((float(each.value) for each in self.of(Kind.QUIET)), default=0.0)
         self.renamed = [*directives.of(Kind.RENAMED, ""), *self.of(Kind.RENAMED)]
-        self.learning = channel.learn and not self.of(Kind.NOT_LEARNING) and not self.renamed
+        self.held = next((each.value for each in (*directives.of(Kind.HELD, ""), *self.of(Kind.HELD))), None)
+        self.learning = channel.learn and not self.of(Kind.NOT_LEARNING) and not (self.renamed or self.held)
 
     @classmethod
     def load(cls, database: Database, network: Network, channel: Channel) -> Self:
@@ -35,6 +36,8 @@ class Policy:
             policy = cls(network, channel, Directives(stored.load(connection, network=network.name)))
         for notice in policy.renamed:
             raise BletherError(f"{notice.channel or notice.network} was renamed to {notice.value}; use that name")
+        if policy.held:
+            raise BletherError(policy.held)
         return policy
 
     def under(self, directives: Iterable[Directive]) -> "Policy":
@@ -59,10 +62,12 @@ class Policy:
         return (
             self.quiet_until > old.quiet_until
             or not set(self.blocked) <= set(old.blocked)
-            or not set(self.ignored.patterns) <= set(old.ignored.patterns)
+            or not set(self.ignored.of_stored) <= set(old.ignored.of_stored)
         )
 
     def hidden_speakers(self, connection: Connection) -> set[int]:
-        """Those whose stored lines are not used, because they are ignored now."""
-        patterns = self.ignored.patterns
-        return {each.id for each in speakers.matching(connection, self.place.network, patterns)} if patterns else set()
+        """Those whose stored lines are not spoken from: the ignored, and those who have opted out."""
+        return self.ignored_speakers(connection) | self.directives.hidden_speakers(connection, self.place.network)
+
+    def ignored_speakers(self, connection: Connection) -> set[int]:
+        return self.ignored.stored(connection, self.place.network)

@@ -1,6 +1,7 @@
 """The bot in one channel: what it learns there, and the replies that it makes there."""
 
 import asyncio
+import logging
 import time
 from collections.abc import Awaitable, Collection, Set
 from random import Random
@@ -8,7 +9,7 @@ from random import Random
 from ..brain import Brain
 from ..brain.conversation import Conversation
 from ..brain.directives import Kind
-from ..brain.input_filter import InputFilter
+from ..brain.input_filter import InputFilter, Reason
 from ..brain.output_filter import OutputFilter
 from ..brain.policy import Policy
 from ..errors import StoreError
@@ -17,20 +18,23 @@ from ..message import Deletion, Link, Message, Speaker
 from .cooldowns import Cooldowns
 from .services import Services
 
+HELD = "I am on hold here until my operator settles a change of name. My log says how."
 NOT_LEARNING = "learning is off"
 _DELETING_SECONDS = 15  # that a reply waits for deleted lines to be erased
+
+log = logging.getLogger("blether.chat")
 
 
 class ChannelBot:
     def __init__(self, policy: Policy, link: Link, services: Services) -> None:
         self.name, self.policy, self.brain = policy.settings.name, policy, Brain(services.database, policy)
         self._link, self._services, self._buffer = link, services, services.buffer
-        self.input_filter = InputFilter(policy, self._buffer.own_lines, services.clock, self.member)
+        self.input_filter = InputFilter(policy, self._buffer.own_lines, services.clock, self.member, live=True)
         self.cooldowns, self.conversation = Cooldowns(), Conversation()
         self.replying = asyncio.Lock()  # so that replies keep their order
         self.last_reply: Reply | None = None
         self.unlearned: list[Message] = []  # lines that are being answered, and are learned afterwards
-        self._drops = 0
+        self._drops, self._suggested_bridges = 0, False
         self._deleted: set[int] = set()  # since the latest reply was begun
         self._last_unasked = services.monotonic()
         self._quiet_until = services.monotonic() + policy.quiet_for(services.clock())
@@ -104,6 +108,10 @@ class ChannelBot:
         line = self.input_filter.screen(message)
         if isinstance(line, Message) and self.policy.learning:
             return line
+        if line is Reason.RELAYED and not self._suggested_bridges:
+            self._suggested_bridges = True
+            advice = "`<name> text` is not learned; if it comes from a relay, list that under `bridges`"
+            log.warning("%s: %s", self.name, advice)
         self._buffer.skipped[line if isinstance(line, str) else NOT_LEARNING] += 1
         if isinstance(line, Message):
             self.conversation.topic.append(line.text)
@@ -124,6 +132,8 @@ class ChannelBot:
         label: str = "",
     ) -> Reply | None:
         """The caller sends it before awaiting anything else, so that no erasure or block can come between."""
+        if self.policy.held:  # its blocks and opt-outs may be under another name
+            return None
         began, nick = time.monotonic(), asker.nick if asker else None
         async with self.replying:
             if not self._buffer.is_deleting(self.brain):
@@ -146,7 +156,7 @@ class ChannelBot:
         return reply
 
     async def excuse(self) -> str:
-        return await self._services.quick.run(self.brain.excuse)
+        return HELD if self.policy.held else await self._services.quick.run(self.brain.excuse)
 
     def _drop_replies(self) -> None:
         """Those that are queued, and the one that is being made."""

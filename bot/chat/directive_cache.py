@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 
-from ..brain.directives import Directive, Directives
+from ..brain.directives import Directive, Directives, Kind
 
 
 class DirectiveCache:
@@ -16,6 +16,10 @@ class DirectiveCache:
         if network not in self._by_network:
             self._by_network[network] = Directives(each for each in self._all if each.network == network)
         return self._by_network[network]
+
+    def of(self, kind: Kind) -> list[Directive]:
+        """On every network."""
+        return [each for each in self._all if each.kind == kind]
 
     def update(self, changes: Mapping[Directive, bool], stored: Iterable[Directive] | None = None) -> None:
         """Lay changes over what is held, or over what has just been read from the database."""

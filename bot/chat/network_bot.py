@@ -16,6 +16,8 @@ from .addressing import opening_name, without_name
 from .channel_bot import ChannelBot
 from .commands import Request, parse
 from .commands.context import CommandContext, Confirmations, Rank, Scope
+from .nicks import NickTracker
+from .playback import Playback
 from .responder import HINT, Answer, Remix, Responder
 from .services import Services
 
@@ -35,6 +37,8 @@ class NetworkBot:
         self.channels: dict[str, ChannelBot] = {}  # by folded name
         self.responder = Responder(link, services)
         self._confirmations = Confirmations(services.monotonic)
+        self._nicks = NickTracker(link, services)
+        self._playback = Playback(services, self._nicks)
         self.configure(settings)
         for name in self._kicked_from() & self.channels.keys():
             log.warning("%s: staying out of %s after a kick, until an admin invites the bot", settings.name, name)
@@ -75,9 +79,25 @@ class NetworkBot:
         """A line in a channel, or in private, where only commands count and they need no prefix."""
         if name is not None:
             if channel := self.channels.get(fold_name(name)):
-                self._hear_in(channel, channel.input_filter.attribute(message))
+                self._hear_in(channel, self._identify(channel.input_filter.attribute(message)))
         elif not message.speaker.bot:
-            self._hear_in_private(message)
+            self._hear_in_private(self._identify(message))
+
+    def renamed(self, speaker: Speaker, old_nick: str) -> None:
+        channels = [channel.policy for channel in self.channels.values()]
+        self._nicks.follow(
+            self._nicks.identify(self._private.policy, speaker), old_nick, self._private.policy, channels
+        )
+
+    def played_back(self, name: str | None, message: Message) -> None:
+        channel = self.channels.get(fold_name(name or ""))
+        policy = (channel or self._private).policy
+        message = channel.input_filter.attribute(message) if channel else message
+        called = without_name(message.text.strip(), self._link.nick, self._link.fold)
+        text, prefix = called or message.text.strip(), policy.settings.prefix
+        is_for_us = called or text.startswith(prefix) or name is None
+        if is_for_us and not message.action and (request := parse(text.removeprefix(prefix))):
+            self._playback.hear(policy, message, request)
 
     def invited(self, channel: str, speaker: Speaker) -> None:
         if self._rank(None, speaker) is Rank.ADMIN:
@@ -96,6 +116,15 @@ class NetworkBot:
         kicks = self._services.directives[self.settings.name].of(Kind.KICKED)
         return {kick.channel for kick in kicks if kick.subject == self.settings.nick}
 
+    def _identify(self, message: Message) -> Message:
+        """The message with what is known of its speaker, whose opt-out or ignore follows them to this nick."""
+        speaker = self._nicks.identify(self._private.policy, message.speaker)
+        if old_nick := self._nicks.earlier_nick(speaker):
+            self.renamed(speaker, old_nick)
+        if speaker.account and (new := consent.follow(self._private.policy, speaker)):
+            self._services.buffer.change(add=new)
+        return message._replace(speaker=speaker)
+
     def _hear_in_private(self, message: Message) -> None:
         speaker, text, policy = message.speaker, message.text.strip(), self._private.policy
         text = without_name(text, self._link.nick, self._link.fold, name_first=True) or text
@@ -107,8 +136,10 @@ class NetworkBot:
 
     def _hear_in(self, channel: ChannelBot, message: Message) -> None:
         speaker, prefix = message.speaker, channel.policy.settings.prefix
-        if speaker.account and (new := consent.follow(channel.policy, speaker)):
-            self._services.buffer.change(add=new)
+        if speaker in channel.policy.ignored or channel.policy.directives.opt_outs.covers(
+            speaker.nick, speaker.account
+        ):
+            self._nicks.remember(speaker)
         channel.lift_expired_quiet()
         prompt = self._prompt(channel, message)
         called, text = prompt is not None, message.text.strip() if prompt is None else prompt
@@ -189,12 +220,14 @@ class NetworkBot:
         rank = self._rank(about, speaker)
         urgent = command.urgent and rank >= command.rank
         kind = command.name if command.follow_up else ""
-        if (delay := self.responder.turn(policy, heard_in, speaker, urgent=urgent, kind=kind)) is None:
-            return
         context = CommandContext(
             command, words, speaker, rank, about, about.brain if about else self._private,
-            self._link, self._services, self._confirmations, self._reload,
+            self._link, self._services, self._confirmations, self._nicks, self._reload,
         )  # fmt: skip
+        if (delay := self.responder.turn(policy, heard_in, speaker, urgent=urgent, kind=kind)) is None:
+            if command.name == "optout" and command.at_once:  # it holds even if it cannot be answered
+                command.at_once(context)
+            return
         if urgent and rank is Rank.ANYONE and self.responder.is_disruptive(policy, heard_in, speaker):
             heard_in = None
         self.responder.start(

@@ -1,40 +1,56 @@
-"""What the bot does by the clock: erasing lines past their retention, and clearing erased text from the file."""
+"""What the bot does by the clock: erasing lines that are due, and clearing erased text from the file."""
 
 import asyncio
 import logging
-from collections.abc import Callable, Iterable, Iterator
-from datetime import timedelta
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from ..brain import Brain, Selection, maintenance
+from ..brain import Brain, Selection, maintenance, pending_erasures
 from ..brain.directives import Directives, Kind
 from ..brain.erasures import Cause, ErasureKind
 from ..brain.policy import Policy
+from ..brain.retention import promised
 from ..config.settings import Network
 from ..errors import StoreError
 from .services import Services
 
 SCRUB_SECONDS = 30 * 60  # rewriting the file is costly, so nobody can have it done more often than this
 _EXPIRY_SECONDS = 12 * 3600  # at most; each expiry leads to a rewrite
+_RETRY_SECONDS = 60
+
+# When some lines were last seen to, by their brain, their channel if not all, and their retention.
+Done = dict[tuple[str, tuple[str, str] | None, int], float]
 
 log = logging.getLogger("blether.chat")
 
 
-async def keep_expiring(services: Services, networks: Callable[[], Iterable[Network]]) -> None:
+async def keep_expiring(services: Services, networks: Callable[[], Sequence[Network]]) -> None:
     """`networks` gives the settings as they are now."""
-    done: dict[tuple[str, float], float] = {}
+    done: Done = {}
     while True:
         await expire(services, networks(), done)
         await asyncio.sleep(1)
 
 
-async def expire(services: Services, networks: Iterable[Network], done: dict[tuple[str, float], float]) -> None:
-    """`done` has when each brain was last seen to, with its retention then."""
-    for policy in _policies(services, networks):
-        key = _, seconds = policy.place.brain, (policy.settings.retention or timedelta()).total_seconds()
-        # By the clock, which runs on while the machine sleeps, and which may have been set back.
-        if seconds and abs(services.clock() - done.get(key, 0)) >= min(seconds / 50, _EXPIRY_SECONDS):
-            done[key] = services.clock()
-            await _expire(services, Brain(services.database, policy), services.clock() - seconds)
+async def expire(services: Services, networks: Sequence[Network], done: Done) -> None:
+    policies = list(_policies(services, networks))
+    anywhere = Brain(services.database, Policy(networks[0], networks[0].channel(""), Directives()))
+    try:
+        left = await services.slow.run(promised, services.database, {p.place: p.retention for p in policies})
+        periods = {(p.place.brain, None, p.retention) for p in policies if p.retention}
+        for key in (*periods, *((place.brain, place[1:], seconds) for place, seconds in left)):
+            # By the clock, which runs on while the machine sleeps, and which may have been set back.
+            if abs(services.clock() - done.get(key, 0)) >= min(key[2] / 50, _EXPIRY_SECONDS):
+                await _expire(services, anywhere, *key)
+                done[key] = services.clock()
+        for erasure in services.directives.of(Kind.ERASURE):
+            if pending_erasures.due(erasure) <= services.clock():
+                lines = await services.slow.run(pending_erasures.lines_of, anywhere, erasure)
+                await services.erase(anywhere, lines, Cause(ErasureKind.OWN, erasure.subject, erasure.network))
+                services.buffer.change(remove=[erasure])
+    except StoreError as error:
+        if not services.buffer.fault:  # which is in the log already
+            log.error("could not erase the lines that are due, and will try again: %s", error)
+        await asyncio.sleep(_RETRY_SECONDS)
 
 
 def _policies(services: Services, networks: Iterable[Network]) -> Iterator[Policy]:
@@ -44,13 +60,11 @@ def _policies(services: Services, networks: Iterable[Network]) -> Iterator[Polic
             yield Policy(network, channel, Directives())
 
 
-async def _expire(services: Services, brain: Brain, before: float) -> None:
-    try:
-        old = await services.slow.run(brain.select, Selection(before=before))
-        if erased := await services.erase(brain, old, Cause(ErasureKind.RETENTION)):
-            log.info("%s: erased %d lines that were past their retention", brain.name, erased)
-    except StoreError as error:
-        log.error("%s: could not erase the lines past their retention, and will try again: %s", brain.name, error)
+async def _expire(services: Services, via: Brain, brain: str, channel: tuple[str, str] | None, seconds: int) -> None:
+    selection = Selection(brain, channel, before=services.clock() - seconds)
+    old = await services.slow.run(via.select, selection, all_brains=True)
+    if erased := await services.erase(via, old, Cause(ErasureKind.RETENTION)):
+        log.info("%s: erased %d lines that were past their retention", brain, erased)
 
 
 async def keep_scrubbing(services: Services) -> None:

@@ -56,7 +56,7 @@ class WriteBuffer:
 
     def learn(self, brain: Brain, message: Message) -> None:
         if self.backlog < MAX_BACKLOG:
-            self._waiting.add(brain.policy.place, message)
+            self._waiting.add(brain.policy, message)
             return
         if not self._overflowing:
             self._overflowing = True
@@ -80,6 +80,10 @@ class WriteBuffer:
         changes = dict.fromkeys(remove, False) | dict.fromkeys(add, True)
         self._waiting.directives.update(changes)
         self.directives.update(changes)
+
+    def remove_if_unused(self, directive: Directive) -> None:
+        """Lift a directive, unless lines are stored under its nick."""
+        self._waiting.spare.append(directive)
 
     async def flush(self, patience: float | None = None) -> bool:
         """Have all that is waiting stored now. False if the database would not take it, or not in that many seconds."""

@@ -6,13 +6,19 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, insert, select, update
 
-from ..message import fold_name
 from .tables import directives, state
+
+ERASURE_DELAY = 7 * 24 * 3600
 
 
 class Kind(StrEnum):
     OPT_OUT = "opt-out"  # subject: a nick; value: the account that owns the directive, if any
-    IMITABLE = "imitable"  # the same
+    OPERATOR_OPT_OUT = "opt-out-by-operator"  # the same, but only that account or the operator can lift it
+    ALIAS = "alias"  # subject: a nick that somebody was seen changing to; value: the opted-out nick that they had
+    SPOKE = "spoke"  # subject: an opted-out nick; value: how many lines it had then, which tells a name from a word
+    HIDDEN = "hidden"  # subject: a nick that opted in with no proof; value: when. Its earlier lines stay hidden
+    ERASURE = "erasure"  # subject: a nick as stored, whose lines wait to be erased; value: when that was asked for
+    IMITABLE = "imitable"  # subject: a nick; value: the account that allows it, or the one stay that it holds for
     IGNORE = "ignore"  # subject: a nick, mask or account; value: the name that it was asked for by
     BLOCK = "block"  # subject: a word or phrase
     QUIET = "quiet"  # subject: since when; value: until when
@@ -21,6 +27,8 @@ class Kind(StrEnum):
     PARTED = "parted"  # a channel of the config
     KICKED = "kicked"  # subject: the bot's nick in its config, since bots may share a database
     LEFT = "left"  # one that was joined from chat, whose lines still expire
+    CONFIG = "config"  # subject: a config file; value: what that last said of the network, as JSON
+    HELD = "held"  # subject: what this network or channel may have been called before; value: how to settle that
     RENAMED = "renamed"  # left under a network's or channel's old name; value: the new one
 
 
@@ -30,22 +38,6 @@ class Directive(NamedTuple):
     kind: str
     subject: str = ""
     value: str = ""
-
-
-class OptOuts:
-    """Who on one network must not be learned from."""
-
-    def __init__(self, of_network: Iterable[Directive]) -> None:
-        opted_out = [directive for directive in of_network if directive.kind == Kind.OPT_OUT]
-        self.names = {fold_name(directive.subject) for directive in opted_out}
-        self._accounts = {directive.value for directive in opted_out if directive.value}
-        self._plain_nicks = {fold_name(directive.subject) for directive in opted_out if not directive.value}
-
-    def covers(self, nick: str, account: str | None) -> bool:
-        if not account:
-            return fold_name(nick) in self.names
-        # A nick that some other account once used is no reason to leave this one out.
-        return fold_name(account) in self._accounts or fold_name(nick) in self._plain_nicks
 
 
 def load(connection: Connection, **where: str) -> list[Directive]:

@@ -19,7 +19,7 @@ DIGEST_BITS = 23  # which SQLite keeps in three bytes
 # In place of a line's id, for a message that is not stored and is not to be.
 WAS_ERASED, NOT_ASKED_FOR = 0, -1
 
-_TIME_ZONES = 15 * 3600  # a log's times may be in any zone
+TIME_ZONES = 15 * 3600  # a log's times may be in any zone
 _CLOCK_ERROR = 90
 _ECHO = 30  # seconds between two bots hearing one line
 _DISTINCTIVE = 20  # characters from which a line is unlikely to be typed twice in a day
@@ -135,7 +135,7 @@ def _stored(
     for index, message in enumerate(messages):
         waiting[nicks[message.speaker.nick], digests[index]].append(index)
     times = [message.time for message in messages if message.time is not None]
-    span = (min(times) - _TIME_ZONES, max(times) + _TIME_ZONES) if len(times) == len(messages) else (-(2**62), 2**62)
+    span = (min(times) - TIME_ZONES, max(times) + TIME_ZONES) if len(times) == len(messages) else (-(2**62), 2**62)
     keys = [(speaker, checksum) for nick, checksum in waiting for speaker in ids_of[nick]]
 
     rows = connection.execute(_STORED, {"keys": keys, "earliest": span[0], "latest": span[1], **where}).all()
@@ -164,7 +164,7 @@ def _erasures(
         index: found
         for index, message in enumerate(messages)
         if (suspects := rows.get((nicks[message.speaker.nick], digests[index])))
-        and (found := {row.erasure for row in suspects if _same_time(message, row, _TIME_ZONES)})
+        and (found := {row.erasure for row in suspects if _same_time(message, row, TIME_ZONES)})
     }
 
 
@@ -174,7 +174,7 @@ def _same_line(source: Source, message: Message, row: Row[Any]) -> bool:
     else:
         # The files of one import share a time zone, so a line said again some hours later is no copy.
         may_be_shifted = row.live or (row.run != source.run and len(row.text) >= _DISTINCTIVE)
-        on_time = _same_time(message, row, _TIME_ZONES if may_be_shifted else _CLOCK_ERROR)
+        on_time = _same_time(message, row, TIME_ZONES if may_be_shifted else _CLOCK_ERROR)
     return bool(
         on_time
         and message.action == row.action

@@ -13,6 +13,7 @@ from ..message import Message
 from . import bigrams, directives, links, sources, speakers
 from .bulk import append
 from .duplicates import NOT_ASKED_FOR, WAS_ERASED, Deduplicator, digest
+from .opt_outs import OptOuts
 from .tables import lines, state
 
 OPTED_OUT = "opted out"
@@ -48,12 +49,13 @@ def learn(
     brain, source_id = sources.register(connection, source)
     before = connection.execute(_LAST_LINE).scalar_one()
     # Checked here as well as by the input filter, because someone may have opted out while these lines waited.
-    opt_outs = directives.OptOuts(directives.load(connection, network=network, kind=directives.Kind.OPT_OUT))
+    asked = directives.load(connection, network=network, channel="")
+    opt_outs, imitable = OptOuts(asked), {each.value for each in asked if each.kind == directives.Kind.IMITABLE}
     learned: list[Message] = []
     skipped: Counter[str] = Counter()
 
     for deduplicator, messages, line_ids in parts:
-        willing = [m for m in messages if not opt_outs.names or not opt_outs.covers(m.speaker.nick, m.speaker.account)]
+        willing = opt_outs.willing(messages, live=source.live)
         skipped[OPTED_OUT] += len(messages) - len(willing)
         fitting = [m for m in willing if len(m.text) <= _SURELY_SHORT or _fits(m.text)]
         skipped[TOO_LONG] += len(willing) - len(fitting)
@@ -71,7 +73,7 @@ def learn(
         shown = [index for index in known if answered[index] or fitting[index].addressee or fitting[index].to_bot]
         links.relink(connection, [(numbers[index], answered[index], fitting[index].to_bot) for index in shown])
 
-        ids = speakers.enrol(connection, network, dict.fromkeys([message.speaker for message in new]))
+        ids = speakers.enrol(connection, network, dict.fromkeys([m.speaker for m in new]), opt_outs.since, imitable)
         rows = [
             (
                 number,

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, func, insert, select, union
+from sqlalchemy import Connection, bindparam, func, insert, select, union, update
 
 from .bulk import next_id
 from .directives import Kind
@@ -23,6 +23,7 @@ class Source(NamedTuple):
     name: str  # the files of an import
     started: int
     run: str  # random: tells this import or run from any other
+    retention: int | None = None  # seconds
 
 
 class Import(NamedTuple):
@@ -55,7 +56,8 @@ def register(connection: Connection, source: Source) -> tuple[int, int]:
         number = next_id(connection, sources)
         name = source.name.encode(errors="replace").decode()  # a file's name may be any bytes
         connection.execute(
-            insert(sources).values(id=number, live=source.live, name=name, started=source.started, **key)
+            insert(sources).values(id=number, live=source.live, name=name, started=source.started, **key),
+            {"retention": source.retention},
         )
     return brain, number
 
@@ -75,6 +77,18 @@ def places(connection: Connection) -> list[Place]:
     """Every channel that has fed a brain, oldest first."""
     query = select(brains.c.name, *sources.c["network", "channel"]).join(sources, sources.c.brain == brains.c.id)
     return list(dict.fromkeys(Place(*row) for row in connection.execute(query.order_by(sources.c.id))))
+
+
+def retentions(connection: Connection) -> list[tuple[Place, int | None]]:
+    """What each channel's lines were promised. It is kept here, since it outlasts the channel's place in the config."""
+    query = select(brains.c.name, *sources.c["network", "channel", "retention"]).distinct()
+    rows = connection.execute(query.join(sources, sources.c.brain == brains.c.id))
+    return [(Place(*row[:3]), row.retention) for row in rows]
+
+
+def set_retention(connection: Connection, place: Place, seconds: int | None) -> None:
+    where = {"brain": find_brain(connection, place.brain), "network": place.network, "channel": place.channel}
+    connection.execute(update(sources).filter_by(**where).values(retention=seconds))
 
 
 def networks(connection: Connection) -> set[str]:

@@ -1,9 +1,12 @@
-"""Who said the lines: one row for each nick and account that have spoken together on a network."""
+"""Who said the lines: one row for each nick and account that have spoken together on a network.
 
-from collections.abc import Collection, Iterable
+A nick proves nothing, so its lines are also kept apart by `stay` and `since`. One person may thus have several rows.
+"""
+
+from collections.abc import Callable, Collection, Container, Iterable
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, bindparam, delete, exists, false, or_, select
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, exists, false, or_, select, update
 
 from ..message import Speaker, fold_name
 from .bulk import among, append, next_id
@@ -14,16 +17,34 @@ class StoredSpeaker(NamedTuple):
     id: int
     nick: str
     account: str  # folded, and empty where there is none
+    stay: int = 0
+    since: int = 0
 
 
-_ON_NETWORK = select(speakers.c.id, speakers.c.nick, speakers.c.account).filter_by(network=bindparam("network"))
+_ON_NETWORK = select(*speakers.c[StoredSpeaker._fields]).filter_by(network=bindparam("network"))
 _BY_NICK = _ON_NETWORK.where(among(speakers.c.folded, "nicks"))
+
+
+def stay_name(stay: int) -> str:
+    """A stay as the value of a directive. No account has a space in its name."""
+    return f"stay {stay}"
 
 
 def with_nicks(connection: Connection, network: str, nicks: Iterable[str]) -> list[StoredSpeaker]:
     """Everyone who has spoken under one of these nicks, in any case and with any account."""
     rows = connection.execute(_BY_NICK, {"network": network, "nicks": [fold_name(nick) for nick in nicks]})
     return [StoredSpeaker(*row) for row in rows.all()]
+
+
+def with_accounts(connection: Connection, network: str, accounts: Iterable[str]) -> list[StoredSpeaker]:
+    query = _ON_NETWORK.where(among(speakers.c.account, "accounts"))
+    rows = connection.execute(query, {"network": network, "accounts": [fold_name(each) for each in accounts if each]})
+    return [StoredSpeaker(*row) for row in rows.all()]
+
+
+def of_stay(connection: Connection, network: str, stay: int) -> list[StoredSpeaker]:
+    rows = connection.execute(_ON_NETWORK.filter_by(stay=stay), {"network": network}).all() if stay else []
+    return [StoredSpeaker(*row) for row in rows]
 
 
 def matching(connection: Connection, network: str, patterns: Iterable[str]) -> list[StoredSpeaker]:
@@ -42,15 +63,41 @@ def _condition(pattern: str) -> ColumnElement[bool]:
     return speakers.c.folded.like(like, escape="/")
 
 
-def enrol(connection: Connection, network: str, people: Iterable[Speaker]) -> dict[Speaker, int]:
-    """The id for each, made if their nick and account are new together."""
-    keys = {person: (person.nick, fold_name(person.account) if person.account else "") for person in people}
-    ids = {(k.nick, k.account): k.id for k in with_nicks(connection, network, {person.nick for person in keys})}
-    if new := [key for key in dict.fromkeys(keys.values()) if key not in ids]:
-        first = next_id(connection, speakers)
-        ids.update((key, number) for number, key in enumerate(new, first))
-        append(connection, speakers, [(ids[n, a], network, n, fold_name(n), a) for n, a in new])
+def enrol(
+    connection: Connection,
+    network: str,
+    people: Collection[Speaker],
+    since: Callable[[str], int] = lambda _: 0,
+    kept_stays: Container[str] = (),
+) -> dict[Speaker, int]:
+    """The id for each, made if it is new. `since` gives that of a nick, for those who have none yet."""
+    keys = {}
+    for each in people:
+        account, boundary = fold_name(each.account or ""), since(each.nick) if each.since is None else each.since
+        keys[each] = each.nick, account, 0 if account else each.stay, boundary
+    ids = {each[1:]: each.id for each in with_nicks(connection, network, {each.nick for each in people})}
+    wanted = dict.fromkeys(keys.values())
+    if new := [key for key in wanted if key not in ids]:
+        ids.update((key, number) for number, key in enumerate(new, next_id(connection, speakers)))
+        append(connection, speakers, [(ids[key], network, key[0], fold_name(key[0]), *key[1:]) for key in new])
+        returned = {nick for nick, _, stay, _ in new if stay}
+        for (nick, account, stay, boundary), number in [each for each in ids.items() if each[0] not in wanted]:
+            if stay and nick in returned and stay_name(stay) not in kept_stays:
+                _end_stay(connection, number, ids.setdefault((nick, account, 0, boundary), number))
     return {person: ids[key] for person, key in keys.items()}
+
+
+def _end_stay(connection: Connection, speaker: int, usual: int) -> None:
+    """Put a stay's lines with the nick's others, so that rows do not pile up with each reconnection."""
+    if speaker == usual:
+        connection.execute(update(speakers).filter_by(id=speaker).values(stay=0))
+    else:
+        connection.execute(update(lines).filter_by(speaker=speaker).values(speaker=usual))
+        connection.execute(delete(speakers).filter_by(id=speaker))
+
+
+def newest(connection: Connection) -> int:
+    return next_id(connection, speakers) - 1
 
 
 def drop_silent(connection: Connection, ids: Collection[int]) -> None:

@@ -37,7 +37,7 @@ brains = Table(
     metadata,
     _id(),
     _required("name", Text),
-    Column("last_erasure", Integer),  # the revision at which it last lost a line
+    Column("last_erasure", Integer),  # the revision at which it last had a line erased or hidden
     Index("brains_by_name", "name", unique=True),
 )
 
@@ -53,6 +53,7 @@ sources = Table(
     _required("name", Text),
     _required("started", BigInteger),
     _required("run", Text),
+    Column("retention", BigInteger),  # in seconds, as last set for the channel
     Index("sources_by_run", "run", "network", "channel"),
 )
 
@@ -64,6 +65,8 @@ speakers = Table(
     _required("nick", Text),
     _required("folded", Word),
     _required("account", Text),  # folded, and empty where there is none
+    _required("stay", BigInteger),  # while that may still matter: in which stay the lines were said with no account
+    _required("since", BigInteger),  # the nick's latest unproven opt-in or pending erasure before them
     Index("speakers_by_nick", "folded"),
 )
 

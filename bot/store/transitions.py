@@ -1,10 +1,10 @@
 """Reading a brain as a plain chain. The lines of `hidden` speakers never count."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from itertools import pairwise
 
-from sqlalchemy import Connection, Select, func, select, tuple_
+from sqlalchemy import Connection, Select, func, literal, select, tuple_
 
 from ..markov import tokens
 from ..markov.corpus import encode
@@ -12,17 +12,28 @@ from ..markov.tokens import EDGE
 from .bigrams import word_ids
 from .bulk import among
 from .sources import find_brain
-from .tables import bigrams, lines, words
+from .tables import bigrams, lines, speakers, words
 
 _JOINED = 4  # words of a context that SQL matches; more joins take longer to plan than the lines take to read
 
+# An account is one person under any nick, a nick is one with its fallbacks, and prose is nobody's.
+_person = func.coalesce(func.nullif(speakers.c.account, ""), func.rtrim(speakers.c.folded, "_`^"))
+_AUTHOR = (
+    select(_person).join_from(lines, speakers, speakers.c.id == lines.c.speaker).where(lines.c.id == bigrams.c.line)
+)
+
 
 def transitions(
-    connection: Connection, brain: str, context: Sequence[str], hidden: Collection[int] = ()
+    connection: Connection, brain: str, context: Sequence[str], hidden: Collection[int] = (), *, shared: bool = False
 ) -> list[tuple[str, int]]:
-    """What follows these folded words, commonest first. The edge opens a context, and ends a line."""
+    """What follows these folded words, commonest first. The edge opens a context, and ends a line.
+
+    With `shared`, a word is left out if just one person has said it after this context.
+    """
     number = find_brain(connection, brain)
-    counts = _followers(connection, number, context, hidden) if context else _unigrams(connection, number, hidden)
+    counts = (
+        _followers(connection, number, context, hidden, shared) if context else _unigrams(connection, number, hidden)
+    )
     return sorted(counts.items(), key=lambda item: (-item[1], item[0]))
 
 
@@ -38,7 +49,9 @@ def _unigrams(connection: Connection, brain: int, hidden: Collection[int]) -> di
     return counts
 
 
-def _followers(connection: Connection, brain: int, context: Sequence[str], hidden: Collection[int]) -> dict[str, int]:
+def _followers(
+    connection: Connection, brain: int, context: Sequence[str], hidden: Collection[int], shared: bool
+) -> dict[str, int]:
     ids = word_ids(connection, brain, context).tolist()
     if 0 in ids:
         return {}
@@ -49,14 +62,23 @@ def _followers(connection: Connection, brain: int, context: Sequence[str], hidde
         query = query.where(tuple_(bigrams.c.line, bigrams.c.position).in_(places))
     if hidden:
         query = query.where(bigrams.c.line.not_in(hidden_lines(brain, hidden)))
+    author = _AUTHOR.scalar_subquery() if shared else literal("")
     if len(context) > _JOINED:
         text = select(lines.c.text).where(lines.c.id == bigrams.c.line).scalar_subquery()
-        return _in_texts(context, connection.execute(query.with_only_columns(text, bigrams.c.position)))
-    counted = query.add_columns(func.count().label("times")).group_by(bigrams.c.second).subquery()
+        return _in_texts(context, connection.execute(query.with_only_columns(text, bigrams.c.position, author)))
+    said = query.add_columns(author.label("author")).subquery()
+    groups = select(said.c.second, func.count().label("times")).group_by(said.c.second)
+    if shared:
+        groups = groups.having((func.min(said.c.author) == "") | (func.min(said.c.author) != func.max(said.c.author)))
+    counted = groups.subquery()
     named = select(words.c.word, counted.c.times).join_from(counted, words, words.c.id == counted.c.second)
     return dict(connection.execute(named).all())
 
 
-def _in_texts(context: Sequence[str], places: Iterable[tuple[str, int]]) -> Counter[str]:
-    said = ([EDGE, *tokens.words(text), EDGE][: position + 2] for text, position in places)
-    return Counter(word for *before, word in said if before[-len(context) :] == list(context))
+def _in_texts(context: Sequence[str], occurrences: Iterable[tuple[str, int, str]]) -> dict[str, int]:
+    authors = defaultdict(list)
+    for text, position, author in occurrences:
+        *before, word = [EDGE, *tokens.words(text), EDGE][: position + 2]
+        if before[-len(context) :] == list(context):
+            authors[word].append(author)
+    return {word: len(each) for word, each in authors.items() if "" in each or len(set(each)) > 1}

@@ -1,6 +1,7 @@
 """The second format."""
 
 from datetime import datetime
+from zlib import crc32
 
 import sqlalchemy as sa
 from alembic import op
@@ -17,6 +18,7 @@ def upgrade() -> None:
     op.rename_table("said", "reply_checksums")
     op.add_column("brains", sa.Column("last_erasure", sa.Integer))
     _add_links()
+    _add_consent()
     _add_erasures()
 
 
@@ -60,3 +62,16 @@ def _add_erasures() -> None:
         f"INSERT INTO erasures SELECT brains.id, {now}, 'forget', '', 'before the upgrade', name, count(*)"
         " FROM erased JOIN brains ON brains.id = brain GROUP BY brains.id, name"
     )
+
+
+def _add_consent() -> None:
+    for name in ("stay", "since"):
+        op.add_column("speakers", sa.Column(name, sa.BigInteger, nullable=False, server_default="0"))
+    op.add_column("sources", sa.Column("retention", sa.BigInteger))
+    # Who set an opt-out was not stored. But `forget --opt-out` left checksums of the nick, which `!forgetme` did not.
+    connection, unowned = op.get_bind(), "kind = 'opt-out' AND value = ''"
+    erased = set(connection.scalars(sa.text("SELECT DISTINCT nick_digest FROM erased")))
+    change = sa.text(f"UPDATE directives SET kind = 'opt-out-by-operator' WHERE {unowned} AND subject = :nick")
+    for nick in set(connection.scalars(sa.text(f"SELECT subject FROM directives WHERE {unowned}"))):
+        if crc32(nick.encode()) % 2**23 in erased:
+            connection.execute(change, {"nick": nick})

@@ -26,5 +26,5 @@ def test_no_text_trips_it_up_or_blocks_the_database(start, database, caplog):
         )
         chat.now += 1
     assert chat.stored()
-    assert not caplog.records
+    assert not [record for record in caplog.records if "`bridges`" not in record.message]
     assert not verify(database).faults

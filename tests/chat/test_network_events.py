@@ -172,7 +172,7 @@ def test_it_speaks_unasked_at_most_every_so_many_minutes_and_only_when_people_do
 
 def test_a_deletion_reaches_the_lines_of_a_write_that_failed(chat):
     failed, later, place = Batch(), Batch(), chat.bot.channels["#chat"].policy.place
-    failed.add(place, line(chat, PELLAM, RUDE))
+    failed.add(chat.bot.channels["#chat"].policy, line(chat, PELLAM, RUDE))
     later.delete(place, deletion(chat, PELLAM))
     failed.extend(later)
     assert (failed.lines, failed.size) == ({place: []}, 0)

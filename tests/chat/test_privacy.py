@@ -56,13 +56,13 @@ def test_one_account_cannot_shun_words_without_end(accounts):
 
 
 def test_forgetme_asks_first_then_erases_everywhere_and_opts_out(start, database):
-    chat = start(database)
+    chat = start(database, accounts=True)
     teach(database, ["imported words"])
-    chat.say(ANN, "far away", channel="#other")
+    chat.say(OWNER, "far away", channel="#other")
     chat.say(BOB, "bob stays")
-    assert "confirm" in chat.ask(ANN, "!forgetme confirm")
+    assert "confirm" in chat.ask(OWNER, "!forgetme confirm")
     assert len(chat.stored()) == 2
-    assert "erased 3 lines" in chat.say(ANN, "just said", "!forgetme confirm", "too late")[0]
+    assert "erased 3 lines" in chat.say(OWNER, "just said", "!forgetme confirm", "too late")[0]
     assert chat.stored() + chat.stored("local/#other") == ["bob stays"]
 
 
@@ -91,7 +91,7 @@ def test_a_nick_gives_no_power_over_an_account_or_its_imported_lines(accounts, i
     if impostor.account:
         assert "imported" not in accounts.ask(BOB, "!imitate ann imported")
     assert "logged" not in accounts.ask(BOB, "!imitate ann logged") + accounts.ask(impostor, "!imitate ann logged")
-    assert "1 imported line" in accounts.say(impostor, *FORGET_ME)[-1]
+    assert "hidden 1 other line" in accounts.say(impostor, *FORGET_ME)[-1]
     assert accounts.stored() == ["imported words", "logged in words"]
 
     accounts.say(OWNER, "!optout")
@@ -124,9 +124,9 @@ def test_the_operator_can_open_imitation_or_turn_it_off(start):
 
 
 def test_the_ignored_keep_their_rights_in_private(start):
-    start().say(ANN, "mine", "!stats")
+    start().say(OWNER, "mine", "!stats")
     chat = start(ignore=["ann"])
-    chat.say(ANN, *FORGET_ME)
+    chat.say(OWNER, *FORGET_ME)
     assert {target for target, _ in chat.link.sent} == {"ann"}
     assert chat.stored() == []
 

@@ -116,10 +116,11 @@ def test_why_tells_how_a_reply_was_made_and_names_nobody(chat):
 
 
 def test_next_lists_what_follows_except_what_may_not_be_said(chat):
-    chat.say(ANN, "a cat", "a cat sat", "a grue", "a www.example.org", "a carol", "a")
+    for speaker in (ANN, ADMIN):
+        chat.say(speaker, "a cat", "a cat sat", "a grue", "a www.example.org", "a carol", "a")
     chat.say(ADMIN, "!block grue")
     chat.enter(person("carol"))
-    assert chat.ask(BOB, "!next A") == "bob: Next comes: cat 33% (2), (end of line) 17% (1)"
+    assert chat.ask(BOB, "!next A") == "bob: Next comes: cat 33% (4), (end of line) 17% (2)"
     assert "nothing" in chat.ask(BOB, "!next zebra")
     assert "Usage" in chat.ask(BOB, "!next")
 

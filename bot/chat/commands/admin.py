@@ -4,11 +4,14 @@ import re
 from functools import partial
 
 from ...brain.directives import Directive, Kind
+from ...brain.pending_erasures import due
 from ...config.values import CHANNEL_KEY, CHANNEL_NAME
 from ...message import fold_name
+from ...wording import timestamp
 from ..responder import Refusal
 from .context import Command, CommandContext, Rank, Scope
 
+_LISTED = 10
 _JOIN = re.compile(rf"({CHANNEL_NAME})(?:\s+({CHANNEL_KEY}))?")
 
 
@@ -40,6 +43,21 @@ def _part(context: CommandContext) -> str:
     return f"I have left {name}, and will stay out until I am told to join."
 
 
+def _erasures(context: CommandContext) -> str:
+    waiting = sorted(context.policy.directives.of(Kind.ERASURE), key=due)
+    match context.words.split():
+        case []:
+            listed = ", ".join(f"{each.subject} ({timestamp(due(each))[:10]})" for each in waiting[:_LISTED])
+            more = f", and {len(waiting) - _LISTED} more" if waiting[_LISTED:] else ""
+            return f"Waiting to be erased: {listed}{more}" if waiting else "No erasure is waiting."
+        case ["cancel", nick]:
+            if not (cancelled := [each for each in waiting if fold_name(each.subject) == fold_name(nick)]):
+                raise Refusal("No erasure is waiting under that nick.")
+            context.change(remove=cancelled)
+            return "Cancelled. The nick is still opted out, which keeps those lines hidden."
+    raise context.misuse()
+
+
 async def _reload(context: CommandContext) -> str:
     # The faults go to the log only: they name files and settings.
     return (
@@ -53,5 +71,6 @@ _command = partial(Command, scope=Scope.NETWORK, rank=Rank.ADMIN, urgent=True)
 COMMANDS = (
     _command("join", "#CHANNEL [KEY]", "join a channel, and come back to it after a restart", at_once=_join),
     _command("part", "[#CHANNEL]", "leave a channel, and stay out of it", at_once=_part),
+    _command("erasures", "[cancel NICK]", "list the erasures that wait, or cancel one", at_once=_erasures),
     _command("reload", "", "read the config again", later=_reload),
 )

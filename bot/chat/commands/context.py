@@ -14,7 +14,8 @@ from ...brain.policy import Policy
 from ...config.durations import parse_duration
 from ...errors import StoreError
 from ...message import Link, Speaker
-from ..channel_bot import ChannelBot
+from ..channel_bot import HELD, ChannelBot
+from ..nicks import NickTracker
 from ..responder import Answer, Refusal
 from ..services import Services
 
@@ -95,6 +96,7 @@ class CommandContext:
     link: Link
     services: Services
     confirmations: Confirmations
+    nicks: NickTracker
     reload: Callable[[], Awaitable[bool]]
 
     @property
@@ -119,6 +121,8 @@ class CommandContext:
         try:
             if command.scope is not Scope.NETWORK:
                 _ = self.channel
+            if self.policy.held and (command.name in ("imitate", "next", "forget")):
+                raise Refusal(HELD)
             if self.rank < command.rank:
                 who = "my admins" if command.rank is Rank.ADMIN else "the channel's operators and my admins"
                 raise Refusal(f"Only {who} can do that.")

@@ -1,15 +1,20 @@
 """What anyone can ask about their own lines. These hold for the whole network, and no cooldown swallows them."""
 
+import logging
 from contextlib import suppress
 from functools import partial
 
 from ...brain import Selection, consent
 from ...brain.directives import Kind
 from ...brain.erasures import ErasureKind
+from ...brain.policy import Policy
 from ...errors import StoreError
 from ...wording import counted, span
+from ..channel_bot import HELD
 from ..responder import Answer, Refusal
 from .context import CONFIRM_SECONDS, Command, CommandContext, Scope
+
+log = logging.getLogger("blether.chat")
 
 
 async def _privacy(context: CommandContext) -> str:
@@ -25,11 +30,8 @@ async def _privacy(context: CommandContext) -> str:
 
 
 def _opt_out(context: CommandContext) -> None:
-    directives, speaker = context.policy.directives, context.speaker
-    context.change(
-        add=consent.missing(directives, context.policy.place.network, Kind.OPT_OUT, speaker),
-        remove=consent.revocable(directives, Kind.IMITABLE, speaker),
-    )
+    context.change(remove=consent.imitation_consents(context.policy.directives, context.speaker))
+    context.nicks.add(context.speaker, consent.missing(context.policy, Kind.OPT_OUT, context.speaker))
 
 
 async def _finish_opting_out(context: CommandContext) -> Answer:
@@ -37,17 +39,26 @@ async def _finish_opting_out(context: CommandContext) -> Answer:
         await context.settle()
         await _cover_past_nicks(context)
     return await context.saved(
-        f"You are opted out: I won't learn from you or say your name. {context.prefix}forgetme erases what I have."
+        "You are opted out: I won't learn from you, speak from your lines or say your name. "
+        f"{context.prefix}forgetme erases what I have."
     )
 
 
 def _opt_in(context: CommandContext) -> str:
     context.check_name()
-    speaker = context.speaker
-    context.change(remove=consent.revocable(context.policy.directives, Kind.OPT_OUT, speaker))
-    if context.services.directives[context.policy.place.network].opt_outs.covers(speaker.nick, speaker.account):
-        raise Refusal("This nick was opted out by somebody who was logged in. Only that account can opt it in.")
-    return "You are opted in: I'll learn from what you say from now on."
+    speaker, held = context.speaker, context.policy.directives.opt_outs
+    hidden, lifted = consent.opt_in(context.policy, speaker, context.services.clock())
+    if staying := [each for each in held.covering(speaker.nick, speaker.account) if each not in lifted]:
+        if any(each.kind == Kind.OPT_OUT for each in staying):
+            raise Refusal("This nick was opted out by somebody who was logged in. Only that account can opt it in.")
+        raise Refusal("My operator has opted this nick out. Only they, or its account, can lift that.")
+    nicks = (each.subject for each in lifted if each.kind == Kind.OPT_OUT and not each.value)
+    if any(context.link.stay(nick) not in (0, speaker.stay) for nick in nicks):
+        raise Refusal("That would also opt in a nick that somebody else here has.")
+    context.change(remove=lifted)
+    context.nicks.add(speaker, hidden)
+    done = "You are opted in: I'll learn from what you say from now on."
+    return f"{done} Earlier lines under your nick stay hidden, since a nick is no proof." if hidden else done
 
 
 def _confirm_and_opt_out(context: CommandContext) -> None:
@@ -61,48 +72,63 @@ def _confirm_and_opt_out(context: CommandContext) -> None:
     _opt_out(context)
 
 
-async def _erase_own_lines(context: CommandContext) -> str:
+async def _erase_own_lines(context: CommandContext) -> Answer:
+    if context.policy.directives.of(Kind.HELD, ""):  # the lines may be under the network's old name
+        raise Refusal(f"You are opted out, but I can't erase anything yet. {HELD} Please ask again then.")
     await context.settle()
     await _cover_past_nicks(context)
     await context.settle()
     found = await context.services.quick.run(consent.identities, context.brain, context.speaker)
     own, namesakes = consent.proven(found, context.speaker, context.link)
-    # Anyone can take a nick, so it does not answer for imported lines where there are accounts to go by.
-    certain, heard, imported = [
-        await context.services.slow.run(context.brain.select, Selection(speakers=speakers, live=live), all_brains=True)
-        for speakers, live in ((own, None), (namesakes, True), (namesakes, False))
+    certain, doubtful = [
+        await context.services.slow.run(context.brain.select, Selection(speakers=[s.id for s in some]), all_brains=True)
+        for some in (own, namesakes)
     ]
-    erased = await context.services.erase(context.brain, certain + heard, context.cause(ErasureKind.OWN))
+    # Asking again must not put off an erasure that is waiting.
+    waiting = [(each.subject, int(each.value)) for each in _policy(context).directives.of(Kind.ERASURE)]
+    nicks = {s.nick for s in namesakes if not any(s.nick == nick and s.since < asked for nick, asked in waiting)}
+    context.change(add=[consent.boundary(_policy(context), Kind.ERASURE, n, context.services.clock()) for n in nicks])
+    erased = await context.services.erase(context.brain, certain, context.cause(ErasureKind.OWN))
     done = f"I have erased {counted(erased, 'line')} of yours, and you are opted out."
-    if imported:
+    if doubtful:
+        log.info("%s: an erasure waits for seven days; the erasures command lists it", context.policy.place.network)
         done += (
-            f" I still have {counted(len(imported), 'imported line')} under your nick:"
-            " log in to the account of that name and ask again, or ask an admin."
+            f" A nick is no proof, so I have hidden {counted(len(doubtful), 'other line')} under yours,"
+            " and will erase them after seven days unless an admin cancels that."
         )
-    elif context.link.has_accounts and not context.speaker.account:
+    if context.link.has_accounts and not context.speaker.account:
         done += " For lines that you said under an account, log in and ask again."
-    return done
+    return await context.saved(done)
 
 
 async def _cover_past_nicks(context: CommandContext) -> None:
-    """Logs know no accounts, so an opt-out has to name the nicks that the account has spoken under."""
-    network, speaker = context.policy.place.network, context.speaker
+    """Logs know no accounts, so an opt-out has to name the nicks that the account or the stay has spoken under."""
+    speaker = context.speaker
     found = await context.services.quick.run(consent.identities, context.brain, speaker)
-    if (directives := context.services.directives[network]).opt_outs.covers(speaker.nick, speaker.account):
-        nicks = (each.nick for each in found if each.account)
-        context.change(add=consent.missing(directives, network, Kind.OPT_OUT, speaker, nicks))
+    nicks = (each.nick for each in found if each.account or (each.stay and each.stay == speaker.stay))
+    context.change(add=consent.follow(_policy(context), speaker, also=nicks))
+
+
+def _policy(context: CommandContext) -> Policy:
+    """With the directives as they are now."""
+    network = context.policy.network
+    return Policy(network, context.policy.settings, context.services.directives[network.name])
 
 
 def _imitation(context: CommandContext) -> str:
     context.check_name()
     if context.switch():
-        policy = context.policy
-        context.change(add=consent.missing(policy.directives, policy.place.network, Kind.IMITABLE, context.speaker))
-        return "Others may now have me imitate you."
+        if not (context.speaker.account or context.speaker.stay):
+            raise Refusal("I can't tell which lines are yours, so I can't open any to imitation.")
+        context.nicks.add(context.speaker, consent.allow_imitation(context.policy, context.speaker))
+        limit = (
+            "" if context.speaker.account else ", from what you say before you next leave: a nick is no proof of more"
+        )
+        return f"Others may now have me imitate you{limit}."
     done = "Only you can have me imitate you now."
     if context.policy.settings.imitation == "open":
         done = f"Noted, but here imitation is open to all. {context.prefix}optout does stop it."
-    context.change(remove=consent.revocable(context.policy.directives, Kind.IMITABLE, context.speaker))
+    context.change(remove=consent.imitation_consents(context.policy.directives, context.speaker))
     return done
 
 

@@ -3,7 +3,6 @@
 from itertools import islice
 
 from ...brain import consent
-from ...brain.output_filter import anonymise
 from ...brain.people import plain_name
 from ...brain.replying import EMPTY_BRAIN
 from ...markov.tokens import EDGE, END, words
@@ -31,13 +30,17 @@ async def _imitate(context: CommandContext) -> Answer:
     nick = context.speaker.nick if nick.lower() == "me" else plain_name(nick)
     await context.services.buffer.catch_up()
     only = await _imitable_speakers(context, nick)
+    if not only and context.link.fold(nick) == context.link.fold(context.speaker.nick):
+        raise Refusal(
+            "I have no lines that I can tell are yours. With no account, that is what you say from joining on."
+        )
     if not only:
         raise Refusal(
             f"I have no lines of theirs that I may imitate. A person can allow it with {context.prefix}imitation on."
         )
     label = f"[imitating {nick}] "
     reply = await context.channel.reply(context.speaker, "".join(prompt), insist=True, only=only, label=label)
-    return Remix(reply, label=label) if reply else "I have not heard enough from them here to imitate them."
+    return Remix(reply, label=label) if reply else "I have too little to go on to imitate them without quoting them."
 
 
 async def _imitable_speakers(context: CommandContext, nick: str) -> list[int]:
@@ -48,12 +51,13 @@ async def _imitable_speakers(context: CommandContext, nick: str) -> list[int]:
         found = await run(consent.named, context.brain, [nick])
     if context.policy.blocks(nick) or any(directives.opt_outs.covers(known.nick, known.account) for known in found):
         return []
+    own, others = consent.proven(found, context.speaker, context.link) if is_self else ([], found)
     if is_self:
         context.check_name()
-        own, namesakes = consent.proven(found, context.speaker, context.link)
-        return own + namesakes
     is_open = context.policy.settings.imitation == "open"
-    return [known.id for known in found if is_open or consent.is_imitable(directives, known)]
+    return [each.id for each in own] + [
+        s.id for s in others if is_open or consent.is_imitable(directives, s, context.link)
+    ]
 
 
 async def _why(context: CommandContext) -> str:
@@ -65,8 +69,9 @@ async def _why(context: CommandContext) -> str:
     made_of = await context.services.quick.run(context.brain.trace, reply.lines)
     if made_of.lines < len(reply.lines):
         return "What my last reply drew on has been forgotten."
+    hidden = await context.services.quick.run(context.brain.hidden_names)
     named = await context.services.quick.run(consent.named, context.brain, reply.keywords)
-    names = {fold_name(each.nick) for each in named} | output.shunned(context.policy.directives.opt_outs.names)
+    names = {fold_name(each.nick) for each in named} | output.shunned(hidden.everywhere)
     keywords = [word for word in reply.keywords if names.isdisjoint((word, fold_name(word))) and output.tolerates(word)]
     grown = f"grew from the keywords {', '.join(keywords[:_FOLLOWERS])}" if keywords else "had no keywords to show"
     years = made_of.years
@@ -81,17 +86,23 @@ async def _next(context: CommandContext) -> str:
     before = words(context.words)[-_CONTEXT:]
     if not before:
         raise context.misuse()
-    output, names = context.channel.output_filter(context.speaker), context.policy.directives.opt_outs.names
+    output = context.channel.output_filter(context.speaker)
     await context.services.buffer.catch_up()
-    table, shunned = await context.services.slow.run(context.brain.transitions, before), output.shunned(names)
+    table = await context.services.slow.run(context.brain.shared_transitions, before)
+    names = await context.services.quick.run(context.brain.hidden_names)
+    shunned = output.shunned(names.everywhere)
     total = sum(count for _, count in table)
     sayable = (
         f"{END if word == EDGE else word} {count / total:.0%} ({count:,})"
         for word, count in table
         if len(word) <= _LONGEST_WORD and word not in shunned and output.tolerates(f"{context.words} {word}")
     )
-    listed = anonymise(", ".join(islice(sayable, _FOLLOWERS)), names)
-    return f"Next comes: {listed}" if listed and output.tolerates(listed) else "I know nothing to follow that."
+    listed = names.anonymise(", ".join(islice(sayable, _FOLLOWERS)))
+    return (
+        f"Next comes: {listed}"
+        if listed and output.tolerates(listed)
+        else "I know nothing that two people have said after that."
+    )
 
 
 async def _stats(context: CommandContext) -> str:
