@@ -48,7 +48,7 @@ _AFTER_A_NICK = (
     r"is (?:already in use|erroneous)\. Retrying|(?:added to|deleted from|users in) (?:notify|ignore) list",
     r"has (?:offered|requested to resume) '|is now your (?:hidden|displayed) host",
     # A WHOIS.
-    r"is \S{1,64}@\S{1,255} [*(]|End of /?WHOIS|has been idle \d|on (?:[~&@%+]?#\S* ?)++$|using [\w-]++\.\S+ "
+    r"is \S{1,64}@\S{1,255} [*(]|End of /?WHOIS|has been idle \d|on (?>(?:[~&@%+]?#\S* ?)+)$|using [\w-]++\.\S+ "
     r"|is (?:a registered nick|an IRC [Oo]perator|a Network Service|using a secure connection|connecting from \S+@)",
 )
 _FROM_THE_CLIENT = (

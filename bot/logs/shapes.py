@@ -9,7 +9,7 @@ from .dates import STAMP
 from .events import LABEL, MODES, NICK, TAB_LABEL, is_translated
 
 NO_BREAK_SPACE = "\xa0"  # stands for spaces in a log that was copied from a web page
-# An optional group is made atomic with (?>...), because Python before 3.11.5 gets (...)?+ wrong.
+# A repeated group is made atomic with (?>...), because Python before 3.11.5 gets (...)?+ and (...)*+ wrong.
 _START = rf"[ \t\u200e]*+(?>({STAMP})?)(?>(?:[ \t]*+(?:[|│:>»–-][ \t]|│))?)[ \t]*+"
 _STAMPED = "(?(1)|(?!))"  # only after a timestamp
 _LEVEL = r"(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|CRITICAL|FATAL)"
@@ -23,7 +23,7 @@ _COLUMN = rf"(?!ℹ)([{MODES}]?{NICK}) *+"  # that letter is a popular mark for 
 # The mark of the nick's mode, Twitch's channel, and a Twitch display name in another script come before the nick.
 _SPEECH = {
     "irc": rf"(?>(?:\[?[#&]\S+[ \t])?)<(?:(?![-=/*])|{_STAMPED}(?=[-=]{{1,3}}\w))"
-    rf"((?:[^<>\"]{{1,160}}+|{_STAMPED}(?<!=)\"){{1,5}}+)>"
+    rf"((?>(?:[^<>\"]{{1,160}}+|{_STAMPED}(?<!=)\"){{1,5}}))>"
     r":?(?:[ \t]|$)(?!\2 has (?:joined|left) [#&]\S+$)",
     "weechat": rf"(?>(?:#\S++\t)?)(?!(?<=\] ){TAB_LABEL})(?!ℹ)"
     rf"([{MODES}]?(?:{NICK}|{_STAMPED}(?<=\t){_ODD_NAME}(?: {_ODD_NAME}){{0,3}})) *+"
@@ -32,7 +32,7 @@ _SPEECH = {
     r"(?:[\u1100-\ud7af]\S{0,32} (?=[a-z\d_]+:))?"
     rf"([{MODES}]?{NICK}|{_FULL_NAME}|{_STAMPED}(?:{_ODD_NAME}|{_TWO_WORDS}))(?: \(\w{{1,32}}\))?: (?!\(notice\) )",
     # Every message has a timestamp, and a name is whatever the phone's contacts say.
-    "whatsapp": rf"{_STAMPED}(?![^:]*? (?:changed|created|added|removed) )((?:[^\s:\"“„«]{{1,40}}+\s?){{1,6}}+): ",
+    "whatsapp": rf"{_STAMPED}(?![^:]*? (?:changed|created|added|removed) )((?>(?:[^\s:\"“„«]{{1,40}}+\s?){{1,6}})): ",
 }
 SHAPES = ("irc", "weechat", "twitch")  # that are told apart by counting
 TABBED = re.compile(rf"({STAMP})\t{_COLUMN}\t(.*)")

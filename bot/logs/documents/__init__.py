@@ -14,7 +14,9 @@ from . import discord, matrix, telegram, twitch
 from .stream import REPLACED, Record, records
 
 _JUDGED = 5  # records that may be damaged before the first that shows the program
-_OPENING = re.compile(r'\s*+(?:\[\s*+)*+(?:\{\s*+(?:"|\}\s*+(?:[,\]]|$))|(?<=[\[\s])\]\s*+$)|\s*+\[\s*+"[^"]*+"\s*+,')
+_OPENING = re.compile(
+    r'\s*+(?>(?:\[\s*+)*)(?:\{\s*+(?:"|\}\s*+(?:[,\]]|$))|(?<=[\[\s])\]\s*+$)|\s*+\[\s*+"[^"]*+"\s*+,'
+)
 
 
 class _Program(Protocol):

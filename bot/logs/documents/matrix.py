@@ -13,7 +13,7 @@ from .stream import Record
 NAME = "matrix"
 
 # Older clients open a reply with a copy of what it answers.
-_QUOTED = re.compile(r"> (?:\* )?<(@[^>\s]{1,255})>[^\n]*+\n(?:>[^\n]*+\n)*+")
+_QUOTED = re.compile(r"> (?:\* )?<(@[^>\s]{1,255})>[^\n]*+\n(?>(?:>[^\n]*+\n)*)")
 _OPENING_MENTION = re.compile(r'(?:<p>)?<a href="https://matrix\.to/#/((?:@|%40)[^"]{1,400})">([^<]{1,300})</a>')
 
 
