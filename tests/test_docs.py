@@ -8,6 +8,7 @@ import pytest
 from blether.brain.input_filter import Reason
 from blether.chat.commands import COMMANDS, find_command
 from blether.cli import blether
+from blether.store.tables import metadata
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -33,6 +34,10 @@ def test_the_operating_page_lists_the_commands():
 
 def test_the_privacy_page_lists_the_reasons():
     assert first_column("privacy.md") == set(Reason)
+
+
+def test_the_architecture_page_lists_the_tables():
+    assert {name for name in first_column("architecture.md") if re.fullmatch("[a-z_]+", name)} == set(metadata.tables)
 
 
 @every_page
