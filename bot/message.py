@@ -85,6 +85,9 @@ class Link(Protocol):
     def stay(self, nick: str) -> int:
         """A number for one person's unbroken time in the bot's channels, under any nick. 0 if they are in none."""
 
+    def hindrance(self, channel: str) -> str | None:
+        """Why a line would not reach a channel now, as far as that is known."""
+
     def max_text_bytes(self, target: str, action: bool) -> int:
         """How many bytes of text reach others whole in one line."""
 

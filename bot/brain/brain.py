@@ -117,7 +117,11 @@ class Brain:
     def excuse(self) -> str:
         """What to say when there is no reply."""
         with self.database.reading() as connection:
-            return LOST_FOR_WORDS if StoredChain(connection, self.name).size else EMPTY_BRAIN
+            return (
+                LOST_FOR_WORDS
+                if any(StoredChain(connection, name).size for name in self.policy.weights)
+                else EMPTY_BRAIN
+            )
 
     # Forgetting
 

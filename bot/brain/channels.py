@@ -27,17 +27,19 @@ def is_stored(database: Database, network: Network, channel: Channel) -> bool:
 
 
 def by_brain(database: Database, config: Config, name: str) -> list[tuple[Network, Channel]]:
-    """For a brain that is no listed channel's own: one that is only spoken from, or that the config has dropped."""
+    """For a brain that is only spoken from, or that the config has dropped. A network's name may stand before it."""
     with database.reading() as connection:
-        homes = [place.network for place in sources.places(connection) if place.brain == name]
+        homes = {(place.network, place.brain) for place in sources.places(connection)}
     for network in config.networks:
-        if any(other.brain == name for each in (network, *network.channels) for other in each.speaks_from):
-            homes = homes or [network.name]
-    named = {network.name: network for network in config.networks}
-    networks = [named.get(home) or config.networks[0].model_copy(update={"name": home}) for home in homes]
-    # Its lines are older than any channel's retention, which does not reach it.
-    apart = {"brain": name, "retention": None, "speaks_from": ()}
-    return [(network, network.channel("").model_copy(update=apart)) for network in networks]
+        homes |= {(network.name, other.brain) for each in (network, *network.channels) for other in each.speaks_from}
+    named, found = {network.name: network for network in config.networks}, []
+    for home, brain in sorted(homes):
+        if name in (brain, f"{home}/{brain}"):
+            network = named.get(home) or config.networks[0].model_copy(update={"name": home})
+            # No channel's retention reaches it, so lines of any age can be imported.
+            apart = {"brain": brain, "retention": None, "speaks_from": ()}
+            found.append((network, network.channel("").model_copy(update=apart)))
+    return found
 
 
 def default_policy(database: Database, wanted: str | None, settings: Mapping[str, object]) -> Policy:

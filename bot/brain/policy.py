@@ -12,14 +12,18 @@ from ..store.database import Connection, Database
 from ..store.sources import Place
 from .directives import Directive, Directives, Kind
 from .people import People
+from .tuning import tuned
 
 
 class Policy:
     """It never changes, so worker threads can read it."""
 
     def __init__(self, network: Network, channel: Channel, directives: Directives) -> None:
-        self.network, self.settings, self.directives = network, channel, directives
+        self.network, self.configured, self.directives = network, channel, directives
         self.place = Place(channel.brain, network.name, fold_name(channel.name))
+        self.settings = tuned(channel, self.of(Kind.SETTING))
+        weights = {each.brain: each.weight for each in channel.speaks_from} | {channel.brain: 1.0}
+        self.weights = {brain: weight for brain, weight in weights.items() if weight}  # of those that it speaks from
         self.ignored = People([*channel.ignore, *(each.subject for each in self.of(Kind.IGNORE))], fallbacks=True)
         self.retention = int(channel.retention.total_seconds()) if channel.retention else None
         self.bridges = People(channel.bridges)
@@ -42,7 +46,7 @@ class Policy:
 
     def under(self, directives: Iterable[Directive]) -> "Policy":
         ours = Directives(each for each in directives if each.network == self.network.name)
-        return Policy(self.network, self.settings, ours)
+        return Policy(self.network, self.configured, ours)
 
     def of(self, kind: Kind) -> Sequence[Directive]:
         return self.directives.of(kind, self.place.channel)
@@ -61,6 +65,7 @@ class Policy:
         """Whether something that could be said under the old policy may not be said now."""
         return (
             self.quiet_until > old.quiet_until
+            or not self.weights.keys() >= old.weights.keys()
             or not set(self.blocked) <= set(old.blocked)
             or not set(self.ignored.of_stored) <= set(old.ignored.of_stored)
         )

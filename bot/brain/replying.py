@@ -4,9 +4,11 @@ from collections.abc import Collection
 from random import Random
 
 from ..markov.reply import Prompt, Reply, Style, compose
+from ..store import sources
 from ..store.chain import StoredChain
 from ..store.database import Connection
-from .names import hidden_names
+from .character import in_turn
+from .names import HiddenNames, hidden_names
 from .output_filter import OutputFilter
 from .policy import Policy
 
@@ -22,12 +24,35 @@ def find_reply(
     rng: Random,
     only: Collection[int] | None,
 ) -> Reply | None:
-    settings, names = policy.settings, hidden_names(connection, policy)
+    """From the first brain that has something to say. An imitation comes from the channel's own."""
+    hidden = policy.hidden_speakers(connection)
+    chains = {policy.place.brain: StoredChain(connection, policy.place.brain, hidden, only)}
+    for brain in policy.weights if only is None else ():
+        if brain not in chains:
+            chains[brain] = StoredChain(connection, brain, hidden | _namesakes(connection, policy, brain))
+    for brain in in_turn(chains, policy.weights, prompt, rng):
+        if reply := _compose(chains[brain], policy, hidden_names(connection, policy, brain), output, prompt, rng):
+            return reply
+    return None
+
+
+def _compose(
+    chain: StoredChain, policy: Policy, names: HiddenNames, output: OutputFilter, prompt: Prompt, rng: Random
+) -> Reply | None:
+    settings = policy.settings
     style = Style(settings.language, settings.context, settings.min_words, settings.max_words)
-    chain = StoredChain(connection, settings.brain, policy.hidden_speakers(connection), only)
     for permits in (output.permits, output.tolerates):
         if reply := compose(
             chain, prompt._replace(permits=permits, shunned=output.shunned(names.everywhere)), style, rng
         ):
             return reply._replace(text=names.anonymise(reply.text))
     return None
+
+
+def _namesakes(connection: Connection, policy: Policy, brain: str) -> set[int]:
+    """An archive may be filed under another network, and still hold the people who are ignored or opted out here."""
+    found = set()
+    for network in sources.networks_of(connection, brain) - {policy.place.network}:
+        found |= policy.ignored.stored(connection, network)
+        found |= {each.id for each in policy.directives.opt_outs.hidden(connection, network)}
+    return found

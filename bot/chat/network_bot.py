@@ -21,6 +21,7 @@ from .playback import Playback
 from .responder import HINT, Answer, Remix, Responder
 from .services import Services
 
+_A_BOT = "they are a bot"
 _HINT = (
     "I only chat in channels, and I keep nothing that is said here. In private I understand: "
     "help, privacy, optout, optin, forgetme, and imitation on or off."
@@ -68,7 +69,7 @@ class NetworkBot:
 
     def drop_text(self, brains: Collection[str]) -> None:
         for channel in self.channels.values():
-            if channel.brain.name in brains:
+            if not channel.policy.weights.keys().isdisjoint(brains):
                 channel.drop_text()
 
     def drop_lines(self, lines: Set[int]) -> None:
@@ -80,7 +81,9 @@ class NetworkBot:
         if name is not None:
             if channel := self.channels.get(fold_name(name)):
                 self._hear_in(channel, self._identify(channel.input_filter.attribute(message)))
-        elif not message.speaker.bot:
+        elif message.speaker.bot:
+            self.responder.note_silence(None, message.speaker, _A_BOT)
+        else:
             self._hear_in_private(self._identify(message))
 
     def renamed(self, speaker: Speaker, old_nick: str) -> None:
@@ -155,6 +158,10 @@ class NetworkBot:
             self._services.buffer.skipped[Reason.COMMAND] += 1
             self._dispatch(channel, speaker, request, message.id)
             return
+        if speaker.bot and (called or text.startswith(prefix)):
+            self.responder.note_silence(channel, speaker, _A_BOT)
+        elif not called and text.startswith(prefix) and is_command(text, prefix):
+            self.responder.note_silence(channel, speaker, "there is no such command; it may be another bot's")
         line = channel.screen(message)
         wanted = not speaker.bot and (called or (not message.action and self._joins_in(channel, text)))
         if not wanted or (delay := self.responder.turn(channel.policy, channel, speaker, asked=called)) is None:
@@ -222,7 +229,7 @@ class NetworkBot:
         kind = command.name if command.follow_up else ""
         context = CommandContext(
             command, words, speaker, rank, about, about.brain if about else self._private,
-            self._link, self._services, self._confirmations, self._nicks, self._reload,
+            self._link, self._services, self._confirmations, self._nicks, self._reload, in_private=not heard_in,
         )  # fmt: skip
         if (delay := self.responder.turn(policy, heard_in, speaker, urgent=urgent, kind=kind)) is None:
             if command.name == "optout" and command.at_once:  # it holds even if it cannot be answered

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Sequence
 from typing import NamedTuple
 
 from ..brain.output_filter import OutputFilter
@@ -34,7 +34,13 @@ class Remix(NamedTuple):
     label: str = ""
 
 
-Answer = Remix | str | None
+class Private(NamedTuple):
+    """Lines for the asker alone, wherever they asked."""
+
+    lines: Sequence[str]
+
+
+Answer = Remix | Private | str | None
 
 
 class Responder:
@@ -88,7 +94,9 @@ class Responder:
             return False
         if self._link.has_private_messages or not channel:
             return True
-        return isinstance(channel.cooldowns.take_turn(speaker, self._clock(), cooldown, 0), Silence)
+        if isinstance(turn := channel.cooldowns.take_turn(speaker, self._clock(), cooldown, 0), Silence):
+            self.note_silence(channel, speaker, turn)
+        return isinstance(turn, Silence)
 
     def start(
         self,
@@ -136,7 +144,13 @@ class Responder:
         reply_to: str | int | None,
         delay: float,
     ) -> None:
+        if isinstance(answer, Private):
+            for text in answer.lines:
+                self._send(text, policy, None, asker, urgent, None, delay)
+            return
         if not answer or (asker.bridged and not channel):  # on IRC, a bridged name may be somebody else's nick
+            if answer:
+                self.note_silence(channel, asker, "it would have to be in private, and their name is relayed")
             return
         if isinstance(answer, str):
             answer = Remix(Reply(answer, False, (), (), quote=False), addressed=bool(channel))

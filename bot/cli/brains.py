@@ -11,7 +11,7 @@ from ..errors import BletherError
 from ..wording import counted, timestamp
 from .display import print_records
 from .erasures import by_this_user, confirm, yes_option
-from .options import config_option, json_option, load_config
+from .options import config_option, json_option, load_config, split_channel
 
 if TYPE_CHECKING:
     from ..brain import Database
@@ -102,7 +102,7 @@ def rename(network: tuple[str, str] | None, channel: tuple[str, str] | None, con
             moved = renaming.rename_network(database, settings, old, new)
             outdated = any(each.name == old for each in settings.networks)
         elif channel:
-            (home, old), (new_home, new) = map(_split, channel)
+            (home, old), (new_home, new) = map(split_channel, channel)
             if new_home not in (None, home):
                 raise click.UsageError("a channel stays on its network; give the new name alone")
             moved = renaming.rename_channel(database, settings, home, old, _checked(ChannelName, new))
@@ -112,11 +112,6 @@ def rename(network: tuple[str, str] | None, channel: tuple[str, str] | None, con
         click.echo(f"The brain {origin} is now {destination}.")
     if outdated:
         click.echo(f"Now put {new} in the config, and reload the bot. Until then it stays away from {old}.")
-
-
-def _split(channel: str) -> tuple[str | None, str]:
-    network, slash, name = channel.partition("/")
-    return (network, name) if slash and not channel.startswith(tuple("#&+!")) else (None, channel)
 
 
 def _checked(kind: Any, name: str) -> str:

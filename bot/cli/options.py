@@ -73,7 +73,8 @@ def pick(database: Database, config: Config, wanted: str | None, *, one_network:
     if wanted and not found:
         unlisted = ((n, n.channel(wanted.removeprefix(f"{n.name}/"))) for n in config.networks)
         found = [each for each in unlisted if is_stored(database, *each)]
-        found = found or by_brain(database, config, wanted)
+        if not found and (found := by_brain(database, config, wanted)):
+            listed = {f"{n.name}/{c.brain}": (n, c) for n, c in found}
     brains, networks = {channel.brain for _, channel in found}, {network.name for network, _ in found}
     if len(brains) == 1 and (len(networks) == 1 or not one_network):
         return Policy.load(database, *found[0])
@@ -85,3 +86,9 @@ def pick(database: Database, config: Config, wanted: str | None, *, one_network:
         else f"no channel {wanted} is set up"
     )
     raise BletherError(f"{problem}; give --channel as one of: {', '.join(listed) or 'NETWORK/#NAME'}")
+
+
+def split_channel(channel: str) -> tuple[str | None, str]:
+    """`[NETWORK/]#NAME` as its two parts."""
+    network, slash, name = channel.partition("/")
+    return (network, name) if slash and not channel.startswith(tuple("#&+!")) else (None, channel)

@@ -99,6 +99,11 @@ class Client:
     def stay(self, nick: str) -> int:
         return self._session.stay(nick)
 
+    def hindrance(self, channel: str) -> str | None:
+        if self.fold(channel) not in self._session.channels:
+            return "I am not in the channel"
+        return self._session.hindrance(self.fold(channel), time.monotonic())
+
     def max_text_bytes(self, target: str, action: bool) -> int:
         return self._session.max_text_bytes(target, action)
 

@@ -195,6 +195,7 @@ class IrcSession(Session):
             case error, [_, channel, *_, reason] if line.is_error and self._joins.is_missing(channel):
                 self._joins.refused(channel, error, reason)
             case error, [_, target, *_, reason] if error in _REFUSED_SPEECH:
+                self._note_refusal(target, reason)
                 self._warn_unsent(target, error, reason)
 
     def _warn_unsent(self, target: str, error: str, reason: str) -> None:

@@ -18,6 +18,9 @@ _ORDINARY_SECONDS = 8  # each queue holds what can be sent in this time
 _URGENT_SECONDS = 30
 _MAX_LINES = 200
 _MAX_COMMANDS = 1000
+_WITHDRAWN = "before it was sent, lines were erased or blocked, quiet was asked for, or somebody left"
+
+OnDrop = Callable[[str, str], None]  # given the target of a message that is given up, and why
 
 
 class Outgoing(NamedTuple):
@@ -37,7 +40,8 @@ class Outgoing(NamedTuple):
 class _RoundRobin:
     """Lines by target. Targets take turns, and on overflow the one with most lines loses its oldest."""
 
-    def __init__(self) -> None:
+    def __init__(self, on_drop: OnDrop) -> None:
+        self._on_drop = on_drop
         self._lines: dict[str, deque[tuple[Outgoing, float]]] = {}  # each with the time when it goes stale
 
     def __len__(self) -> int:
@@ -48,7 +52,8 @@ class _RoundRobin:
         if (line, stale_at) not in lines:
             lines.append((line, stale_at))
         while len(self) > capacity:
-            self._take_oldest(max(self._lines, key=lambda other: len(self._lines[other])))
+            busiest = max(self._lines, key=lambda other: len(self._lines[other]))
+            self._on_drop(self._take_oldest(busiest).target, "too many were waiting to be sent")
 
     @property
     def targets(self) -> list[str]:
@@ -60,18 +65,22 @@ class _RoundRobin:
         return self._take_oldest(target)
 
     def drop_target(self, target: str) -> None:
-        self._lines.pop(target, None)
+        self.drop_matching(target, lambda _: True)
 
     def drop_matching(self, target: str, matches: Callable[[Outgoing], bool]) -> None:
-        if kept := deque(entry for entry in self._lines.get(target, ()) if not matches(entry[0])):
+        lines = self._lines.get(target, ())
+        kept = deque(entry for entry in lines if not matches(entry[0]))
+        for _ in range(len(lines) - len(kept)):
+            self._on_drop(target, _WITHDRAWN)
+        if kept:
             self._lines[target] = kept
         else:
-            self.drop_target(target)
+            self._lines.pop(target, None)
 
     def drop_stale(self, now: float) -> None:
         for target, lines in list(self._lines.items()):
             while lines and lines[0][1] < now:
-                self._take_oldest(target)
+                self._on_drop(self._take_oldest(target).target, "it had waited too long to be sent")
 
     def _take_oldest(self, target: str) -> Outgoing:
         line, _ = self._lines[target].popleft()
@@ -81,12 +90,12 @@ class _RoundRobin:
 
 
 class Outbox:
-    def __init__(self, interval: float) -> None:
-        self.interval = interval
+    def __init__(self, interval: float, on_drop: OnDrop = lambda *_: None) -> None:
+        self.interval, self._on_drop = interval, on_drop
         self.held_until: Callable[[str], float] = lambda target: -inf  # for a server with limits of its own
         self.paused: Counter[str] = Counter()  # targets whose ordinary lines must wait
         self._commands: deque[str] = deque(maxlen=_MAX_COMMANDS)
-        self._urgent, self._ordinary = _RoundRobin(), _RoundRobin()
+        self._urgent, self._ordinary = _RoundRobin(on_drop), _RoundRobin(on_drop)
         self._delayed: list[tuple[float, str, Outgoing]] = []  # each with when it is due, and its target
         self._paid_until = self._last_speech = -inf
         self._command_was_last = False
@@ -111,7 +120,9 @@ class Outbox:
 
     def drop_ordinary(self, target: str, matches: Callable[[Outgoing], bool] = lambda _: True) -> None:
         self._ordinary.drop_matching(target, matches)
-        self._delayed = [entry for entry in self._delayed if entry[1] != target or not matches(entry[2])]
+        for entry in [entry for entry in self._delayed if entry[1] == target and matches(entry[2])]:
+            self._delayed.remove(entry)
+            self._on_drop(target, _WITHDRAWN)
 
     def drop_target(self, target: str) -> None:
         self._urgent.drop_target(target)

@@ -3,6 +3,7 @@
 This is the part that all dialects share. `irc_session` has the rest for IRC proper, and `twitch` for Twitch.
 """
 
+import logging
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Mapping
@@ -49,10 +50,11 @@ class Session(ABC):
         self._log, self._joins = context.log, context.joins
         self._write = write
         self.features = Features()
-        self.outbox = Outbox(settings.send_interval)
+        self.outbox = Outbox(settings.send_interval, self._note_unsent)
         self._began = self._last_heard = now
         self._pinged = False
         self._parting: set[str] = set()
+        self._refusals: dict[str, str] = {}  # why the server refused the last line, by folded channel
         self._joins.start_over()
 
     @property
@@ -90,6 +92,9 @@ class Session(ABC):
     def stay(self, nick: str) -> int:
         return 0
 
+    def hindrance(self, channel: str, now: float) -> str | None:
+        return self._refusals.get(channel)
+
     def reconfigure(self, settings: Network) -> None:
         self._settings = settings
         self.outbox.interval = settings.send_interval
@@ -113,6 +118,7 @@ class Session(ABC):
         size = self.max_text_bytes(message.target, message.action)
         text = fit(message.text.replace("\x01", ""), size, self._settings.encoding)
         if not (self.ready and text.strip() and self._may_address(message.target)):
+            self._note_unsent(message.target, "it is empty, or the bot is not there")
             return
         if urgent:
             self.outbox.add_urgent(self.features.fold(message.target), message._replace(text=text))
@@ -139,6 +145,14 @@ class Session(ABC):
         text = strip_formatting(text)
         return Message(speaker, text, action=action, time=int(self._context.clock())) if text else None
 
+    def _note_unsent(self, target: str, why: str) -> None:
+        self._log.write(logging.DEBUG, f"no answer reached {target}: {why}")
+
+    def _note_refusal(self, target: str, reason: str) -> None:
+        self._note_unsent(target, f"the server refused it ({reason})")
+        if self._joins.is_wanted(target):
+            self._refusals[self.features.fold(target)] = f"the server refused my last line ({reason[:100]})"
+
     def _thrown_out(self, channel: str, why: str) -> None:
         self._parting.discard(self.features.fold(channel))
         self.outbox.drop_target(self.features.fold(channel))
@@ -160,6 +174,7 @@ class Session(ABC):
             if isinstance(item, str):
                 self._write(item)
             else:
+                self._refusals.pop(self.features.fold(item.target), None)
                 self._say(item, now)
 
     def _say(self, message: Outgoing, now: float) -> None:

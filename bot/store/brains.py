@@ -48,6 +48,7 @@ def merge(connection: Connection, origin: str, destination: str) -> int:
         for table in (t.lines, t.sources, t.erased):
             connection.execute(update(table).filter_by(brain=old).values(brain=new))
         connection.execute(delete(t.brains).filter_by(id=old))
+        note_erasure(connection, [new])  # copies are gone, and running bots must take a fresh look
     return copies
 
 

@@ -23,6 +23,7 @@ class Kind(StrEnum):
     BLOCK = "block"  # subject: a word or phrase
     QUIET = "quiet"  # subject: since when; value: until when
     NOT_LEARNING = "not-learning"
+    SETTING = "setting"  # subject: its name
     JOINED = "joined"  # subject: the channel's name as typed; value: its key
     PARTED = "parted"  # a channel of the config
     KICKED = "kicked"  # subject: the bot's nick in its config, since bots may share a database

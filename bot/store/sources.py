@@ -95,3 +95,8 @@ def networks(connection: Connection) -> set[str]:
     """The names that lines and directives are filed under, whether or not the config still has them."""
     in_use = select(directives.c.network).where(directives.c.kind != Kind.RENAMED)
     return set(connection.scalars(union(select(sources.c.network), in_use)))
+
+
+def networks_of(connection: Connection, brain: str) -> set[str]:
+    query = select(sources.c.network).distinct().join(brains, brains.c.id == sources.c.brain)
+    return set(connection.scalars(query.where(brains.c.name == brain)))

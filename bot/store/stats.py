@@ -8,7 +8,7 @@ from sqlalchemy import Connection, func, select
 
 from .bulk import among
 from .sources import find_brain
-from .tables import lines, sources, speakers, words
+from .tables import brains, lines, sources, speakers, words
 
 
 class Origin(NamedTuple):
@@ -31,6 +31,7 @@ class Provenance(NamedTuple):
     lines: int
     people: int
     years: list[int]  # of the lines that have a date
+    brains: list[str]
 
 
 # An account is one person under any nick, and prose is nobody's.
@@ -64,7 +65,9 @@ def size(connection: Connection) -> int:
 
 
 def trace(connection: Connection, line_ids: Collection[int]) -> Provenance:
-    query = select(_person, lines.c.time).join_from(lines, speakers, speakers.c.id == lines.c.speaker)
+    query = select(_person, lines.c.time, brains.c.name).join_from(lines, speakers, speakers.c.id == lines.c.speaker)
+    query = query.join(brains, brains.c.id == lines.c.brain)
     rows = connection.execute(query.where(among(lines.c.id, "ids")), {"ids": list(line_ids)}).all()
-    years = {datetime.fromtimestamp(time, UTC).year for _, time in rows if time is not None}
-    return Provenance(len(rows), len({person for person, _ in rows if person}), sorted(years))
+    years = {datetime.fromtimestamp(time, UTC).year for _, time, _ in rows if time is not None}
+    people = {person for person, _, _ in rows if person}
+    return Provenance(len(rows), len(people), sorted(years), sorted({brain for _, _, brain in rows}))

@@ -47,6 +47,9 @@ class ListLink:
     def stay(self, nick):
         return self.stays.setdefault(fold_name(nick), next(self._numbers))
 
+    def hindrance(self, channel):
+        return None
+
     def max_text_bytes(self, target, action):
         return 400
 

@@ -1,6 +1,6 @@
 """The chat commands, as records."""
 
-from . import admin, erasing, moderation, privacy, talk
+from . import admin, erasing, moderation, privacy, status, talk
 from .context import Command, CommandContext, Rank, Scope
 from .spoken import as_command
 
@@ -10,6 +10,8 @@ Request = tuple[Command, str]  # with the words that follow its name
 async def _help(context: CommandContext) -> str:
     if command := find_command(context.words.removeprefix(context.prefix)):
         return f"Usage: {command.usage(context.prefix)} - {command.purpose}"
+    if context.words:
+        return f"I have no such command; {context.prefix}help lists them."
     names = {rank: " ".join(context.prefix + c.name for c in COMMANDS if c.rank is rank) for rank in Rank}
     return (
         f"I'm a Markov chain bot: say my name and I answer. Commands: {names[Rank.ANYONE]} | "
@@ -21,6 +23,7 @@ COMMANDS = (
     *talk.COMMANDS,
     *privacy.COMMANDS,
     Command("help", "[COMMAND]", "list the commands, or explain one", _help, scope=Scope.NETWORK),
+    *status.COMMANDS,
     *erasing.COMMANDS,
     *moderation.COMMANDS,
     *admin.COMMANDS,

@@ -16,7 +16,7 @@ from ...errors import StoreError
 from ...message import Link, Speaker
 from ..channel_bot import HELD, ChannelBot
 from ..nicks import NickTracker
-from ..responder import Answer, Refusal
+from ..responder import Answer, Private, Refusal
 from ..services import Services
 
 CONFIRM_SECONDS = 300
@@ -46,7 +46,7 @@ class Command(NamedTuple):
     arguments: str
     purpose: str
     later: Callable[["CommandContext"], Awaitable[Answer]] | None = None
-    at_once: Callable[["CommandContext"], str | None] | None = None
+    at_once: Callable[["CommandContext"], str | Private | None] | None = None
     scope: Scope = Scope.TALK
     rank: Rank = Rank.ANYONE
     urgent: bool = False  # never swallowed by a cooldown, and sent first
@@ -98,6 +98,7 @@ class CommandContext:
     confirmations: Confirmations
     nicks: NickTracker
     reload: Callable[[], Awaitable[bool]]
+    in_private: bool = False
 
     @property
     def policy(self) -> Policy:
@@ -131,6 +132,8 @@ class CommandContext:
             done = command.at_once(self) if command.at_once else None
         except Refusal as refusal:
             return asyncio.sleep(0, str(refusal))
+        if isinstance(done, Private):
+            return asyncio.sleep(0, done)
         return command.later(self) if command.later else self.saved(done)
 
     def _takes(self, words: str) -> bool:

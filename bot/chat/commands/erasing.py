@@ -34,7 +34,12 @@ async def _selection(context: CommandContext) -> Selection:
     match context.words.lower().split(maxsplit=1):
         case ["that"]:
             async with context.channel.replying:
-                return Selection(lines=context.channel.last_reply.lines if context.channel.last_reply else ())
+                lines = context.channel.last_reply.lines if context.channel.last_reply else ()
+            if others := set((await context.services.quick.run(context.brain.trace, lines)).brains) - {
+                context.brain.name
+            }:
+                raise Refusal(f"That came from {min(others)}, which I only read here. {context.prefix}block covers it.")
+            return Selection(lines=lines)
         case ["nick", name] if " " not in name:
             return Selection(speakers=await context.services.quick.run(context.brain.find_speakers, name))
         case ["phrase", phrase]:

@@ -1,22 +1,27 @@
 """Commands that change how the bot behaves in one channel. They hold across restarts."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from ...brain.directives import Directive, Kind
 from ...brain.people import ACCOUNT, People, plain_name
 from ...config.values import PERSON
 from ...markov.tokens import skeleton, words
 from ...message import fold_name
-from ..responder import Refusal
+from ..responder import Private, Refusal
 from .context import Command, CommandContext, Rank, Scope
 
 MAX_DIRECTIVES = 500  # of one kind in one channel
 
+_LIST_LINES = 6  # more would not fit the queue of urgent lines
 _IN_THE_CONFIG = "That is set in my config, which only my operator can change."
 
 
-def _block(context: CommandContext) -> str:
+def _block(context: CommandContext) -> str | Private:
+    if context.words.lower() == "list":
+        return _list(
+            context, "Blocked", [each.subject for each in context.policy.of(Kind.BLOCK)], context.policy.settings.block
+        )
     directive = context.policy.directive(Kind.BLOCK, _phrase(context))
     return _add(context, [directive], "Blocked: I won't learn or say that, whenever I heard it.")
 
@@ -31,12 +36,16 @@ def _unblock(context: CommandContext) -> str:
 
 
 def _phrase(context: CommandContext) -> str:
-    if not (phrase := " ".join(words(skeleton(context.words)))):
+    if not (phrase := " ".join(words(skeleton(_unquoted(context.words))))):
         raise context.misuse()
     return phrase
 
 
-def _ignore(context: CommandContext) -> str:
+def _ignore(context: CommandContext) -> str | Private:
+    if context.words.lower() == "list":
+        return _list(
+            context, "Ignored", [each.value for each in context.policy.of(Kind.IGNORE)], context.policy.settings.ignore
+        )
     name = _person(context)
     named = People([name])
     present = [member for member in context.link.members(context.channel.name).values() if member in named]
@@ -59,9 +68,31 @@ def _unignore(context: CommandContext) -> str:
 
 
 def _person(context: CommandContext) -> str:
-    if not re.fullmatch(PERSON, name := fold_name(plain_name(context.words))):
+    if not re.fullmatch(PERSON, name := fold_name(plain_name(_unquoted(context.words)))):
         raise context.misuse()
     return name
+
+
+def _unquoted(typed: str) -> str:
+    """Quotes tell the word "list" from the request for a list."""
+    return "list" if typed.lower() == '"list"' else typed
+
+
+def _list(context: CommandContext, title: str, from_chat: Iterable[str], configured: Iterable[str]) -> Private:
+    """In private, since it holds just what the channel is not to see."""
+    if not context.link.has_private_messages:
+        raise Refusal("I cannot send that in private here. Whoever runs me can list it with: blether directives")
+    entries = [*sorted(set(from_chat)), *(f"{each} (config)" for each in configured)] or ["nothing"]
+    size = context.link.max_text_bytes(context.speaker.nick, action=False)
+    lines = [f"{title} in {context.channel.name}: {entries[0]}"]
+    for shown, entry in enumerate(entries[1:], 1):
+        if len(f"{lines[-1]} | {entry}".encode()) <= size:
+            lines[-1] += f" | {entry}"
+        elif len(lines) < _LIST_LINES:
+            lines.append(entry)
+        else:
+            return Private([*lines, f"And {len(entries) - shown} more. Whoever runs me has all in: blether directives"])
+    return Private(lines)
 
 
 def _add(context: CommandContext, directives: Sequence[Directive], done: str) -> str:
@@ -97,9 +128,14 @@ def _learning(context: CommandContext) -> str:
 COMMANDS = tuple(
     Command(name, arguments, purpose, at_once=handler, scope=Scope.CHANNEL, rank=Rank.OPERATOR, urgent=True)
     for name, arguments, purpose, handler in (
-        ("block", "WORDS", "never learn or say a word or phrase here", _block),
+        ("block", "WORDS|list", "never learn or say a word or phrase here, or get the list", _block),
         ("unblock", "WORDS", "lift a block", _unblock),
-        ("ignore", "NICK|MASK|account:NAME", "neither learn from somebody, answer them nor use their lines", _ignore),
+        (
+            "ignore",
+            "NICK|MASK|account:NAME|list",
+            "neither hear somebody nor use their lines, or get the list",
+            _ignore,
+        ),
         ("unignore", "NICK|MASK|account:NAME", "stop ignoring somebody", _unignore),
         ("quiet", "30m|off", "stop talking here for a while", _quiet),
         ("learning", "on|off", "learn from this channel, or not", _learning),

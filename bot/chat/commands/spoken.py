@@ -7,7 +7,7 @@ _SAYINGS = {
     "opt[-_ ]?(out|in)": r"opt\1",
     "forget[-_ ]?me( confirm)?": r"forgetme\1",
     "help|commands": "help",
-    "(stats|privacy)": r"\1",
+    "(stats|status|privacy)": r"\1",
     _SHUT_UP: "quiet 30m",
     rf"{_SHUT_UP}(?: for)? (\d+ ?[a-z]+|off)": r"quiet \1",
 }

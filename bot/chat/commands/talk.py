@@ -76,10 +76,9 @@ async def _why(context: CommandContext) -> str:
     grown = f"grew from the keywords {', '.join(keywords[:_FOLLOWERS])}" if keywords else "had no keywords to show"
     years = made_of.years
     when = "with no date" if not years else f"from {years[0]}" if len(years) == 1 else f"from {years[0]} to {years[-1]}"
-    return (
-        f"My last reply {grown}, and drew on {counted(made_of.lines, 'line')} "
-        f"by {counted(made_of.people, 'person', 'people')}, {when}."
-    )
+    source = f" of {', '.join(made_of.brains)}" if set(made_of.brains) - {context.brain.name} else ""
+    authors = f" by {counted(made_of.people, 'person', 'people')}" if made_of.people else ""
+    return f"My last reply {grown}, and drew on {counted(made_of.lines, 'line')}{source}{authors}, {when}."
 
 
 async def _next(context: CommandContext) -> str:
@@ -108,6 +107,8 @@ async def _next(context: CommandContext) -> str:
 async def _stats(context: CommandContext) -> str:
     await context.services.buffer.catch_up()
     found = await context.services.slow.run(context.brain.stats)
+    if not found.lines and len(context.policy.weights) > 1:
+        return f"I have learned nothing here yet, and speak from other brains: see {context.prefix}status."
     if not found.lines:
         return EMPTY_BRAIN
     live = sum(origin.lines for origin in found.origins if origin.live)

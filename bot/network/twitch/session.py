@@ -78,6 +78,12 @@ class TwitchSession(Session):
         if urgent or not self._answers_deleted(message):
             super().send(message, now, urgent=urgent)
 
+    def hindrance(self, channel: str, now: float) -> str | None:
+        limits = self._limits.channels[channel]
+        if now < limits.timed_out_until:
+            return "a moderator has timed me out"
+        return f"the channel is in {limits.closed_by}" if limits.closed_by else super().hindrance(channel, now)
+
     def _may_address(self, target: str) -> bool:
         return self._joins.is_wanted(target)
 
@@ -176,6 +182,7 @@ class TwitchSession(Session):
             self._thrown_out(channel, f"Twitch keeps the bot out of {channel}: {cause} ({text})")
         elif cause.startswith("msg_") or cause == "unrecognized_cmd":
             self._log.warning(f"Twitch refused a line in {channel}: {cause} ({text})")
+            self._note_refusal(channel, cause)
             if cause == "msg_ratelimit":
                 self._limits.pause(now + _RATE_LIMIT_SECONDS)
 
@@ -203,6 +210,7 @@ class TwitchSession(Session):
             bare = text.removeprefix(f"{author}: ")
             text = text if limits.is_duplicate(bare, now) else bare
         if cause := limits.closed_by or (limits.is_duplicate(text, now) and "the rule against duplicates"):
+            self._note_unsent(channel, cause)
             self._warn(f"a line was not sent to {channel} because of {cause}", now)
             return
         self._limits.note_line(channel, text, now)
