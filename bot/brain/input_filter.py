@@ -23,7 +23,7 @@ _REPEATS = 2  # copies that are learned
 _DISTINCTIVE = 20  # characters from which a line is a repeat whoever says it
 
 _NICK = f"{NICK_CHARACTER}+"
-_ADDRESS = re.compile(rf"@({_NICK}(?:\.{_NICK})*)(?:[:,]\s*|\s+|$)|({_NICK}) ?[:,：，](?:\s+|$|(?=\w))")
+_ADDRESS = re.compile(rf"@({_NICK}(?:\.{_NICK})*)(?:[:,]\s*|\s+|$)|({_NICK}+) ?[:,：，](?:\s+|$|(?=\w))")
 _PLAIN_ADDRESS = re.compile(rf"(?![\d-]){_NICK}:\s+", re.ASCII)
 # Among them the words that open a secret, which is only known as one if they stay.
 _LABEL = re.compile(
@@ -128,16 +128,20 @@ class InputFilter:
 
     def screen(self, message: Message) -> Message | Reason:
         """The line as it is to be learned, or why it is not."""
-        speaker, text, for_a_bot, addressee = message.speaker, message.text.strip(), False, message.addressee
-        if speaker.nick and not message.exported and not message.action and len(text) <= MAX_CHARACTERS:
+        speaker, text, action, time, clock, exported, _, _, addressee, to_bot = message
+        text, for_a_bot = text.strip(), False
+        if speaker.nick and not exported and not action and len(text) <= MAX_CHARACTERS:
             text, for_a_bot, name = self._unaddressed(text)
             addressee = addressee or name
         number, reply_to = self._linker.link(message, addressee)
         if reason := self._reason(message, text, for_a_bot):
             return reason
         if addressee and self._own_nick.fullmatch(addressee):  # which is no answer to learn from
-            return message._replace(text=text, id=number, reply_to=None, addressee=addressee, to_bot=True)
-        return message._replace(text=text, id=number, reply_to=reply_to, addressee=addressee)
+            reply_to, to_bot = None, True
+        # Four times as fast as `_replace`.
+        return tuple.__new__(
+            Message, (speaker, text, action, time, clock, exported, number, reply_to, addressee, to_bot)
+        )
 
     def is_for_a_bot(self, text: str) -> bool:
         return self._unaddressed(text.strip())[1]

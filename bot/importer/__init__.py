@@ -18,7 +18,7 @@ from .bridges import Bridges
 from .writer import Stored, Writer
 
 # In bytes. A small batch gets the writer started; large ones are faster, up to what a running bot should wait for.
-_FIRST_BATCH, _LARGEST_BATCH = 1_800_000, 2_600_000
+_FIRST_BATCH, _LARGEST_BATCH = 500_000, 2_600_000
 _LINE_COST = 40  # a line takes as much work and memory as this much more text
 _TALKERS = 20_000  # that are kept count of; the quietest make way
 _STEP = 1000  # lines read between looks at the batch
@@ -77,7 +77,7 @@ class Importer:
                 on_progress(log)
                 if size >= limit:
                     yield batch
-                    batch, size, limit = {}, 0, min(limit * 11 // 10, _LARGEST_BATCH)
+                    batch, size, limit = {}, 0, min(limit * 3 // 2, _LARGEST_BATCH)
         if size:
             yield batch
 

@@ -23,7 +23,7 @@ class Stored(NamedTuple):
 
 class _Batch(NamedTuple):
     files: dict[int, list[tuple[Any, ...]]]  # each file's messages as columns, which pickle many times faster
-    corpus: Corpus
+    corpus: Corpus | None
 
 
 class _Interrupts:
@@ -87,7 +87,8 @@ class Writer:
     def store(self, files: Mapping[int, Sequence[Message]]) -> None:
         """Hand over some messages, by the number of their file, once the last batch is stored."""
         columns = {number: list(zip(*messages, strict=True)) for number, messages in files.items() if messages}
-        batch = _Batch(columns, encode(message.text for messages in files.values() for message in messages))
+        is_ahead = self._busy and not self._pipe.poll()  # whichever process would wait does the encoding
+        batch = _Batch(columns, _encoded(files) if is_ahead else None)
         self._interrupts.hold()
         self._collect()
         if not self._interrupts.pending:
@@ -129,5 +130,9 @@ class Writer:
             number: list(map(tuple.__new__, repeat(Message), zip(*columns, strict=True)))
             for number, columns in batch.files.items()
         }
-        outcome = self._import.store(files, batch.corpus)
+        outcome = self._import.store(files, batch.corpus or _encoded(files))
         return Stored(Counter([message.speaker.nick for message in outcome.learned]), outcome.skipped)
+
+
+def _encoded(files: Mapping[int, Sequence[Message]]) -> Corpus:
+    return encode(message.text for messages in files.values() for message in messages)

@@ -19,13 +19,24 @@ _NEVER: _Turn = (-_NAMED_LINES, 0)
 _streams = count(-1, -1)
 
 
+class _Folded(dict[str, str]):
+    """Nicks as `fold_name` gives them, each worked out once."""
+
+    def __missing__(self, nick: str) -> str:
+        if len(self) > _REMEMBERED:
+            self.clear()
+        folded = self[nick] = fold_name(nick)
+        return folded
+
+
 class Linker:
     """For one stream of lines. It is shown those that are not learned too, or their answers would go to others."""
 
     def __init__(self, few: int = _FEW) -> None:
         self._few, self._first = few, next(_streams) << 40  # so that no id is also another stream's, or a file's own
         self._count, self._last_naming = 0, -_TURNS
-        self._last: dict[str, dict[str, _Turn]] = {}  # by speaker, then by addressee, who is "" for everyone
+        self._last: dict[tuple[str, str], _Turn] = {}  # by speaker and addressee, who is "" for everyone
+        self._folded = _Folded()
         self._spoke: dict[str, int] = {}
         self._called: dict[str, _Turn] = {}  # the last line to each nick
         self._answered: dict[str, str | int] = {}  # what each speaker answered last
@@ -36,18 +47,21 @@ class Linker:
         """A line's id, and that of the line that it answers. `addressee` is the nick that it is known to be said to."""
         number = self._count = self._count + 1
         own = self._first + number if message.id is None else message.id
-        if not (speaker := fold_name(message.speaker.nick)) or (message.exported and message.id is not None):
+        speaker = self._folded[message.speaker.nick]
+        if not speaker or (message.exported and message.id is not None):
             return own, message.reply_to
         if not number % _REMEMBERED:
             self._prune()
-        named = fold_name(addressee) or self._named_in(message.text, speaker)
-        answered, to = self._answered_by(speaker, named, message.time)
+        if named := self._folded[addressee] if addressee else self._named_in(message.text, speaker):
+            answered = self._last_to(speaker, named)
+        else:
+            answered = self._whose_turn(speaker, message.time)
         if answered is not None:
             # Somebody's second line in a row goes on from their first.
             is_first = self._answered.get(speaker) != answered
             self._answered[speaker], answered = answered, answered if is_first else None
         turn = number, own
-        self._last.setdefault(speaker, {})[to] = turn
+        self._last[speaker, named] = turn
         self._spoke[speaker] = number
         if named:
             self._called[named], self._last_naming = turn, number
@@ -63,24 +77,27 @@ class Linker:
                 return name
         return ""
 
-    def _answered_by(self, speaker: str, named: str, time: int | None) -> tuple[str | int | None, str]:
-        """The id of the line that is answered, and to whom this one counts as said."""
-        if named:
-            theirs = self._last.get(named, {}) if named != speaker else {}
-            number, line = max(theirs.get(speaker, _NEVER), theirs.get("", _NEVER))
-            return line if self._count - number <= _NAMED_LINES else None, named
+    def _last_to(self, speaker: str, named: str) -> str | int | None:
+        """The id of the last line that the one named said to the speaker, or to everyone."""
+        direct, general = self._last.get((named, speaker), _NEVER), self._last.get((named, ""), _NEVER)
+        number, line = direct if direct[0] > general[0] else general
+        return line if self._count - number <= _NAMED_LINES and named != speaker else None
+
+    def _whose_turn(self, speaker: str, time: int | None) -> str | int | None:
+        """The id of the line that is answered by one that names nobody."""
         number, line = self._called.get(speaker, _NEVER)
-        if number > self._spoke.get(speaker, 0) and self._count - number <= _CALLED_LINES:
-            return line, ""
+        if self._count - number <= _CALLED_LINES and number > self._spoke.get(speaker, 0):
+            return line
         (number, line), to, then = self._previous
-        in_turn = number > 0 and self._speakers[-1] != speaker and not to
+        if to or number <= 0 or self._speakers[-1] == speaker:
+            return None
         in_time = time is None or then is None or 0 <= time - then <= _TURN_SECONDS
         quiet = self._few if self._count - self._last_naming > _TURNS else 2
-        return line if in_turn and in_time and len({*self._speakers, speaker}) <= quiet else None, ""
+        return line if in_time and len({*self._speakers, speaker}) <= quiet else None
 
     def _prune(self) -> None:
         since = self._count - _NAMED_LINES
         self._spoke = {nick: number for nick, number in self._spoke.items() if number >= since}
-        self._last = {nick: {k: v for k, v in self._last[nick].items() if v[0] >= since} for nick in self._spoke}
+        self._last = {pair: turn for pair, turn in self._last.items() if turn[0] >= since}
         self._called = {nick: call for nick, call in self._called.items() if call[0] >= since}
         self._answered = {nick: line for nick, line in self._answered.items() if nick in self._spoke}

@@ -2,9 +2,10 @@
 
 from importlib.resources import files
 
-from sqlalchemy import Connection, Text, column, inspect, select, table
+from sqlalchemy import Column, Connection, MetaData, String, Table, insert, inspect, select
 
 from ..errors import StoreError
+from .tables import metadata, state
 
 _MIGRATIONS = files("blether.migrations")
 
@@ -14,7 +15,8 @@ VERSION_TABLE = "blether_version"
 # Read from the files' names, because importing Alembic would add 0.2 s to every start.
 FORMATS = sorted(file.name[:4] for file in (_MIGRATIONS / "versions").iterdir() if file.name[:4].isdigit())
 
-_FORMAT = select(column("version_num", Text)).select_from(table(VERSION_TABLE))
+_version = Table(VERSION_TABLE, MetaData(), Column("version_num", String(32), primary_key=True))  # as Alembic has it
+_FORMAT = select(_version)
 
 
 def format_of(connection: Connection, name: str) -> str | None:
@@ -37,9 +39,21 @@ def require_current(connection: Connection, name: str) -> None:
 
 
 def migrate(connection: Connection) -> None:
+    (run_migrations if inspect(connection).get_table_names() else _create)(connection)
+
+
+def run_migrations(connection: Connection) -> None:
     from alembic import command
     from alembic.config import Config
 
     config = Config(attributes={"connection": connection, "version_table": VERSION_TABLE})
     config.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
     command.upgrade(config, "head")
+
+
+def _create(connection: Connection) -> None:
+    """What the migrations would make of an empty database, without the wait for Alembic."""
+    metadata.create_all(connection, checkfirst=False)
+    _version.create(connection)
+    connection.execute(insert(_version).values(version_num=FORMATS[-1]))
+    connection.execute(insert(state).values(id=1, last_line=0, revision=0, unscrubbed=False))

@@ -19,6 +19,12 @@ from tests.support.databases import PLACE, contents, teach
 
 
 def test_the_migrations_make_the_tables_as_they_are_defined(database):
+    new = contents(database)
+    with database.writing() as connection:
+        metadata.drop_all(connection)
+        connection.exec_driver_sql(f"DROP TABLE {upgrade.VERSION_TABLE}")
+        upgrade.run_migrations(connection)
+    assert contents(database) == new
     with database.reading() as connection:
         context = MigrationContext.configure(connection, opts={"version_table": upgrade.VERSION_TABLE})
         assert compare_metadata(context, metadata) == []
