@@ -93,5 +93,9 @@ def _phrase(phrase: str) -> str:
     first, *rest = (re.escape(part).replace("'", "['’]") for part in parts)
     start = f"(?<!{letter}{first})" if re.match(letter, parts[0]) else ""
     end = f"(?!{letter})" if re.match(letter, parts[-1][-1]) else ""
-    gap = r"[\W_]*" if is_unspaced(phrase) else r"[\W_]+"
-    return gap.join([first + start, *rest]) + end
+    # A part may be all punctuation, like the gaps. So each is taken where it first fits and never tried further on,
+    # and one that opens the phrase is looked for only from the start of a run of punctuation.
+    if rest and re.fullmatch(r"[\W_]+", parts[0]):
+        first = rf"(?<![\W_])(?>[\W_]*?{first})"
+    gap = r"[\W_]*?" if is_unspaced(phrase) else r"[\W_]+?"
+    return first + start + "".join(f"(?>{gap}{part})" for part in rest) + end
