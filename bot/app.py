@@ -61,6 +61,7 @@ class App:
             database = stack.enter_context(Database(self._config.database, _WRITE_SECONDS))
             self.services = stack.enter_context(closing(Services(database, self._rng, self._clock)))
             buffer = self.services.buffer
+            buffer.on_gone = self.stop
             if self._config.metrics:
                 from .monitor import Monitor
 
@@ -74,6 +75,8 @@ class App:
             raise StoreError(
                 f"{lines} and {changes} to opt-outs, blocks and the like could not be stored: {buffer.fault}"
             )
+        if buffer.gone:
+            raise StoreError(buffer.fault)
         log.info("stopped, having learned %s and skipped %d", counted(buffer.learned, "line"), buffer.skipped.total())
 
     async def reload(self) -> bool:
@@ -113,7 +116,8 @@ class App:
             chore.cancel()
         await asyncio.gather(*map(_leave, self.networks.values()))
         await buffer.flush()
-        await retention.scrub(services)
+        if not buffer.gone:
+            await retention.scrub(services)
         buffer.stop()
 
     async def _warn_of_renaming(self, config: Config) -> None:

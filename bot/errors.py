@@ -19,6 +19,14 @@ class StoreError(BletherError):
     """The database cannot be used now: it is full, locked, unreachable or not ours."""
 
 
+class DatabaseGone(StoreError):
+    """The file is no longer the one that was opened, and no retry can help."""
+
+
+class TooMuchWork(StoreError):
+    """A job would take too long, or too many like it are waiting."""
+
+
 def describe_bug(error: Exception) -> str:
     """Where any other error arose, for the log. Its message is left out, since that may quote what was said."""
     return "".join(traceback.format_tb(error.__traceback__)) + type(error).__name__

@@ -2,11 +2,11 @@
 
 from ..store import stats
 from ..store.copying import back_up, move
-from ..store.database import Database, create_private
+from ..store.database import Database, create_private, require_sqlite
 from ..store.forgetting import scrub
 from ..store.integrity import rebuild, verify
 
-__all__ = ["back_up", "create_private", "move", "rebuild", "scrub", "size", "verify"]
+__all__ = ["back_up", "create_private", "move", "rebuild", "require_sqlite", "scrub", "size", "verify"]
 
 
 def size(database: Database) -> int:

@@ -13,7 +13,7 @@ from ..brain import Brain, Database
 from ..brain.directives import Directive
 from ..brain.flush import Batch, FlushResult, Position, flush
 from ..brain.own_lines import OwnLines
-from ..errors import StoreError
+from ..errors import DatabaseGone, StoreError
 from ..message import Deletion, Message
 from .directive_cache import DirectiveCache
 
@@ -41,6 +41,8 @@ class WriteBuffer:
         self.writer = ThreadPoolExecutor(1, "writer")
         self.directives, self.own_lines = DirectiveCache(), OwnLines()
         self.fault: str | None = None  # why the database cannot be written now
+        self.gone = False  # and that it never can be again
+        self.on_gone: Callable[[], None] = lambda: None
         self.learned = 0
         self.skipped: Counter[str] = Counter()
         self.on_erasure: Callable[[Collection[str]], None] = lambda _: None  # given the brains' names
@@ -112,7 +114,7 @@ class WriteBuffer:
             await self._write()
             if last:
                 return
-            if self.fault and not self._stopping:
+            if self.fault and not (self._stopping or self.gone):
                 await asyncio.sleep(_RETRY_SECONDS)
 
     def stop(self) -> None:
@@ -152,7 +154,10 @@ class WriteBuffer:
             self.on_erasure(result.erased_from)
 
     def _put_back(self, error: StoreError) -> None:
-        if not self.fault:
+        if isinstance(error, DatabaseGone):
+            self.gone = True
+            self.on_gone()
+        elif not self.fault:
             log.error("%s. Lines are held, and will be stored as soon as the database allows", error)
         self.fault = str(error)
         self._writing.extend(self._waiting)

@@ -1,11 +1,10 @@
 """Talking to a brain and describing it, with no network."""
 
-import sys
-
 import click
 
 from .display import print_json, print_table
 from .options import channel_option, config_option, json_option, open_brain, seed_option
+from .terminal import piped_lines, typed_lines
 
 
 @click.command()
@@ -19,7 +18,7 @@ def say(words: tuple[str, ...], batch: bool, seed: int | None, channel: str | No
     if batch and words:
         raise click.UsageError("give either WORDS or --batch")
     with open_brain(config, channel, seed) as brain:
-        for prompt in sys.stdin if batch else [" ".join(words)]:
+        for prompt in piped_lines() if batch else [" ".join(words)]:
             click.echo(brain.reply(prompt, insist=not batch) or brain.excuse())
 
 
@@ -31,7 +30,6 @@ def chat(seed: int | None, channel: str | None, config: str | None) -> None:
     """Talk to a brain in the terminal. It learns nothing from this."""
     from ..chat.addressing import without_name
     from ..message import fold_name
-    from .terminal import typed_lines
 
     with open_brain(config, channel, seed) as brain:
         click.echo(f"Talking to {brain.name}, which learns nothing from this. Ctrl-D ends.", err=True)

@@ -26,6 +26,15 @@ def print_json(value: object) -> None:
     click.echo(json.dumps(value, ensure_ascii=False, allow_nan=False, indent=2))
 
 
+def print_json_strings(strings: Iterable[str]) -> None:
+    """A list as `print_json` lays it out, but each item as it comes."""
+    separator = "["
+    for string in strings:
+        print(separator, json.dumps(string, ensure_ascii=False), sep="\n  ", end="")
+        separator = ","
+    click.echo("[]" if separator == "[" else "\n]")
+
+
 def print_records(fields: Sequence[str], rows: Sequence[Sequence[object]], as_json: bool) -> None:
     """The same rows as a JSON list of objects, or as a table if there are any."""
     if as_json:

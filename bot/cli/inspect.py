@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,7 +14,7 @@ import click
 from ..errors import BletherError
 from ..markov.tokens import EDGE, END, START, fold, join, split
 from ..message import strip_formatting
-from .display import print_json, print_records, print_table
+from .display import print_json, print_json_strings, print_records, print_table
 from .options import channel_option, config_option, json_option, open_brain, seed_option
 
 if TYPE_CHECKING:
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 _MOST_TYPED = 200  # words on the command line
 _MOST_HELD = 2_500_000  # words in memory, unless --lines asks for more
 _LONGEST_HELD = 8  # context length in memory
+_WORDS_A_ROUND = 10_000_000  # of walks, if all were to reach --max-words
 _TABLE_ROWS = 20
 _PICTURES = (".png", ".svg", ".pdf")
 
@@ -129,21 +130,31 @@ def sample(
     config: str | None,
 ) -> None:
     """Print plain, unfiltered walks that continue WORDS."""
-    from random import Random
-
-    from ..markov.walks import Walker
-
-    opening = _opening(words, start)
-    with open_brain(config, channel) as brain, brain.walk_index() as index:
-        walker = Walker(index, Random(seed))
-        if not walker.knows(wanted := _context(opening, context)):
-            raise BletherError(_why_nothing(brain, wanted))
-        walks = walker.walks(opening, context, count, max_words)
+    with open_brain(config, channel) as brain:
+        walks = _walks(brain, _opening(words, start), context, count, max_words, seed)
         if as_json:
-            print_json(list(walks))
+            print_json_strings(walks)
         else:
             for walk in walks:
                 click.echo(walk)
+
+
+def _walks(
+    brain: Brain, opening: list[str], context: int, count: int, max_words: int, seed: int | None
+) -> Iterator[str]:
+    """In rounds, with no snapshot open between them: one that waited for a stalled pipe would let SQLite's log grow."""
+    from random import Random
+
+    from ..markov.walks import TOGETHER, Walker
+
+    rng, size = Random(seed), TOGETHER * max(1, _WORDS_A_ROUND // TOGETHER // max_words)
+    for done in range(0, count or 1, size):
+        with brain.walk_index() as index:
+            walker = Walker(index, rng)
+            if not walker.knows(wanted := _context(opening, context)):
+                raise BletherError(_why_nothing(brain, wanted))
+            walks = list(walker.walks(opening, context, min(size, count - done), max_words))
+        yield from walks
 
 
 @click.command()

@@ -216,6 +216,8 @@ def _private_output(path: Path | None) -> Iterator[Callable[[str], object]]:
     from ..brain.maintenance import create_private
 
     if path is None or path == Path("-"):
+        if sys.stdout is None:
+            raise BletherError("standard output is closed; name a file with --output")
         # A file that the shell has opened for us is as private as one of our own.
         with suppress(OSError):
             if stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode):

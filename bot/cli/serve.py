@@ -100,10 +100,13 @@ def init(config: str | None) -> None:
 @config_option
 def check(config: str | None) -> None:
     """Check the config, and list all its faults. Nothing is connected to."""
+    from ..brain.maintenance import require_sqlite
     from ..config.loader import load
 
     path = config_path(config)
     settings = load(path)
+    if "://" not in settings.database or settings.database.startswith("sqlite"):
+        require_sqlite()
     click.echo(f"{path} is valid.")
     for network in settings.networks:
         channels = ", ".join(channel.name for channel in network.channels) or "no channels"

@@ -16,7 +16,7 @@ from .tokens import EDGE, fold, join, split
 Context = tuple[str, ...]
 
 POSITIONS = 1 << 16  # a place is line * POSITIONS + position
-_TOGETHER = 2000  # walks that share each question to the index
+TOGETHER = 2000  # walks that share each question to the index
 
 
 class Index(Protocol):
@@ -50,8 +50,8 @@ class Walker:
 
     def walks(self, opening: Sequence[str], length: int, count: int, most: int) -> Iterator[str]:
         """Lines that add up to `most` words to the opening pieces. It must know the opening's context."""
-        for done in range(0, count, _TOGETHER):
-            walks = [list(opening) for _ in range(min(_TOGETHER, count - done))]
+        for done in range(0, count, TOGETHER):
+            walks = [list(opening) for _ in range(min(TOGETHER, count - done))]
             going = [(walk, context_of([fold(piece) for piece in opening], length)) for walk in walks]
             for _ in range(most):
                 drawn = self._draw([context for _, context in going])

@@ -1,22 +1,31 @@
 """Opening a database, and its transactions. Whatever goes wrong in one comes out as a StoreError."""
 
+import math
 import os
+import sqlite3
+import threading
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
-from ..errors import StoreError
+from ..errors import StoreError, TooMuchWork
 from . import upgrade
+from .files import Files
 from .write_lock import WriteLock
 
-__all__ = ["Connection", "Database", "create_private"]
+__all__ = ["Connection", "Database", "create_private", "require_sqlite"]
+
+OLDEST_SQLITE = (3, 33, 0)  # for UPDATE … FROM
 
 # PostgreSQL grants this lock in the order of asking. Its number is the name, which no other program will have chosen.
 _TAKE_TURN = f"BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock({int.from_bytes(b'blether')})"
+
+_STEPS = 100_000  # of SQLite's virtual machine between looks at the time: a few milliseconds
 
 _ADVICE = {
     "file is not a database": "it was left untouched; set `database` to another file",
@@ -35,7 +44,10 @@ class Database:
         self.path = Path(url.database or "") if url.get_backend_name() == "sqlite" else None
         self.name = str(self.path or url.set(drivername="postgresql", query={}).render_as_string(hide_password=True))
         self._engine = _sqlite(url, patience) if self.path else _postgresql(url, patience)
-        self._lock = WriteLock(patience)
+        self._lock, self._thread = WriteLock(patience), threading.local()
+        self._files: Files | None = None
+        self._held: ExitStack | None = None
+        self._opening = threading.Lock()
         try:
             self._prepare(create)
         except BaseException:
@@ -49,14 +61,26 @@ class Database:
         self.close()
 
     def close(self) -> None:
+        """Any later use opens it again."""
+        held, self._held = self._held, None
+        if held:
+            held.close()
         self._engine.dispose()
 
     @contextmanager
     def connect(self) -> Iterator[Connection]:
         """A connection outside any transaction, for the statements that cannot run in one."""
+        if self._files:
+            self._files.require_in_place()
+            with self._opening:
+                self._held = self._held or self._open_log(self._files)
+        with self._translated(), self._engine.connect() as connection:
+            yield connection
+
+    @contextmanager
+    def _translated(self) -> Iterator[None]:
         try:
-            with self._engine.connect() as connection:
-                yield connection
+            yield
         except (DBAPIError, self._engine.dialect.loaded_dbapi.Error) as error:
             # The driver's first line only: the statement and its details may hold chat text.
             cause = str(getattr(error, "orig", error)).partition("\n")[0]
@@ -67,7 +91,20 @@ class Database:
     def reading(self) -> Iterator[Connection]:
         """A snapshot. It never waits for a writer."""
         with self._transaction("BEGIN" if self.path else "BEGIN ISOLATION LEVEL REPEATABLE READ") as connection:
-            yield connection
+            if (deadline := getattr(self._thread, "deadline", None)) is None:
+                yield connection
+            else:
+                with _interrupted(connection, deadline):
+                    yield connection
+
+    @contextmanager
+    def time_limit(self, seconds: float) -> Iterator[None]:
+        """Have this thread's reading raise TooMuchWork once it has taken this long."""
+        self._thread.deadline = time.monotonic() + seconds
+        try:
+            yield
+        finally:
+            self._thread.deadline = None
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
@@ -88,9 +125,13 @@ class Database:
 
     @contextmanager
     def _turn(self) -> Iterator[Connection]:
-        if self.path:
+        if files := self._files:
             with self.connect() as connection, self._lock.take(connection):
+                if files.was_touched() and not _is_sound(connection):
+                    raise files.overwritten()
                 yield connection
+            files.require_in_place()
+            files.note_write()
         else:
             with self._transaction(_TAKE_TURN) as connection:
                 yield connection
@@ -115,11 +156,42 @@ class Database:
             if not (found or self.path) and connection.exec_driver_sql("SHOW server_encoding").scalar() != "UTF8":
                 raise StoreError(f"{self.name} cannot hold all text; create it with ENCODING 'UTF8'")
         if self.path:
-            with self.connect() as connection:
-                self._lock.insist(connection, "PRAGMA journal_mode = WAL")
+            self._files = Files(self.path)
+            self._held = self._open_log(self._files)
         if found != upgrade.FORMATS[-1]:
             with self._turn() as connection:
                 upgrade.migrate(connection)
+
+    def _open_log(self, files: Files) -> ExitStack:
+        """One connection stays open, so that the side files last, and can be reached whatever becomes of the path."""
+
+        def empty_stray_log() -> None:
+            if files.has_stray_log():
+                with suppress(sqlite3.Error):
+                    self._lock.empty_log(anchor)
+
+        with self._translated(), ExitStack() as held:
+            anchor, self._lock.log = held.enter_context(self._engine.connect()), None
+            self._lock.insist(anchor, "PRAGMA journal_mode = WAL")
+            self._lock.insist(anchor, "PRAGMA schema_version")  # the first read makes the side files
+            self._lock.log = files.log
+            held.enter_context(files.watching_side_files())
+            held.callback(empty_stray_log)
+            return held.pop_all()
+
+
+def require_sqlite() -> None:
+    with closing(sqlite3.connect(":memory:")) as connection:
+        try:
+            has_json = bool(connection.execute("SELECT json('1')"))
+        except sqlite3.OperationalError:
+            has_json = False
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE or not has_json:
+        raise StoreError(
+            f"blether needs SQLite {OLDEST_SQLITE[0]}.{OLDEST_SQLITE[1]} or later with its JSON functions, and this "
+            f"Python has {sqlite3.sqlite_version}{'' if has_json else ' without them'}; "
+            "use a newer Python or system, the Docker image, or PostgreSQL"
+        )
 
 
 def create_private(path: Path, *, exist_ok: bool = False) -> None:
@@ -128,6 +200,32 @@ def create_private(path: Path, *, exist_ok: bool = False) -> None:
         path.touch(0o600, exist_ok)
     except OSError as error:
         raise StoreError(f"cannot create {path}: {error.strerror}") from None
+
+
+@contextmanager
+def _interrupted(connection: Connection, deadline: float) -> Iterator[None]:
+    driver: Any = connection.connection.driver_connection
+    if is_sqlite := connection.dialect.name == "sqlite":
+        driver.set_progress_handler(lambda: time.monotonic() >= deadline, _STEPS)
+    else:
+        driver.execute(f"SET LOCAL statement_timeout = {max(1, math.ceil((deadline - time.monotonic()) * 1000))}")
+    try:
+        yield
+    except DBAPIError:
+        if time.monotonic() < deadline:
+            raise
+        raise TooMuchWork("it would take too long") from None
+    finally:
+        if is_sqlite:
+            driver.set_progress_handler(None, 0)
+
+
+def _is_sound(connection: Connection) -> bool:
+    connection.exec_driver_sql("PRAGMA shrink_memory")  # or the check would read the old file's pages from the cache
+    try:
+        return bool(connection.exec_driver_sql("PRAGMA quick_check(1)").scalar() == "ok")
+    except DBAPIError:
+        return False
 
 
 def _url(location: str) -> URL:
@@ -147,6 +245,7 @@ def _url(location: str) -> URL:
 
 
 def _sqlite(url: URL, patience: float) -> Engine:
+    require_sqlite()
     engine = create_engine(url, connect_args={"timeout": patience, "isolation_level": None}, hide_parameters=True)
 
     @event.listens_for(engine, "connect")

@@ -11,14 +11,15 @@ from .tables import lines, sources, speakers
 
 
 def messages(
-    connection: Connection, brain: str, only: Collection[int] | None = None
+    connection: Connection, brain: str, only: Collection[int] | None = None, after: int = 0, most: int | None = None
 ) -> Iterator[tuple[Message, dict[str, str]]]:
-    """Each line with where it came from; `only` narrows them to some speakers."""
+    """Each line with where it came from; `only` narrows them to some speakers, and `after` to later ids."""
     query = (
         select(lines.c.id, speakers.c.nick, speakers.c.account, *lines.c["text", "action", "time", "clock", "source"])
         .add_columns(lines.c.reply_to, lines.c.to_bot)
         .join(speakers, speakers.c.id == lines.c.speaker)
-        .where(lines.c.brain == find_brain(connection, brain))
+        .where(lines.c.brain == find_brain(connection, brain), lines.c.id > after)
+        .limit(most)
     )
     if only is not None:
         query = query.where(among(lines.c.speaker, "only")).params(only=list(only))

@@ -14,7 +14,7 @@ from .bulk import among
 from .sources import find_brain
 from .tables import bigrams, lines, speakers, words
 
-_JOINED = 4  # words of a context that SQL matches; more joins take longer to plan than the lines take to read
+_JOINED = 5  # words of a context that SQL matches; more joins take longer to plan than the lines take to read
 
 # An account is one person under any nick, a nick is one with its fallbacks, and prose is nobody's.
 _person = func.coalesce(func.nullif(speakers.c.account, ""), func.rtrim(speakers.c.folded, "_`^"))
@@ -65,7 +65,7 @@ def _followers(
     author = _AUTHOR.scalar_subquery() if shared else literal("")
     if len(context) > _JOINED:
         text = select(lines.c.text).where(lines.c.id == bigrams.c.line).scalar_subquery()
-        return _in_texts(context, connection.execute(query.with_only_columns(text, bigrams.c.position, author)))
+        return _in_texts(context, connection.execute(query.with_only_columns(text, author).group_by(bigrams.c.line)))
     said = query.add_columns(author.label("author")).subquery()
     groups = select(said.c.second, func.count().label("times")).group_by(said.c.second)
     if shared:
@@ -75,10 +75,11 @@ def _followers(
     return dict(connection.execute(named).all())
 
 
-def _in_texts(context: Sequence[str], occurrences: Iterable[tuple[str, int, str]]) -> dict[str, int]:
-    authors = defaultdict(list)
-    for text, position, author in occurrences:
-        *before, word = [EDGE, *tokens.words(text), EDGE][: position + 2]
-        if before[-len(context) :] == list(context):
-            authors[word].append(author)
+def _in_texts(context: Sequence[str], texts: Iterable[tuple[str, str]]) -> dict[str, int]:
+    authors, wanted, size = defaultdict(list), list(context), len(context)
+    for text, author in texts:
+        said = [EDGE, *tokens.words(text), EDGE]
+        for at in range(size, len(said)):
+            if said[at - size : at] == wanted:
+                authors[said[at]].append(author)
     return {word: len(each) for word, each in authors.items() if "" in each or len(set(each)) > 1}
