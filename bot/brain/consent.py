@@ -30,7 +30,9 @@ def missing(policy: Policy, kind: Kind, speaker: Speaker, nicks: Iterable[str] =
 
 def _missing(held: Directives, network: str, kind: Kind, speaker: Speaker, nicks: Iterable[str]) -> list[Directive]:
     account = account_of(speaker)
-    have = {each.subject for each in held.of(kind) if each.value == account}
+    theirs = held.opt_outs.of_account(account) if account else held.opt_outs.on_nick(speaker.nick)
+    theirs = held.of(kind) if kind == Kind.IMITABLE else theirs
+    have = {each.subject for each in theirs if (each.kind, each.value) == (kind, account)}
     names = [n for n in dict.fromkeys(map(fold_name, (account, speaker.nick, *nicks))) if n and n not in have]
     names = names[: max(0, MAX_NICKS - len(have))] if account else names
     return [Directive(network, "", kind, name, account) for name in names]

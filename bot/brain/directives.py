@@ -1,7 +1,6 @@
 """What people and operators have asked for on one network: opt-outs, blocks and the like."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from ..message import fold_name
 from ..store import directives as stored
@@ -17,11 +16,23 @@ class Directives:
     """As they stood at one moment."""
 
     def __init__(self, of_network: Iterable[Directive] = ()) -> None:
-        self._by_kind: dict[str, list[Directive]] = defaultdict(list)
+        self._by_kind: dict[str, dict[Directive, bool]] = {}
         for directive in of_network:
-            self._by_kind[directive.kind].append(directive)
+            self._by_kind.setdefault(directive.kind, {})[directive] = True
         self.opt_outs = OptOuts(each for group in self._by_kind.values() for each in group)
         self._hidden: tuple[object, frozenset[int]] = None, frozenset()
+
+    def changed(self, changes: Mapping[Directive, bool]) -> "Directives":
+        """A copy with some set or lifted. It shares the other kinds, so that a run of changes stays cheap."""
+        copy = Directives()
+        copy.opt_outs = self.opt_outs.changed(changes)
+        copy._by_kind = self._by_kind | {kind: self._by_kind.get(kind, {}).copy() for kind in {d.kind for d in changes}}
+        for directive, is_set in changes.items():
+            if is_set:
+                copy._by_kind[directive.kind][directive] = True
+            else:
+                copy._by_kind[directive.kind].pop(directive, None)
+        return copy
 
     def hidden_speakers(self, connection: Connection, network: str) -> frozenset[int]:
         """Those whose lines an opt-out hides, here or on any other network, since brains may be shared."""
@@ -33,5 +44,5 @@ class Directives:
         return hidden
 
     def of(self, kind: Kind, channel: str | None = None) -> Sequence[Directive]:
-        found = self._by_kind.get(kind, [])
-        return found if channel is None else [each for each in found if each.channel == fold_name(channel)]
+        found, folded = self._by_kind.get(kind, ()), channel and fold_name(channel)
+        return list(found) if channel is None else [each for each in found if each.channel == folded]

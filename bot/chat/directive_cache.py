@@ -1,5 +1,6 @@
 """The directives as the event loop sees them. A change holds from the next line on, before it is stored."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 
 from ..brain.directives import Directive, Directives, Kind
@@ -8,13 +9,11 @@ from ..brain.directives import Directive, Directives, Kind
 class DirectiveCache:
     def __init__(self) -> None:
         self._all: set[Directive] = set()
-        self._by_network: dict[str, Directives] = {}
+        self._by_network: dict[str, Directives] = defaultdict(Directives)
         self.on_change: Callable[[], None] = lambda: None
 
     def __getitem__(self, network: str) -> Directives:
         """The same object until one of the network's directives changes."""
-        if network not in self._by_network:
-            self._by_network[network] = Directives(each for each in self._all if each.network == network)
         return self._by_network[network]
 
     def of(self, kind: Kind) -> list[Directive]:
@@ -23,9 +22,12 @@ class DirectiveCache:
 
     def update(self, changes: Mapping[Directive, bool], stored: Iterable[Directive] | None = None) -> None:
         """Lay changes over what is held, or over what has just been read from the database."""
-        current = {each for each in {*(self._all if stored is None else stored), *changes} if changes.get(each, True)}
-        if changed := current ^ self._all:
-            self._all = current
-            for directive in changed:
-                self._by_network.pop(directive.network, None)
+        if stored is not None:
+            stored = set(stored)
+            changes = {**{each: each in stored for each in stored ^ self._all}, **changes}
+        new = {each: is_set for each, is_set in changes.items() if is_set != (each in self._all)}
+        self._all.symmetric_difference_update(new)
+        for network in {each.network for each in new}:
+            self._by_network[network] = self[network].changed({d: new[d] for d in new if d.network == network})
+        if new:
             self.on_change()

@@ -60,7 +60,8 @@ class NickTracker:
         """Set directives for a person. Past their share, the older ones go again unless somebody has use for them."""
         client = speaker.stay or _address(speaker) or speaker.nick
         nick = fold_name(speaker.nick)
-        self._spare = {each: by for each, by in self._spare.items() if by == client or each.subject != nick}
+        for each in [each for each, by in self._spare.items() if each.subject == nick and by != client]:
+            del self._spare[each]  # somebody else wants it too
         if not new:
             return
         self.remember(speaker)

@@ -1,7 +1,8 @@
 """Who must not be learned from, and whose stored lines must not be spoken from."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cached_property
 
 from sqlalchemy import Connection, func, select, update
 
@@ -21,56 +22,86 @@ KINDS = (*OPT_OUTS, Kind.ALIAS, Kind.SPOKE, *BOUNDARIES)
 class OptOuts:
     """One network's. An opt-out on a nick covers its fallbacks too, unless their holder is logged in."""
 
-    def __init__(self, of_network: Iterable[Directive]) -> None:
-        self.directives = [each for each in of_network if each.kind in KINDS]
-        self._by_stem: dict[str, list[Directive]] = defaultdict(list)
-        self._by_account: dict[str, list[Directive]] = defaultdict(list)
-        self._boundaries: dict[str, int] = {}
-        roots = {each.subject for each in self.directives if each.kind in OPT_OUTS}
-        for each in self.directives:
-            stem = nick_stem(each.subject)
-            if each.kind in OPT_OUTS or (each.kind == Kind.ALIAS and each.value in roots):
-                self._by_stem[stem].append(each)
-            if each.kind in OPT_OUTS and each.value:
-                self._by_account[each.value].append(each)
-            if each.kind in BOUNDARIES:
-                self._boundaries[stem] = max(int(each.value), self._boundaries.get(stem, 0))
-        self.names = {each.subject for group in self._by_stem.values() for each in group}
+    def __init__(self, of_network: Iterable[Directive] = ()) -> None:
+        self._by_stem: dict[str, tuple[Directive, ...]] = {}
+        self._by_account: dict[str, tuple[Directive, ...]] = {}
+        self._apply(dict.fromkeys(of_network, True))
+
+    def changed(self, changes: Mapping[Directive, bool]) -> "OptOuts":
+        """A copy with some directives set or lifted, made without going through the others."""
+        copy = OptOuts()
+        copy._by_stem, copy._by_account = self._by_stem.copy(), self._by_account.copy()
+        copy._apply(changes)
+        return copy
+
+    @property
+    def directives(self) -> list[Directive]:
+        return [each for group in self._by_stem.values() for each in group]
+
+    @cached_property
+    def names(self) -> set[str]:
+        return {each.subject for each in self.directives if self._is_in_force(each)}
+
+    def on_nick(self, nick: str) -> Sequence[Directive]:
+        return self._by_stem.get(nick_stem(nick), ()) if self._by_stem else ()
+
+    def of_account(self, account: str) -> Sequence[Directive]:
+        return self._by_account.get(fold_name(account), ())
 
     def covering(self, nick: str, account: str | None) -> Sequence[Directive]:
-        by_nick = self._by_stem.get(nick_stem(nick), []) if self._by_stem else []
         if not account:
-            return by_nick
+            return list(filter(self._is_in_force, self.on_nick(nick)))
         # A nick that some other account once used is no reason to leave this one out.
-        nick, account = fold_name(nick), fold_name(account)
-        by_name = (*by_nick, *self._by_stem.get(nick_stem(account), ()))
-        unowned = [d for d in by_name if d.subject in (nick, account) and (d.kind == Kind.ALIAS or not d.value)]
-        return [*self._by_account.get(account, ()), *unowned]
+        exact = (d for name in (nick, account) for d in self.covering(name, None) if d.subject == fold_name(name))
+        return [*self.of_account(account), *(each for each in exact if each.kind == Kind.ALIAS or not each.value)]
 
     def covers(self, nick: str, account: str | None) -> bool:
         return bool(self.covering(nick, account))
 
     def since(self, nick: str) -> int:
         """When a nick's lines begin that may be used. Speakers are stored with it, which marks off the earlier ones."""
-        return self._boundaries.get(nick_stem(nick), 0) if self._boundaries else 0
+        return max((int(each.value) for each in self.on_nick(nick) if each.kind in BOUNDARIES), default=0)
 
     def hides(self, speaker: StoredSpeaker) -> bool:
         return speaker.since < self.since(speaker.nick) or self.covers(speaker.nick, speaker.account)
 
     def willing(self, messages: Sequence[Message], *, live: bool) -> Sequence[Message]:
-        if self._by_stem:
-            unwilling = {each for each in {m.speaker for m in messages} if self.covers(each.nick, each.account)}
-            messages = [message for message in messages if message.speaker not in unwilling]
-        return messages if live or not self._boundaries else list(filter(self._is_recent, messages))
+        if not self._by_stem:
+            return messages
+        people = {message.speaker for message in messages}
+        since = {
+            each: 0 if live else self.since(each.nick) for each in people if not self.covers(each.nick, each.account)
+        }
+        return [m for m in messages if m.speaker in since and (not since[m.speaker] or _is_after(m, since[m.speaker]))]
 
     def hidden(self, connection: Connection, network: str) -> list[StoredSpeaker]:
-        found = speakers.with_nicks(connection, network, with_fallbacks([*self._by_stem, *self._boundaries]))
+        found = speakers.with_nicks(connection, network, with_fallbacks(self._by_stem))
         found += speakers.with_accounts(connection, network, [*self._by_account, *self.names])
         return [each for each in dict.fromkeys(found) if self.hides(each)]
 
-    def _is_recent(self, message: Message) -> bool:
-        since = self.since(message.speaker.nick)
-        return not since or (message.time or 0) >= since + (0 if message.exported else TIME_ZONES)
+    def _is_in_force(self, directive: Directive) -> bool:
+        if directive.kind == Kind.ALIAS:
+            return any(
+                each.kind in OPT_OUTS and each.subject == directive.value for each in self.on_nick(directive.value)
+            )
+        return directive.kind in OPT_OUTS
+
+    def _apply(self, changes: Mapping[Directive, bool]) -> None:
+        for directive, is_set in changes.items():
+            if directive.kind in KINDS:
+                _file(self._by_stem, nick_stem(directive.subject), directive, is_set)
+            if directive.kind in OPT_OUTS and directive.value:
+                _file(self._by_account, directive.value, directive, is_set)
+
+
+def _file(index: dict[str, tuple[Directive, ...]], key: str, directive: Directive, is_set: bool) -> None:
+    group = tuple(each for each in index.pop(key, ()) if each != directive) + (directive,) * is_set
+    if group:
+        index[key] = group
+
+
+def _is_after(message: Message, since: int) -> bool:
+    return (message.time or 0) >= since + (0 if message.exported else TIME_ZONES)
 
 
 def by_network(everywhere: Iterable[Directive]) -> dict[str, OptOuts]:
