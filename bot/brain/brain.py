@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from functools import cached_property
 from itertools import islice
 from random import Random
-from typing import Self
+from typing import Any, Self
 
 from ..errors import BletherError, StoreError
 from ..markov.reply import Prompt, Reply
@@ -34,6 +34,7 @@ from .policy import Policy
 from .replying import EMPTY_BRAIN, LOST_FOR_WORDS, find_reply
 
 _LINES_A_BATCH = 20_000
+_LINES_A_PAGE = 5000
 
 
 class Brain:
@@ -178,9 +179,18 @@ class Brain:
             return sources.list_imports(connection, self.name)
 
     def messages(self, speakers: Collection[int] | None = None) -> Iterator[tuple[Message, dict[str, str]]]:
-        """Each line with where it came from, oldest first."""
-        with self.database.reading() as connection:
-            yield from reading.messages(connection, self.name, speakers)
+        """Each line with where it came from, oldest first.
+
+        No snapshot stays open while the caller takes its time, since SQLite's log would grow for as long.
+        """
+        after: Any = 0
+        while True:
+            with self.database.reading() as connection:
+                page = list(reading.messages(connection, self.name, speakers, after, _LINES_A_PAGE))
+            if not page:
+                return
+            after = page[-1][0].id
+            yield from page
 
     def newest_first(self) -> Iterator[str]:
         with self.database.reading() as connection:

@@ -122,6 +122,13 @@ class ChannelBot:
             self.conversation.topic.append(line.text)
             self._buffer.learn(self.brain, line)
 
+    def learn_answered(self, *lines: Message | None) -> None:
+        """Unless they have been learned or deleted meanwhile."""
+        for line in lines:
+            if line and line in self.unlearned:
+                self.unlearned.remove(line)
+                self.learn(line)
+
     async def reply(
         self,
         asker: Speaker | None,

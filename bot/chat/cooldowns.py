@@ -64,7 +64,7 @@ class Cooldowns:
 
     def note(self, speaker: Speaker, when: float, kind: str = "") -> int:
         """Count an answer, and say how many this person has had with no pause."""
-        turn, key = _Turn(when, self._turn(speaker, kind, when).streak + 1), (_person(speaker), kind)
+        turn, key = _Turn(when, self._turn(speaker, kind, when).streak + 1), (person(speaker), kind)
         self._people.pop(key, None)
         self._people[key], self._channel = turn, when
         if len(self._people) > _REMEMBERED:
@@ -72,10 +72,10 @@ class Cooldowns:
         return turn.streak
 
     def _turn(self, speaker: Speaker, kind: str, now: float) -> _Turn:
-        turn = self._people.get((_person(speaker), kind), _Turn())
+        turn = self._people.get((person(speaker), kind), _Turn())
         return turn if now - turn.answered < _PAUSE_SECONDS else turn._replace(streak=0)
 
 
-def _person(speaker: Speaker) -> str:
+def person(speaker: Speaker) -> str:
     """Not the nick alone, which can be changed."""
     return speaker.account or speaker.mask.partition("!")[2] or fold_name(speaker.nick)

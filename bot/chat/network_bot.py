@@ -202,9 +202,7 @@ class NetworkBot:
                 raise
             return None
         finally:
-            if line and line in channel.unlearned:  # unless a moderator has deleted it meanwhile
-                channel.unlearned.remove(line)
-                channel.learn(line)
+            channel.learn_answered(line)
         if reply:
             return Remix(reply, addressed=bool(asker))
         return await channel.excuse() if asker else None

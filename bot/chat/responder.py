@@ -3,18 +3,20 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Sequence
+from operator import countOf
 from typing import NamedTuple
 
 from ..brain.output_filter import OutputFilter
 from ..brain.policy import Policy
-from ..errors import BletherError, StoreError, describe_bug
+from ..errors import BletherError, StoreError, TooMuchWork, describe_bug
 from ..markov.reply import Reply
 from ..message import Link, Speaker
 from .channel_bot import ChannelBot
-from .cooldowns import MAX_WAIT_SECONDS, Cooldowns, Silence
+from .cooldowns import MAX_WAIT_SECONDS, Cooldowns, Silence, person
 from .services import Services
 
 MAX_PENDING = 250  # and as many again of the urgent kind
+_MAX_URGENT_EACH = 100  # so that one person cannot take them all
 HINT = "hint"  # the kind of answer that a private message gets when it is no command
 _HINT_SECONDS = 600  # between those to one person, who may be a bot that answers everything
 _PUBLIC_RUN = 4  # urgent answers to one person in a channel, with no pause, before the next go in private
@@ -47,7 +49,7 @@ class Responder:
     def __init__(self, link: Link, services: Services) -> None:
         self._link, self._buffer, self._clock = link, services.buffer, services.monotonic
         self._private, self._urgent = Cooldowns(), Cooldowns()
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._tasks: dict[asyncio.Task[None], str] = {}  # each with whom it answers, if it is urgent
 
     def turn(
         self,
@@ -64,7 +66,7 @@ class Responder:
         if len(self._tasks) >= MAX_PENDING * (2 if urgent else 1):
             turn = Silence.BUSY
         elif urgent:
-            turn = 0
+            turn = Silence.BUSY if countOf(self._tasks.values(), person(speaker)) >= _MAX_URGENT_EACH else 0
         elif channel and channel.quiet_for():
             turn = Silence.QUIET
         elif speaker in policy.ignored:
@@ -118,8 +120,8 @@ class Responder:
                 log.error("a line went unanswered because of a bug; please report it\n%s", describe_bug(error))
 
         task = asyncio.create_task(respond())
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
+        self._tasks[task] = person(asker) if urgent else ""
+        task.add_done_callback(self._tasks.pop)
 
     async def finish(self) -> None:
         await asyncio.gather(*self._tasks)
@@ -129,6 +131,8 @@ class Responder:
             return await work
         except Refusal as refusal:
             return str(refusal)
+        except TooMuchWork as error:
+            return f"I can't do that just now: {error}."
         except StoreError as error:
             if not self._buffer.fault:
                 log.error("a command failed: %s", error)

@@ -4,23 +4,37 @@ import asyncio
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from math import inf
 from random import Random
-from typing import ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 from ..brain import Brain, Database
 from ..brain.erasures import Cause, ErasureKind
 from ..config.settings import Backups
+from ..errors import TooMuchWork
 from .write_buffer import PATIENCE_SECONDS, WriteBuffer
+
+COUNTING_SECONDS = 5
 
 P = ParamSpec("P")
 Result = TypeVar("Result")
 
 
 class Workers(ThreadPoolExecutor):
-    """Threads that keep `Brain` off the event loop."""
+    """Threads that keep `Brain` off the event loop. Work is refused while `max_jobs` are running or waiting."""
+
+    def __init__(self, threads: int, name: str, max_jobs: float = inf) -> None:
+        super().__init__(threads, name)
+        self._max_jobs = max_jobs
+        self._jobs: set[asyncio.Future[Any]] = set()
 
     def run(self, work: Callable[P, Result], *arguments: P.args, **options: P.kwargs) -> asyncio.Future[Result]:
-        return asyncio.wrap_future(self.submit(work, *arguments, **options))
+        if len(self._jobs) >= self._max_jobs:
+            raise TooMuchWork("I am busy with others like it")
+        job = asyncio.wrap_future(self.submit(work, *arguments, **options))
+        self._jobs.add(job)
+        job.add_done_callback(self._jobs.discard)
+        return job
 
 
 class Services:
@@ -36,20 +50,31 @@ class Services:
         self.buffer = WriteBuffer(database, clock)
         self.directives = self.buffer.directives
         self.quick = Workers(1, "quick")  # replies and small look-ups
-        self.slow = Workers(3, "slow")  # counting and erasing, which must hold up no reply
+        self.slow = Workers(2, "slow", max_jobs=16)  # operators' erasures and the chores, which must hold up no reply
+        self.privacy = Workers(3, "privacy")  # nothing else runs here, so nothing else can keep people waiting
+        self._counting = Workers(1, "counting", max_jobs=4)
         self.backups: Backups | None = None  # as the config has it now
         self.on_reply: Callable[[float], None] = lambda _: None  # given the seconds that it took
+
+    async def count(self, work: Callable[P, Result], *arguments: P.args, **options: P.kwargs) -> Result:
+        """For reading that anyone can ask for, and whose cost depends on what people have said."""
+
+        def within_limit() -> Result:
+            with self.database.time_limit(COUNTING_SECONDS):
+                return work(*arguments, **options)
+
+        return await self._counting.run(within_limit)
 
     async def erase(self, brain: Brain, lines: Sequence[int], cause: Cause) -> int:
         if not lines and cause.kind is not ErasureKind.OWN:  # which also bars the restoring of earlier ones
             return 0
         try:
-            return await self.slow.run(brain.erase, lines, cause)
+            return await (self.privacy if cause.kind is ErasureKind.OWN else self.slow).run(brain.erase, lines, cause)
         finally:
             # The flush finds out which brains lost lines, and has their channels drop the text that they hold.
             self.buffer.on_erasure([brain.name] if lines else [])
             await self.buffer.flush(PATIENCE_SECONDS)
 
     def close(self) -> None:
-        for workers in (self.buffer.writer, self.quick, self.slow):
+        for workers in (self.buffer.writer, self.quick, self.slow, self.privacy, self._counting):
             workers.shutdown(cancel_futures=True)

@@ -10,6 +10,7 @@ import click
 from ..errors import BletherError
 from . import brain, brains, database, directives, erasures, forget, inspect, logs, serve
 from .options import config_option
+from .terminal import ClosedInput
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -27,6 +28,7 @@ for module in (serve, logs, brain, brains, forget, erasures, directives, inspect
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's threads would have nothing to do
+    sys.stdin = sys.stdin or io.TextIOWrapper(io.BufferedReader(ClosedInput()))
     for stream in (sys.stdin, sys.stdout):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from itertools import pairwise
 
-from sqlalchemy import Connection, Select, func, literal, select, tuple_
+from sqlalchemy import Connection, Select, func, intersect, literal, select, tuple_
 
 from ..markov import tokens
 from ..markov.corpus import encode
@@ -14,7 +14,7 @@ from .bulk import among
 from .sources import find_brain
 from .tables import bigrams, lines, speakers, words
 
-_JOINED = 5  # words of a context that SQL matches; more joins take longer to plan than the lines take to read
+_SHARED_LINES = 5000  # the newest, which are read for a context of more than two words
 
 # An account is one person under any nick, a nick is one with its fallbacks, and prose is nobody's.
 _person = func.coalesce(func.nullif(speakers.c.account, ""), func.rtrim(speakers.c.folded, "_`^"))
@@ -55,17 +55,16 @@ def _followers(
     ids = word_ids(connection, brain, context).tolist()
     if 0 in ids:
         return {}
+    if len(ids) > 2:
+        return _in_texts(context, connection.execute(_lines_with(ids, brain, hidden, shared)))
     query = select(bigrams.c.second).filter_by(first=ids[-1])
-    for back, (first, second) in enumerate(reversed(list(pairwise(ids[-_JOINED:]))), 1):
+    if len(ids) == 2:
         pair = bigrams.alias()
-        places = select(pair.c.line, pair.c.position + back).where(pair.c.first == first, pair.c.second == second)
+        places = select(pair.c.line, pair.c.position + 1).where(pair.c.first == ids[0], pair.c.second == ids[1])
         query = query.where(tuple_(bigrams.c.line, bigrams.c.position).in_(places))
     if hidden:
         query = query.where(bigrams.c.line.not_in(hidden_lines(brain, hidden)))
     author = _AUTHOR.scalar_subquery() if shared else literal("")
-    if len(context) > _JOINED:
-        text = select(lines.c.text).where(lines.c.id == bigrams.c.line).scalar_subquery()
-        return _in_texts(context, connection.execute(query.with_only_columns(text, author).group_by(bigrams.c.line)))
     said = query.add_columns(author.label("author")).subquery()
     groups = select(said.c.second, func.count().label("times")).group_by(said.c.second)
     if shared:
@@ -73,6 +72,16 @@ def _followers(
     counted = groups.subquery()
     named = select(words.c.word, counted.c.times).join_from(counted, words, words.c.id == counted.c.second)
     return dict(connection.execute(named).all())
+
+
+def _lines_with(ids: Sequence[int], brain: int, hidden: Collection[int], shared: bool) -> Select[str, str]:
+    """The text and author of each line that holds all the pairs. A join for each would blow up on repeated words."""
+    holding = (select(bigrams.c.line).filter_by(first=first, second=second) for first, second in set(pairwise(ids)))
+    query = select(lines.c.text, _person if shared else literal("")).where(lines.c.id.in_(intersect(*holding)))
+    query = query.join_from(lines, speakers, speakers.c.id == lines.c.speaker)
+    if hidden:
+        query = query.where(lines.c.id.not_in(hidden_lines(brain, hidden).correlate(None)))
+    return query.order_by(lines.c.id.desc()).limit(_SHARED_LINES) if shared else query
 
 
 def _in_texts(context: Sequence[str], texts: Iterable[tuple[str, str]]) -> dict[str, int]:

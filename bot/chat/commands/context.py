@@ -176,7 +176,6 @@ class CommandContext:
     async def settle(self) -> None:
         """Have every line heard so far stored, or an erasure would miss it."""
         if self.about:
-            async with self.about.replying:
-                pass  # a line that is being answered is learned when its answer is done
+            self.about.learn_answered(*self.about.unlearned)  # now, and not when their answers are done
         if not await self.services.buffer.flush(_SAVE_SECONDS):
             raise StoreError(self.services.buffer.fault or "the database is busy")

@@ -78,10 +78,12 @@ async def _erase_own_lines(context: CommandContext) -> Answer:
     await context.settle()
     await _cover_past_nicks(context)
     await context.settle()
-    found = await context.services.quick.run(consent.identities, context.brain, context.speaker)
+    found = await context.services.privacy.run(consent.identities, context.brain, context.speaker)
     own, namesakes = consent.proven(found, context.speaker, context.link)
     certain, doubtful = [
-        await context.services.slow.run(context.brain.select, Selection(speakers=[s.id for s in some]), all_brains=True)
+        await context.services.privacy.run(
+            context.brain.select, Selection(speakers=[s.id for s in some]), all_brains=True
+        )
         for some in (own, namesakes)
     ]
     # Asking again must not put off an erasure that is waiting.
@@ -104,7 +106,7 @@ async def _erase_own_lines(context: CommandContext) -> Answer:
 async def _cover_past_nicks(context: CommandContext) -> None:
     """Logs know no accounts, so an opt-out has to name the nicks that the account or the stay has spoken under."""
     speaker = context.speaker
-    found = await context.services.quick.run(consent.identities, context.brain, speaker)
+    found = await context.services.privacy.run(consent.identities, context.brain, speaker)
     nicks = (each.nick for each in found if each.account or (each.stay and each.stay == speaker.stay))
     context.change(add=consent.follow(_policy(context), speaker, also=nicks))
 

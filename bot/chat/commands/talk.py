@@ -12,6 +12,7 @@ from ..responder import Answer, Refusal, Remix
 from .context import Command, CommandContext
 
 _FOLLOWERS = 8
+_CONSIDERED = 50  # followers, each of which is filtered on the event loop
 _CONTEXT = 5
 _LONGEST_WORD = 24
 
@@ -87,13 +88,13 @@ async def _next(context: CommandContext) -> str:
         raise context.misuse()
     output = context.channel.output_filter(context.speaker)
     await context.services.buffer.catch_up()
-    table = await context.services.slow.run(context.brain.shared_transitions, before)
+    table = await context.services.count(context.brain.shared_transitions, before)
     names = await context.services.quick.run(context.brain.hidden_names)
     shunned = output.shunned(names.everywhere)
     total = sum(count for _, count in table)
     sayable = (
         f"{END if word == EDGE else word} {count / total:.0%} ({count:,})"
-        for word, count in table
+        for word, count in table[:_CONSIDERED]
         if len(word) <= _LONGEST_WORD and word not in shunned and output.tolerates(f"{context.words} {word}")
     )
     listed = names.anonymise(", ".join(islice(sayable, _FOLLOWERS)))
@@ -106,7 +107,7 @@ async def _next(context: CommandContext) -> str:
 
 async def _stats(context: CommandContext) -> str:
     await context.services.buffer.catch_up()
-    found = await context.services.slow.run(context.brain.stats)
+    found = await context.services.count(context.brain.stats)
     if not found.lines and len(context.policy.weights) > 1:
         return f"I have learned nothing here yet, and speak from other brains: see {context.prefix}status."
     if not found.lines:
