@@ -9,10 +9,13 @@ from numpy.typing import NDArray
 from sqlalchemy import Connection, bindparam, delete, select, tuple_, update
 
 from ..markov.corpus import Corpus, Numbers, encode
-from .bulk import among, append, given, next_id
+from . import totals
+from .bulk import among, append, given, joined, next_id, numbers
 from .tables import bigrams, words
 
 _WORD_IDS = select(words.c.word, words.c.id).where(words.c.brain == bindparam("brain"), among(words.c.word, "words"))
+# Each word comes after a dot, so that a list of only the empty word is not empty.
+_COUNTS = _WORD_IDS.with_only_columns(joined("." + words.c.word), joined(words.c.id), joined(words.c["count"]))
 _changes = given("changes", "id", "change")
 _RECOUNT = update(words).where(words.c.id == _changes.c.id).values(count=words.c["count"] + _changes.c.change)
 _DROP_UNUSED = delete(words).where(among(words.c.id, "ids"), words.c["count"] <= 0)
@@ -51,8 +54,8 @@ def _key_order(corpus: Corpus, ids: Numbers) -> Numbers:
 
 
 def add(connection: Connection, brain: int, line_ids: Sequence[int], corpus: Corpus) -> None:
-    ids, counts = word_ids(connection, brain, corpus.words), corpus.counts()
-    _recount(connection, ids, counts)
+    counts = corpus.counts()
+    ids = _recount(connection, brain, corpus.words, counts)
     if (new := np.flatnonzero(ids == 0)).size:
         # Common words first: small numbers take fewer bytes in every row that holds them.
         new = new[np.argsort(-counts[new], kind="stable")]
@@ -63,12 +66,19 @@ def add(connection: Connection, brain: int, line_ids: Sequence[int], corpus: Cor
 
 
 def remove(connection: Connection, brain: int, line_ids: Sequence[int], corpus: Corpus) -> None:
-    ids = word_ids(connection, brain, corpus.words)
+    ids = _recount(connection, brain, corpus.words, -corpus.counts())
     connection.execute(_DROP_ROWS, {"rows": rows_of(corpus, ids, line_ids).tolist()})
-    _recount(connection, ids, -corpus.counts())
     connection.execute(_DROP_UNUSED, {"ids": ids.tolist()})
 
 
-def _recount(connection: Connection, ids: Numbers, changes: Numbers) -> None:
+def _recount(connection: Connection, brain: int, wanted: Sequence[str], changes: Numbers) -> Numbers:
+    """Change the counts of those words that the brain has, and give the ids as `word_ids` does."""
+    found, found_ids, counts = connection.execute(_COUNTS, {"brain": brain, "words": wanted}).one()
+    index = {word: number for number, word in enumerate(wanted)}
+    places = [] if found is None else [index[word[1:]] for word in found.split(" ")]  # no word has a space
+    ids, before = np.zeros(len(wanted), np.int64), np.zeros(len(wanted), np.int64)
+    ids[places], before[places] = numbers(found_ids), numbers(counts)
+    totals.count_words(connection, brain, before[1:], (before + changes)[1:])  # the first is the edge
     known = np.argsort(ids)[np.count_nonzero(ids == 0) :]
     connection.execute(_RECOUNT, {"changes": np.column_stack([ids[known], changes[known]]).tolist()})
+    return ids

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, func, select, update
 
-from . import bigrams, links, speakers
+from . import bigrams, links, speakers, totals
 from . import tables as t
 from .bulk import among, pages
 from .forgetting import note_erasure
@@ -48,6 +48,7 @@ def merge(connection: Connection, origin: str, destination: str) -> int:
         for table in (t.lines, t.sources, t.erased):
             connection.execute(update(table).filter_by(brain=old).values(brain=new))
         connection.execute(delete(t.brains).filter_by(id=old))
+        totals.recount(connection)
         note_erasure(connection, [new])  # copies are gone, and running bots must take a fresh look
     return copies
 
@@ -59,6 +60,7 @@ def empty(connection: Connection, name: str) -> int:
     _drop_model(connection, brain)
     count = connection.execute(delete(t.lines).filter_by(brain=brain)).rowcount
     connection.execute(delete(t.sources).filter_by(brain=brain))
+    connection.execute(delete(t.totals).filter_by(brain=brain))
     speakers.drop_silent(connection, spoke)
     note_erasure(connection, [brain])
     return count

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, delete, func, select, update
 
 from ..errors import StoreError
 from ..markov.tokens import phrase_pattern, skeleton
-from . import bigrams, erasures, links, speakers
+from . import bigrams, erasures, links, speakers, totals
 from . import tables as t
 from .bulk import among, append, stream
 from .database import Database
@@ -96,6 +96,7 @@ def _erase(connection: Connection, line_ids: Sequence[int], cause: Cause, number
         bigrams.remove(connection, brain, ids, corpus)
     connection.execute(delete(t.lines).where(chosen), {"ids": line_ids})
     links.unlink(connection, line_ids)
+    totals.count_lines(connection, [(row.brain, row.speaker, row.source) for row in rows], -1)
     speakers.drop_silent(connection, {row.speaker for row in rows})
     brains, kind = {row.brain for row in rows}, cause.kind
     number = erasures.record(connection, cause, brains, len(rows), number)

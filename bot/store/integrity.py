@@ -10,7 +10,7 @@ from sqlalchemy import BigInteger, Connection, cast, delete, func, select
 
 from ..errors import StoreError
 from ..markov.corpus import Corpus
-from . import bigrams
+from . import bigrams, totals
 from . import tables as t
 from .bulk import pages
 from .database import Database
@@ -49,12 +49,15 @@ def verify(database: Database) -> Report:
                 func.sum(_checksum(cast(t.words.c.id, BigInteger)) * count),
             )
         ).one()
+        totals_agree = totals.are_right(connection)
 
     faults = []
     if unused or word_sum != (stored_word_sum or 0):
         faults.append("the words do not agree with the lines")
     if (due, row_sum) != (stored, stored_row_sum or 0):
         faults.append(f"the bigrams do not agree with the lines ({stored:,} stored, {due:,} due)")
+    if not (faults or totals_agree):  # they are counted from the words too
+        faults.append("the totals do not agree with the lines and words")
     return Report(lines, words, stored, faults)
 
 
@@ -67,6 +70,7 @@ def rebuild(database: Database) -> None:
         connection.execute(delete(t.words))
         for brain, line_ids, corpus in _batches(connection):
             bigrams.add(connection, brain, line_ids, corpus)
+        totals.recount(connection)
         # A word that no line called for may have come from an erased one.
         note_erasure(connection)
 

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, select, update
 from ..markov.corpus import Corpus, encode
 from ..markov.tokens import words
 from ..message import Message
-from . import bigrams, directives, links, sources, speakers
+from . import bigrams, directives, links, sources, speakers, totals
 from .bulk import append
 from .duplicates import NOT_ASKED_FOR, WAS_ERASED, Deduplicator, digest
 from .opt_outs import OptOuts
@@ -91,6 +91,7 @@ def learn(
             for number, m, checksum, reply_to in compress(zip(numbers, fitting, digests, answered, strict=True), is_new)
         ]
         append(connection, lines, rows)
+        totals.count_lines(connection, [row[1:4] for row in rows])
         learned += new
 
     if learned:

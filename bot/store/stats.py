@@ -1,14 +1,16 @@
 """Figures about a brain, or about some of its lines."""
 
+from collections import Counter
 from collections.abc import Collection
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, select
 
+from . import totals
 from .bulk import among
 from .sources import find_brain
-from .tables import brains, lines, sources, speakers, words
+from .tables import brains, lines, sources, speakers
 
 
 class Origin(NamedTuple):
@@ -34,25 +36,16 @@ class Provenance(NamedTuple):
     brains: list[str]
 
 
-# An account is one person under any nick, and prose is nobody's.
-_person = func.coalesce(func.nullif(speakers.c.account, ""), func.nullif(speakers.c.folded, ""))
-
-
 def describe(connection: Connection, name: str) -> Stats:
     brain = find_brain(connection, name)
-    counts = select(lines.c.source, func.count().label("lines")).filter_by(brain=brain).group_by(lines.c.source)
-    counted = counts.subquery()
-    origin = sources.c["network", "channel", "live"]
-    query = select(*origin, func.sum(counted.c.lines)).join_from(counted, sources, sources.c.id == counted.c.source)
-    origins = [Origin(*row[:3], int(row[3])) for row in connection.execute(query.group_by(*origin).order_by(*origin))]
-    total = sum(origin.lines for origin in origins)
-
-    count = words.c["count"]
-    vocabulary = select(func.count(), func.count().filter(count == 1), func.coalesce(func.sum(count), 0))
-    distinct, once, spoken = connection.execute(vocabulary.where(words.c.brain == brain, words.c.word > "")).one()
-    spoke_here = select(lines.c.id).where(lines.c.speaker == speakers.c.id, lines.c.brain == brain).exists()
-    people = connection.execute(select(func.count(_person.distinct())).where(spoke_here)).scalar_one()
-    return Stats(total, distinct, spoken + total, people, once / max(distinct, 1), origins)
+    by_source = totals.of_kind(connection, brain, totals.SOURCE)
+    by_origin: Counter[tuple[str, str, bool]] = Counter()
+    for source in connection.execute(select(sources).filter_by(brain=brain)):
+        by_origin[source.network, source.channel, source.live] += by_source[str(source.id)]
+    origins = [Origin(*origin, count) for origin, count in sorted((+by_origin).items())]
+    words, total = totals.of_kind(connection, brain, totals.WORDS), by_source.total()
+    distinct, people = words[totals.DISTINCT], totals.number_of(connection, brain, totals.PERSON)
+    return Stats(total, distinct, words[totals.USES] + total, people, words[totals.ONCE] / max(distinct, 1), origins)
 
 
 def size(connection: Connection) -> int:
@@ -65,7 +58,9 @@ def size(connection: Connection) -> int:
 
 
 def trace(connection: Connection, line_ids: Collection[int]) -> Provenance:
-    query = select(_person, lines.c.time, brains.c.name).join_from(lines, speakers, speakers.c.id == lines.c.speaker)
+    query = select(totals.person, lines.c.time, brains.c.name).join_from(
+        lines, speakers, speakers.c.id == lines.c.speaker
+    )
     query = query.join(brains, brains.c.id == lines.c.brain)
     rows = connection.execute(query.where(among(lines.c.id, "ids")), {"ids": list(line_ids)}).all()
     years = {datetime.fromtimestamp(time, UTC).year for _, time, _ in rows if time is not None}

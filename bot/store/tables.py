@@ -1,4 +1,4 @@
-"""The tables. `lines` is the truth: `words` and `bigrams` can be rebuilt from it.
+"""The tables. `lines` is the truth: `words`, `bigrams` and `totals` can be rebuilt from it.
 
 Ids are given out by the one writer at a time, not by the database, so rows can be copied between databases as they are.
 """
@@ -108,6 +108,17 @@ bigrams = Table(
     Column("second", Integer, primary_key=True),
     Column("line", Integer, primary_key=True),
     Column("position", SmallInteger, primary_key=True),
+    sqlite_with_rowid=False,
+)
+
+# Running totals of `lines` and `words`; see totals.py. None is zero.
+totals = Table(
+    "totals",
+    metadata,
+    Column("brain", Integer, primary_key=True),
+    Column("kind", Text, primary_key=True),
+    Column("key", Text, primary_key=True),
+    _required("count", BigInteger),
     sqlite_with_rowid=False,
 )
 

@@ -20,6 +20,7 @@ def upgrade() -> None:
     _add_links()
     _add_consent()
     _add_erasures()
+    _add_totals()
 
 
 def _add_links() -> None:
@@ -75,3 +76,22 @@ def _add_consent() -> None:
     for nick in set(connection.scalars(sa.text(f"SELECT subject FROM directives WHERE {unowned}"))):
         if crc32(nick.encode()) % 2**23 in erased:
             connection.execute(change, {"nick": nick})
+
+
+def _add_totals() -> None:
+    op.create_table(
+        "totals",
+        sa.Column("brain", sa.Integer, primary_key=True),
+        *(sa.Column(name, sa.Text, primary_key=True) for name in ("kind", "key")),
+        sa.Column("count", sa.BigInteger, nullable=False),
+        sqlite_with_rowid=False,
+    )
+    for query in (
+        "'source', CAST(source AS TEXT), count(*) FROM lines GROUP BY 1, 3",
+        "'person', coalesce(nullif(account, ''), folded), count(*) FROM lines JOIN speakers ON speakers.id = speaker"
+        " WHERE account > '' OR folded > '' GROUP BY 1, 3",
+        "'words', 'distinct', count(*) FROM words WHERE word > '' GROUP BY 1",
+        "'words', 'once', count(*) FROM words WHERE word > '' AND count = 1 GROUP BY 1",
+        "'words', 'uses', sum(count) FROM words WHERE word > '' GROUP BY 1",
+    ):
+        op.execute(f"INSERT INTO totals SELECT brain, {query}")
