@@ -6,12 +6,13 @@ import logging
 import signal
 import time
 from collections.abc import Callable, Collection, Set
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
+from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
 from .brain import Database
-from .brain.channels import stored_networks
+from .brain.config_changes import reconcile
 from .brain.directives import Directive, Kind
 from .chat import retention
 from .chat.backups import keep_backing_up
@@ -35,9 +36,15 @@ class RunningNetwork(NamedTuple):
 
 class App:
     def __init__(
-        self, config: Config, load: Callable[[], Config], rng: Random, clock: Callable[[], float] = time.time
+        self,
+        config: Config,
+        load: Callable[[], Config],
+        rng: Random,
+        file: Path,
+        clock: Callable[[], float] = time.time,
     ) -> None:
-        """`load` reads the config anew."""
+        """`load` reads the config anew from `file`."""
+        self._file = file
         self._config, self._load, self._rng, self._clock = config, load, rng, clock
         self.networks: dict[str, RunningNetwork] = {}
         self._renamed: list[Directive] = []
@@ -89,7 +96,8 @@ class App:
             except ConfigError as error:
                 log.error("the config was refused, and the old one stays:\n%s", error)
                 return False
-            await self._warn_of_renaming(config)
+            if not await self._reconcile(config):
+                return False
             if not self._stopping.is_set():
                 self._apply(config)
                 log.info("reloaded the config")
@@ -99,11 +107,10 @@ class App:
         buffer = services.buffer
         self._tasks.create_task(buffer.run())
         # Opt-outs are read before any network is, so that no line is heard without them.
-        while not await buffer.flush() and not self._stopping.is_set():
-            pass
+        while not (await self._reconcile(self._config) and await buffer.flush()) and not self._stopping.is_set():
+            await asyncio.sleep(1)
         services.directives.on_change, buffer.on_erasure = self._follow_directives, self._drop_text
         buffer.on_deletion = self._drop_lines
-        await self._warn_of_renaming(self._config)
         self._apply(self._config)
         chores = [
             self._tasks.create_task(retention.keep_expiring(services, lambda: self._config.networks)),
@@ -120,17 +127,20 @@ class App:
             await retention.scrub(services)
         buffer.stop()
 
-    async def _warn_of_renaming(self, config: Config) -> None:
-        named = {network.name for network in config.networks}
-        with suppress(StoreError):  # which the write buffer reports
-            known = await self.services.quick.run(stored_networks, self.services.database)
-            if (new := named - known) and (missing := known - named):
-                log.warning(
-                    "the database knows nothing of %s, but has lines or opt-outs from %s. If that is the same network, "
-                    "set its `name` back: until then, those people's opt-outs and forget commands do not apply",
-                    ", ".join(sorted(new)),
-                    ", ".join(sorted(missing)),
-                )
+    async def _reconcile(self, config: Config) -> bool:
+        """Carry over what a config has renamed. It runs on the writer, so that no flush sees it half adopted."""
+        buffer = self.services.buffer
+        try:
+            job = buffer.writer.submit(reconcile, self.services.database, config, self._file)
+            notes = await asyncio.wrap_future(job)
+        except StoreError as error:
+            log.error("the config cannot be taken up until the database can be written: %s", error)
+            return False
+        for note in notes:
+            log.warning("%s", note)
+        self._config = config
+        await buffer.flush()
+        return True
 
     def _apply(self, config: Config) -> None:
         self._config, self.services.backups = config, config.backups

@@ -14,11 +14,6 @@ from .policy import Policy
 _FIRST = "local/#chat"
 
 
-def stored_networks(database: Database) -> set[str]:
-    with database.reading() as connection:
-        return sources.networks(connection)
-
-
 def is_stored(database: Database, network: Network, channel: Channel) -> bool:
     """Whether a channel was joined from chat, or has left a brain behind."""
     with database.reading() as connection:

@@ -21,10 +21,10 @@ def rename_network(database: Database, config: Config, old: str, new: str) -> di
         raise _both(old, new)
     with database.writing() as connection:
         if old not in (known := sources.networks(connection)):
+            if directives.load(connection, network=old, channel="", kind=Kind.RENAMED, value=new):
+                return {}  # done already, perhaps on sight of the config
             raise _unknown(f"a network {old}", known)
-        notice = Directive(old, "", Kind.RENAMED, value=new)
-        _post(connection, notice, directives.load(connection, channel="", kind=Kind.RENAMED))
-        return _carry(connection, notice, _named_brains(config))
+        return carry(connection, config, old, "", new)
 
 
 def rename_channel(database: Database, config: Config, network: str | None, old: str, new: str) -> dict[str, str]:
@@ -34,15 +34,26 @@ def rename_channel(database: Database, config: Config, network: str | None, old:
         known |= {each[:2] for each in directives.load(connection) if each.kind != Kind.RENAMED}
         homes = sorted(home for home, channel in known if channel == fold_name(old) and network in (None, home))
         if not homes:
+            done = directives.load(connection, channel=fold_name(old), kind=Kind.RENAMED)
+            if any(fold_name(each.value) == fold_name(new) for each in done):
+                return {}
             raise _unknown(f"a channel {old}", (f"{home}/{channel}" for home, channel in known if channel))
         if len(homes) > 1:
             raise BletherError(f"{old} is on several networks; give one of: {', '.join(f'{h}/{old}' for h in homes)}")
         listed = any(each.name == homes[0] and each.listed(old) and each.listed(new) for each in config.networks)
         if listed or fold_name(old) == fold_name(new):
             raise _both(old, new)
-        notice = Directive(homes[0], fold_name(old), Kind.RENAMED, value=new)
-        _post(connection, notice, directives.load(connection, network=homes[0], kind=Kind.RENAMED))
-        return _carry(connection, notice, _named_brains(config))
+        return carry(connection, config, homes[0], fold_name(old), new)
+
+
+def carry(connection: Connection, config: Config, network: str, channel: str, new: str) -> dict[str, str]:
+    """Rename a folded channel, or with none the network. That settles any hold on the new name."""
+    notice = Directive(network, channel, Kind.RENAMED, value=new)
+    where = {"network": network} if channel else {"channel": ""}
+    _post(connection, notice, directives.load(connection, kind=Kind.RENAMED, **where))
+    where = {"network": network, "channel": fold_name(new)} if channel else {"network": new, "channel": ""}
+    directives.change(connection, remove=directives.load(connection, kind=Kind.HELD, **where))
+    return _carry(connection, notice, _named_brains(config))
 
 
 @contextmanager

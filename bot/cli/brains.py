@@ -11,7 +11,7 @@ from ..errors import BletherError
 from ..wording import counted, timestamp
 from .display import print_records
 from .erasures import by_this_user, confirm, yes_option
-from .options import config_option, json_option, load_config, split_channel
+from .options import config_option, follow_renames, json_option, load_config, split_channel
 
 if TYPE_CHECKING:
     from ..brain import Database
@@ -123,3 +123,16 @@ def _checked(kind: Any, name: str) -> str:
         raise click.BadParameter(
             error.errors()[0]["msg"].removeprefix("Value error, "), param_hint="the new name"
         ) from None
+
+
+@click.command()
+@click.argument("name", metavar="NETWORK[/#CHANNEL]")
+@config_option
+def unrelated(name: str, config: str | None) -> None:
+    """Say that a network or channel on hold is a new one, and not a renamed one."""
+    from ..brain import Database
+
+    settings = load_config(config)
+    with Database(settings.database, create=False) as database:
+        follow_renames(database, settings, config, name)
+    click.echo(f"{name} starts with no lines, opt-outs or blocks of any other.")

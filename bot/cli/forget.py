@@ -6,7 +6,7 @@ import click
 
 from ..wording import counted
 from .erasures import by_this_user, confirm, yes_option
-from .options import channel_option, config_option, load_config, network_option, pick
+from .options import channel_option, config_option, follow_renames, load_config, network_option, pick
 
 
 @click.command()
@@ -51,6 +51,7 @@ def forget(
 
     settings = load_config(config)
     with Database(settings.database, create=False) as database:
+        follow_renames(database, settings, config)
         first = settings.networks[0]
         policy = Policy.load(database, first, first.channel("")) if all_brains else pick(database, settings, channel)
         brain = Brain(database, policy)

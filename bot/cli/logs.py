@@ -17,7 +17,16 @@ from ..logs.options import DATE_ORDERS, FORMATS, NOT_UNDERSTOOD, UNDECODABLE, Op
 from ..wording import counted, timestamp
 from .display import print_records, print_table
 from .erasures import by_this_user, confirm, yes_option
-from .options import channel_option, config_option, json_option, load_config, network_option, open_brain, pick
+from .options import (
+    channel_option,
+    config_option,
+    follow_renames,
+    json_option,
+    load_config,
+    network_option,
+    open_brain,
+    pick,
+)
 
 if TYPE_CHECKING:
     from ..brain import Brain
@@ -61,6 +70,8 @@ def import_(
         if preview and "://" not in location and not Path(location).exists():
             location = f"{stack.enter_context(TemporaryDirectory())}/empty.db"
         database = stack.enter_context(Database(location))
+        if not preview:
+            follow_renames(database, settings, config)
         brain = Brain(database, pick(database, settings, channel, one_network=True))
         passed_over: list[str] = []
         logs = find_logs(files, brain.policy.settings.name, passed_over)
@@ -105,6 +116,8 @@ def _summarise(summary: Summary, brain: str) -> None:
     formats = [name if summary.formats.total() == 1 else f"{name} ({n:,})" for name, n in summary.formats.most_common()]
     click.echo(f"Format: {', '.join(formats)}")
     click.echo(f"Learned {counted(summary.learned, 'line')} into {brain}, and skipped {summary.skipped.total():,}.")
+    if summary.opt_outs:
+        click.echo(f"Took over {counted(summary.opt_outs, 'opt-out')} from the export.")
     if skipped := (+summary.skipped).most_common():
         click.echo()
         print_table(["skipped", "lines"], skipped)
@@ -196,16 +209,22 @@ def export(
     config: str | None,
 ) -> None:
     """Print a brain's lines as JSON Lines, which `import` reads back."""
+    from ..brain.exporting import ExportedOptOuts
     from ..brain.people import locate
     from ..logs.export import dump
 
     with open_brain(config, channel, location=backup) as brain:
         _, only = locate(brain.database, nick, brain.name, network)
+        opt_outs = ExportedOptOuts(brain, network, whole=nick is None)
         if only == []:
             click.echo("No such line is stored.", err=True)
         with _private_output(output) as write:
             for message, origin in brain.messages(only):
-                write(dump(message, origin) + "\n")
+                write(dump(message, {**origin, **opt_outs.take(origin["network"])}) + "\n")
+        if left := opt_outs.left_out():
+            click.echo(
+                f"blether: too few lines to carry {counted(left, 'opt-out')}; `blether move` copies all", err=True
+            )
 
 
 @contextmanager

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from ..errors import BletherError
+from ..errors import BletherError, StoreError
 from ..message import fold_name
 
 if TYPE_CHECKING:
@@ -47,13 +47,22 @@ def open_brain(
     config: str | None, channel: str | None, seed: int | None = None, location: str | None = None
 ) -> Iterator[Brain]:
     from ..brain import Brain, Database
+    from ..brain.config_changes import may_be_renamed
 
     settings = load_config(config)
-    with (
-        Database(location or settings.database, create=not location) as database,
-        Brain(database, pick(database, settings, channel), seed=seed) as brain,
-    ):
-        yield brain
+    with Database(location or settings.database, create=not location) as database:
+        if not location and may_be_renamed(database, settings):
+            with suppress(StoreError):  # a read-only database can still be read
+                follow_renames(database, settings, config)
+        with Brain(database, pick(database, settings, channel), seed=seed) as brain:
+            yield brain
+
+
+def follow_renames(database: Database, settings: Config, config: str | None, unrelated: str | None = None) -> None:
+    from ..brain.config_changes import reconcile
+
+    for note in reconcile(database, settings, config_path(config), unrelated):
+        click.echo(f"blether: {note}", err=True)
 
 
 def pick(database: Database, config: Config, wanted: str | None, *, one_network: bool = False) -> Policy:

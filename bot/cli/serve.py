@@ -49,7 +49,7 @@ def run(
     else:
         load = partial(loader.load, config_path(config))
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
-    asyncio.run(App(load(), load, Random()).serve())
+    asyncio.run(App(load(), load, Random(), config_path(config)).serve())
 
 
 @click.command()

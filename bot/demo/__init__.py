@@ -48,7 +48,7 @@ class Seat:
     @contextmanager
     def taken(self) -> Iterator[None]:
         self._loop = asyncio.new_event_loop()
-        self._app = App(self._config, lambda: self._config, self._rng)
+        self._app = App(self._config, lambda: self._config, self._rng, Path(self._config.database))
         with ThreadPoolExecutor(1) as background:
             running = background.submit(self._run)
             try:

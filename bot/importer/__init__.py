@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from ..brain import Brain
+from ..brain.exporting import take_over
 from ..brain.importing import Import
 from ..errors import LogError
 from ..logs.databases import brain_kind
@@ -34,6 +35,7 @@ class Summary:
     talkers: Counter[str] = field(default_factory=Counter)  # lines by nick
     skipped: Counter[str] = field(default_factory=Counter)  # lines by reason
     bridges: Counter[str] = field(default_factory=Counter)  # relayed lines by the bridge's nick
+    opt_outs: int = 0  # taken over from an export
     refusals: list[str] = field(default_factory=list)
 
 
@@ -54,9 +56,13 @@ class Importer:
                 yield from ((message, line if isinstance(line, str) else next(reasons)) for message, line in verdicts)
 
     def learn(self, progress: Progress) -> None:
+        self._options = self._options._replace(on_opt_outs=self._take_over)
         with Writer(self._import, self._count) as writer, progress as on_progress:
             for batch in self._batches(on_progress):
                 writer.store(batch)
+
+    def _take_over(self, opt_outs: object) -> None:
+        self.summary.opt_outs += take_over(self._import.database, self._options.target[0], opt_outs)
 
     def _count(self, stored: Stored) -> None:
         self.summary.learned += stored.learned.total()

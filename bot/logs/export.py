@@ -1,7 +1,7 @@
 """The bot's own format, both ways: a JSON object for each message, of which only `nick` and `text` are needed."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from ..errors import LogError
 from ..message import Message, Speaker, strip_formatting
@@ -38,13 +38,17 @@ def is_record(record: object) -> bool:
     return isinstance(record, dict) and "nick" in record and "text" in record
 
 
-def messages(records: Iterable[object]) -> Iterator[Message | str]:
+def messages(
+    records: Iterable[object], on_opt_outs: Callable[[object], None] = lambda _: None
+) -> Iterator[Message | str]:
     networks: set[str] = set()
     for record in records:
         if isinstance(record, dict) and isinstance(network := record.get("network"), str):
             networks.add(network)
         if len(networks) > 1:
             raise LogError("it holds several networks' people; export each by itself with --network, and import that")
+        if isinstance(record, dict) and "opt_outs" in record:
+            on_opt_outs(record["opt_outs"])
         try:
             yield _message(record)
         except BAD_FIELD:

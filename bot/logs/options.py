@@ -1,5 +1,6 @@
 """What an operator can say about a log, and the reasons given for its skipped lines. Cheap to import."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 CLIENTS = (
@@ -29,3 +30,4 @@ class Options(NamedTuple):
     date_order: str | None = None  # one of DATE_ORDERS
     from_channel: str | None = None  # which to take from a file that holds several
     target: tuple[str, str] = ("", "")  # the network and channel that learn, which are taken if none is named
+    on_opt_outs: Callable[[object], None] = lambda _: None  # given those that an export carries

@@ -110,7 +110,8 @@ def _read_lines(
     if format == "export" or (not format and _holds_records([line.lstrip() for line in whole])):
         if not any(export.is_record(export.parse(line)) for line in whole):
             raise _misfit("export", whole[0])
-        return Reading("export", speech(export.messages(map(export.parse, filter(str.strip, lines))), skipped))
+        records = map(export.parse, filter(str.strip, lines))
+        return Reading("export", speech(export.messages(records, options.on_opt_outs), skipped))
     if format in text.FORMATS:
         return _read_text(head, lines, format, skipped)
     if rearrange := layout(_sample(head), options):

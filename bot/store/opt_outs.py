@@ -112,7 +112,7 @@ def by_network(everywhere: Iterable[Directive]) -> dict[str, OptOuts]:
     return {network: OptOuts(group) for network, group in grouped.items()}
 
 
-def add(connection: Connection, new: Collection[Directive]) -> list[str]:
+def add(connection: Connection, new: Collection[Directive], *, count_lines: bool = True) -> list[str]:
     """Store directives, and give the brains in which they hide lines. Running bots drop their text from those."""
     directives.change(connection, add=new)
     before = directives.revision(connection)
@@ -131,7 +131,7 @@ def add(connection: Connection, new: Collection[Directive]) -> list[str]:
         for row in rows:
             spoken[stems[row.speaker]] += row.lines
         counts = [Directive(network, "", Kind.SPOKE, name, str(spoken[nick_stem(name)])) for name in added.names]
-        directives.change(connection, add=counts)
+        directives.change(connection, add=counts if count_lines else ())
     return list(connection.scalars(select(t.brains.c.name).filter_by(last_erasure=before)))
 
 

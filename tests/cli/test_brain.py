@@ -46,9 +46,9 @@ def test_stats(blether):
 def test_forget_finds_a_nick_on_any_network_and_asks_which_if_there_are_two(blether):
     shared = [{"name": "#chat", "brain": "both"}]
     for name, log in (("one", LOG), ("two", "[13:00] <bob> another bob\n")):
-        blether.configure(name=name, channels=shared)
+        blether.configure(name=name, host=f"irc.{name}.test", channels=[{"name": f"#{name}", "brain": "both"}])
         blether("import", "-", stdin=log)
-    blether.configure(name="renamed", channels=[*shared, "#other"])
+    blether.configure(name="third", channels=[*shared, "#other"])
     assert "Erased 1 line " in blether("forget", "--all-brains", "--nick", "ann", "--yes")
     assert "one, two" in blether.refusal("forget", "--all-brains", "--nick", "bob", "--yes")
     blether("forget", "--channel", "both", "--nick", "bob", "--network", "one", "--yes")

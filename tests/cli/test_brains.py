@@ -60,13 +60,13 @@ def test_a_drop_leaves_other_brains_whole_and_its_own_text_nowhere(database):
 
 def test_a_brain_that_the_config_has_dropped_is_listed_and_can_be_used(blether):
     blether("import", "-", stdin=LOG)
-    blether.configure(name="new", speaks_from=["book"])
+    blether.configure(name="new", host="irc.example.org", channels=["#new"], speaks_from=["book"])
     found = listing(blether)
     assert found["local/#chat"] == {
         "lines": 2, "words": 8, "first": "2014-03-01", "last": "2015-04-02", "in_use": False,
         "channels": ["local/#chat"], "also_spoken_in": [],
     }  # fmt: skip
-    assert (found["book"]["lines"], found["book"]["also_spoken_in"]) == (0, ["new/#chat"])
+    assert (found["book"]["lines"], found["book"]["also_spoken_in"]) == (0, ["new/#new"])
     assert len(blether.stored("--brain", "local/#chat")) == 2
 
 

@@ -156,12 +156,10 @@ def test_an_impostor_gets_nothing_that_belongs_to_an_account(blether, inspircd):
     assert blether.stored() == []
 
 
-def test_it_warns_of_a_renamed_network_and_fails_if_it_stops_with_an_opt_out_unsaved(blether, ngircd):
-    blether("import", blether.write("old.log", LOG))
-    blether.configure(ngircd.port, name="renamed")
+def test_it_fails_if_it_stops_with_an_opt_out_unsaved(blether, ngircd):
+    blether.configure(ngircd.port)
     blether.start()
     ann = seated(ngircd)
-    assert "set its `name` back" in blether.log
     with closing(sqlite3.connect(blether.folder / "brain.db")) as other:
         other.execute("CREATE TRIGGER refuse BEFORE INSERT ON directives BEGIN SELECT RAISE(ABORT, 'no room'); END")
     assert "restart" in ask(ann, "!optout")

@@ -20,7 +20,7 @@ def running(blether, server, **settings):
     ann = server.user("ann")
     ann.join("#chat")
     config = load(blether.folder / "config.yaml")
-    app, loop = App(config, lambda: config, Random(1)), asyncio.new_event_loop()
+    app, loop = App(config, lambda: config, Random(1), blether.folder / "config.yaml"), asyncio.new_event_loop()
     with ThreadPoolExecutor(1) as thread:
         done = thread.submit(loop.run_until_complete, app.run())
         try:

@@ -1,0 +1,75 @@
+"""Consent in the whole bot, on a real server."""
+
+import json
+import signal
+
+from tests.running.test_main_job import ask, seated
+from tests.support.program import Program, eventually
+
+
+def test_a_nick_change_and_a_reconnection_are_told_apart(blether, ngircd):
+    blether.configure(ngircd.port)
+    blether.start()
+    ann, frank = seated(ngircd), seated(ngircd, "frank")
+    ann.say("#chat", "said by the first ann")
+    ann.quit()
+    ask(frank, "!optout")
+    frank.send("NICK zzz")
+    frank.say("#chat", "said while away")
+    impostor = seated(ngircd)
+    impostor.say("#chat", "said by the second")
+    ask(impostor, "!forgetme")
+    assert "erased 1 line" in ask(impostor, "!forgetme confirm")
+    blether.stop()
+    assert blether.stored() == ["said by the first ann"]
+
+
+def test_a_network_renamed_by_a_reload_keeps_its_opt_outs(blether, ngircd):
+    blether.configure(ngircd.port)
+    blether.start()
+    ann, bob = seated(ngircd), seated(ngircd, "bob")
+    bob.say("#chat", "otters hold hands")
+    ask(ann, "!optout")
+    blether.configure(ngircd.port, name="renamed")
+    blether.process.send_signal(signal.SIGHUP)
+    eventually(lambda: "renamed: joined" in blether.log)
+    ann.say("#chat", "still opted out")
+    ann.sync()
+    blether.stop()
+    assert "carried over" in blether.log and "ERROR" not in blether.log
+    assert blether.stored() == ["otters hold hands"]
+
+
+def test_an_unclear_rename_learns_nothing_until_it_is_settled(blether, ngircd):
+    blether.configure(name="old", host="irc.example.org", tls=True)
+    blether("import", blether.write("old.log", "[12:34] <ann> lighthouses blink all night\n"))
+    blether.configure(ngircd.port)
+    blether.start()
+    ann = seated(ngircd)
+    ann.say("#chat", "said in doubt")
+    assert "on hold" in ask(ann, "!say")
+    assert "blether rename --network old local" in blether.log
+    assert "blether unrelated" in blether.refusal("import", "old.log")
+    blether("unrelated", "local")
+    eventually(lambda: "on hold" not in ask(ann, "!say"))
+    ann.say("#chat", "said when settled")
+    ann.sync()
+    blether.stop()
+    assert blether.stored() == ["said when settled"]
+
+
+def test_an_export_carries_opt_outs_to_a_new_database(blether):
+    log = "[12:34] <ann> otters hold hands\n[12:35] <zoe> leave me out\n"
+    blether("import", blether.write("old.log", log))
+    blether("forget", "--nick", "zoe", "--opt-out", "--yes")
+    assert "opt_outs" not in blether("export", "--nick", "ann")
+    (blether.folder / "new").mkdir()
+    new, exported = Program(blether.folder / "new", blether.cleanup), blether("export")
+    assert "1 opt-out" in new("import", "-", stdin=exported)
+    assert "opted out" in new("import", "-", stdin=log)
+    assert new.stored() == ["otters hold hands"]
+
+    damaged = json.dumps(json.loads(exported) | {"opt_outs": [["block", "the", ""]]})
+    assert "damaged" in new.refusal("import", "-", stdin=damaged)
+    blether("forget", "--nick", "ann", "--yes")
+    assert "1 opt-out" in blether.attempt("export").stderr
