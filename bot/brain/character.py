@@ -1,7 +1,6 @@
 """Which of the brains that a channel speaks from is asked first."""
 
 from collections.abc import Iterator, Mapping
-from math import log
 from random import Random
 
 from ..markov.reply import Prompt
@@ -10,9 +9,8 @@ from ..markov.tokens import words
 
 _GROWN = 1000  # lines, below which a brain has too little to say to get its full weight
 _PROMPT_WORDS = 40
-_MENTIONS = 3  # of a word, from which a brain knows it as well as any other does
-# A brain that knows half as much of the prompt as the best gets 1/256 of its weight; for `insist`, next to none.
-_FAVOUR, _INSISTENCE = 8, 40
+# The least that one word of the prompt leaves of a brain's odds.
+_SELDOM, _UNKNOWN, _MISSING = 0.1, 0.02, 1e-12
 
 
 def in_turn(chains: Mapping[str, Chain], weights: Mapping[str, float], prompt: Prompt, rng: Random) -> Iterator[str]:
@@ -21,28 +19,22 @@ def in_turn(chains: Mapping[str, Chain], weights: Mapping[str, float], prompt: P
     if len(chains) < 2:
         yield from chains
         return
-    knowledge = _knowledge(chains, prompt)
-    best, favour = max(knowledge.values()), _INSISTENCE if prompt.insist else _FAVOUR
-    odds = {
-        name: weights[name] * min(1, chain.size / _GROWN) * ((knowledge[name] + 0.1) / (best + 0.1)) ** favour
-        for name, chain in chains.items()
-    }
+    fits = _fits(chains, prompt)
+    odds = {name: weights[name] * min(1, chain.size / _GROWN) * fits[name] for name, chain in chains.items()}
     while odds:
         name = rng.choices(list(odds), list(odds.values()))[0] if any(odds.values()) else next(iter(odds))
         del odds[name]
         yield name
 
 
-def _knowledge(chains: Mapping[str, Chain], prompt: Prompt) -> dict[str, float]:
-    """How much of the prompt each knows. The subject lies in the words that are rare in every brain."""
+def _fits(chains: Mapping[str, Chain], prompt: Prompt) -> dict[str, float]:
+    """How likely each is to use the prompt's words, as in naive Bayes. Mere knowing would always favour the largest."""
     asked = list(dict.fromkeys(words(prompt.text or " ".join(prompt.topic[-2:]))))[:_PROMPT_WORDS]
     counts = {name: chain.counts(asked) for name, chain in chains.items()}
-    knowledge = dict.fromkeys(chains, 0.0)
+    fits = dict.fromkeys(chains, 1.0)
     for word in asked:
-        found = {name: each[word] for name, each in counts.items() if word in each}
-        if found:
-            share = max(count / max(chains[name].size, _GROWN) for name, count in found.items())
-            rarity, enough = max(0.0, -log(share)) ** 2, min(_MENTIONS, max(found.values()))
-            for name, count in found.items():
-                knowledge[name] += rarity * min(1, count / enough) ** 0.25
-    return knowledge
+        if rates := {name: each[word] / chains[name].size for name, each in counts.items() if word in each}:
+            unknown, most = _MISSING if prompt.insist else _UNKNOWN, max(rates.values())
+            for name in fits:
+                fits[name] *= max(_SELDOM, rates[name] / most) if name in rates else unknown
+    return fits
