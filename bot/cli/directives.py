@@ -27,9 +27,9 @@ def directives(
     as_json: bool,
     config: str | None,
 ) -> None:
-    """List blocks, ignores, opt-outs, pending erasures and the like, or lift one.
+    """List blocks, ignores, opt-outs and the like, or lift one.
 
-    What the config sets is not among them. The bot may be running.
+    Pending erasures are among them, and what the config sets is not. The bot may be running.
     """
     from ..brain import Database, listing
 

@@ -46,7 +46,7 @@ class IrcSession(Session):
     def _reset(self) -> None:
         """Drop what holds for one connection to the network. A bouncer makes several during one session."""
         self.features.reset()
-        self.outbox = Outbox(self._settings.send_interval)
+        self.outbox = Outbox(self._settings.send_interval, self._note_unsent)
         self.roster = Roster(self.features, self.login.capabilities, self.nick.is_me)
         self._who_queue = WhoQueue(self.features, self.roster)
         self._mutes = Mutes(self.features, self.roster, self.nick, self.outbox.add_command)

@@ -126,3 +126,14 @@ def test_a_delayed_line_waits_and_can_be_dropped_meanwhile():
     wire.say("#other", "kept", delay=5)
     wire.session.outbox.drop_ordinary("#chat")
     assert wire.wait(10) == [(start + 5, "PRIVMSG #other :kept")]
+
+
+def test_an_answer_that_is_given_up_is_logged_without_its_text(caplog):
+    caplog.set_level("DEBUG", "blether.network")
+    wire = paced()
+    for number in range(8):
+        wire.say("#chat", f"zanzibar {number}")
+    wire.session.outbox.drop_ordinary("#chat")
+    wire.say("#elsewhere", "zanzibar")
+    assert all(reason in caplog.text for reason in ("too many were waiting", "erased or blocked", "is not there"))
+    assert "zanzibar" not in caplog.text

@@ -266,3 +266,11 @@ def test_a_session_outlasts_malformed_lines(lines):
     wire = connected()
     wire.feed(WELCOME, *lines)
     assert "PONG :still" in wire.feed("PING :still")
+
+
+def test_what_keeps_the_bot_from_speaking_is_known(wire):
+    assert wire.session.hindrance("#chat", wire.now) is None
+    wire.feed(event("ROOMSTATE", emote_only=1))
+    assert "emote-only" in wire.session.hindrance("#chat", wire.now)
+    wire.feed(event("CLEARCHAT", "blether", ban_duration=60))
+    assert "timed me out" in wire.session.hindrance("#chat", wire.now)

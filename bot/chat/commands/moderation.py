@@ -83,7 +83,7 @@ def _list(context: CommandContext, title: str, from_chat: Iterable[str], configu
     if not context.link.has_private_messages:
         raise Refusal("I cannot send that in private here. Whoever runs me can list it with: blether directives")
     entries = [*sorted(set(from_chat)), *(f"{each} (config)" for each in configured)] or ["nothing"]
-    size = context.link.max_text_bytes(context.speaker.nick, action=False)
+    size = context.link.max_text_bytes(context.speaker.nick, action=True)  # leaves room for a leading "…"
     lines = [f"{title} in {context.channel.name}: {entries[0]}"]
     for shown, entry in enumerate(entries[1:], 1):
         if len(f"{lines[-1]} | {entry}".encode()) <= size:

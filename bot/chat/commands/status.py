@@ -25,7 +25,7 @@ async def _status(context: CommandContext) -> Answer:
         f"replies of {settings.min_words} to {settings.max_words} words; cooldown {settings.cooldown:g} s."
         f"{f' I also speak from {others}.' if others else ''}"
     )
-    return Private([f"{channel.name}: {text}"]) if hindrance and context.link.has_private_messages else text
+    return Private([f"In {channel.name}: {text}"]) if hindrance and context.link.has_private_messages else text
 
 
 def _learning(context: CommandContext) -> str:
