@@ -7,7 +7,7 @@ from ..store import directives as stored
 from ..store import speakers
 from ..store.database import Connection
 from ..store.directives import Directive, Kind
-from ..store.opt_outs import OptOuts, by_network
+from ..store.opt_outs import KINDS, OptOuts, by_network
 
 __all__ = ["Directive", "Directives", "Kind"]
 
@@ -33,6 +33,10 @@ class Directives:
             else:
                 copy._by_kind[directive.kind].pop(directive, None)
         return copy
+
+    def differs_only_in_consent(self, old: "Directives") -> bool:
+        kinds = (self._by_kind.keys() | old._by_kind.keys()) - {*KINDS, Kind.IMITABLE}
+        return all(self._by_kind.get(kind) is old._by_kind.get(kind) for kind in kinds)
 
     def hidden_speakers(self, connection: Connection, network: str) -> frozenset[int]:
         """Those whose lines an opt-out hides, here or on any other network, since brains may be shared."""

@@ -1,6 +1,7 @@
 """What holds in one channel: its settings, with the directives from chat laid over them."""
 
 from collections.abc import Iterable, Sequence
+from copy import copy
 from typing import Self
 
 from ..config.settings import Channel, Network
@@ -47,6 +48,12 @@ class Policy:
     def under(self, directives: Iterable[Directive]) -> "Policy":
         ours = Directives(each for each in directives if each.network == self.network.name)
         return Policy(self.network, self.configured, ours)
+
+    def with_consent(self, directives: Directives) -> "Policy":
+        """A quick copy, under directives that differ in nothing else."""
+        policy = copy(self)
+        policy.directives = directives
+        return policy
 
     def of(self, kind: Kind) -> Sequence[Directive]:
         return self.directives.of(kind, self.place.channel)

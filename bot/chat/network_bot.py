@@ -64,8 +64,13 @@ class NetworkBot:
         )
 
     def follow_directives(self) -> None:
-        if self._private.policy.directives is not self._services.directives[self.settings.name]:
+        old, new = self._private.policy.directives, self._services.directives[self.settings.name]
+        if not new.differs_only_in_consent(old):
             self.configure(self.settings)
+        elif new is not old:  # anybody can ask for these, and fast
+            self._private = Brain(self._services.database, self._private.policy.with_consent(new))
+            for channel in self.channels.values():
+                channel.adopt(channel.policy.with_consent(new))
 
     def drop_text(self, brains: Collection[str]) -> None:
         for channel in self.channels.values():

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from enum import StrEnum
 from typing import NamedTuple
 
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from .tables import directives, state
 
@@ -41,16 +41,18 @@ class Directive(NamedTuple):
     value: str = ""
 
 
+_DELETE = delete(directives).filter_by(**{name: bindparam(name) for name in Directive._fields})
+
+
 def load(connection: Connection, **where: str) -> list[Directive]:
     return [Directive(*row) for row in connection.execute(select(directives).filter_by(**where)).all()]
 
 
 def change(connection: Connection, add: Iterable[Directive] = (), remove: Iterable[Directive] = ()) -> None:
     add = set(add)
-    for directive in add.union(remove):
-        connection.execute(delete(directives).filter_by(**directive._asdict()))
-    for directive in add:
-        connection.execute(insert(directives).values(directive._asdict()))
+    for statement, some in ((_DELETE, add.union(remove)), (insert(directives), add)):
+        if some:
+            connection.execute(statement, [each._asdict() for each in some])
     connection.execute(update(state).values(revision=state.c.revision + 1))
 
 
