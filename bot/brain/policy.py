@@ -6,7 +6,7 @@ from typing import Self
 
 from ..config.settings import Channel, Network
 from ..errors import BletherError
-from ..markov.tokens import phrase_pattern, skeleton
+from ..markov.phrases import Phrases
 from ..message import fold_name
 from ..store import directives as stored
 from ..store.database import Connection, Database
@@ -29,7 +29,7 @@ class Policy:
         self.retention = int(channel.retention.total_seconds()) if channel.retention else None
         self.bridges = People(channel.bridges)
         self.blocked = [*channel.block, *(each.subject for each in self.of(Kind.BLOCK))]
-        self._blocked = phrase_pattern(self.blocked) if self.blocked else None
+        self._blocked = Phrases(self.blocked)
         self.quiet_until = max((float(each.value) for each in self.of(Kind.QUIET)), default=0.0)
         self.renamed = [*directives.of(Kind.RENAMED, ""), *self.of(Kind.RENAMED)]
         self.held = next((each.value for each in (*directives.of(Kind.HELD, ""), *self.of(Kind.HELD))), None)
@@ -66,7 +66,7 @@ class Policy:
         return max([0, *(float(each.value) - max(now, float(each.subject or 0)) for each in self.of(Kind.QUIET))])
 
     def blocks(self, text: str) -> bool:
-        return self._blocked is not None and self._blocked.search(skeleton(text)) is not None
+        return self._blocked.found_in(text)
 
     def is_stricter_than(self, old: "Policy") -> bool:
         """Whether something that could be said under the old policy may not be said now."""

@@ -9,14 +9,15 @@ _OCTET = r"(?:25[0-5]|2[0-4]\d|[01]?\d?\d)"
 _HEX = "[0-9a-f]{1,4}"
 
 _LOG_IN = re.compile(
-    r"""(?:nickserv|authserv|\bns)\S*\s+(?:identify|id|register|ghost|regain|recover|release|auth|login|set\s+pass\w*)\s+\S
+    r"""(?:nickserv|authserv|\bns)\S{0,64}+\s+
+        (?:identify|id|register|ghost|regain|recover|release|auth|login|set\s+pass\w*)\s+\S
       | ^\W*(?:\w{0,2}msg\s+\S+\s+)?identify\s+\S+(?:\s+\S+)?$
-      | \bidentify\s+(?:\S+\s+)?\S*\d\S*$""",
+      | \bidentify\s+(?:\S+\s+)?[^\s\d]*+\d\S*+$""",
     re.VERBOSE,
 )
 _PASSWORD = re.compile(
     rf"""(?:{NAMES_A_SECRET}|(?:api|access|secret|private)[-_ ]?key)["']?
-        (?: \s*=\s*\S | \s*:\s*\S{{4,}}$ | (?:\s*:|\s+is:?)\s*\S*[\d@#$%&*_] )
+        (?: \s*=\s*\S | \s*:\s*(?:\S{{4,128}}+$|\S{{128}}) | (?:\s*:|\s+is:?)\s*\S{{0,128}}[\d@#$%&*_] )
       | \b(?:my|our|the|root|admin|wifi)\s+(?:\w+\s+)?pass(?:word|phrase)\s+is:?\s+\S+$
       | private\skey-----""",
     re.VERBOSE,

@@ -41,7 +41,7 @@ def opening_name(text: str, nick: str) -> str:
 def _close_gap(before: str, after: str) -> str:
     """The name takes with it the punctuation that only set it off."""
     if not before.strip():
-        return _AFTER_OPENING.sub("", after, count=1)
+        return after[match.end() :] if (match := _AFTER_OPENING.match(after)) else after
     if _STOP.match(after):
         return before.rstrip(_COMMA + " ") + after.lstrip()
     return before.rstrip() + after if after[0] == " " else before + after

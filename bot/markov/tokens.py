@@ -77,25 +77,3 @@ def skeleton(text: str) -> str:
     return "".join(
         c for c in decomposed if unicodedata.category(c) not in ("Mn", "Me", "Cf") and c not in "\u115f\u1160"
     )
-
-
-def phrase_pattern(phrases: Iterable[str]) -> re.Pattern[str]:
-    """Finds any of the phrases in a skeleton, as whole words, whatever punctuation stands between them."""
-    return re.compile("|".join(filter(None, map(_phrase, phrases))) or "(?!)")
-
-
-def _phrase(phrase: str) -> str:
-    parts = words(skeleton(phrase))
-    if not parts:
-        return ""
-    # The look back follows the first word, so that the search can skip ahead to that word's first letter.
-    letter = rf"[^\W_{UNSPACED}]"
-    first, *rest = (re.escape(part).replace("'", "['’]") for part in parts)
-    start = f"(?<!{letter}{first})" if re.match(letter, parts[0]) else ""
-    end = f"(?!{letter})" if re.match(letter, parts[-1][-1]) else ""
-    # A part may be all punctuation, like the gaps. So each is taken where it first fits and never tried further on,
-    # and one that opens the phrase is looked for only from the start of a run of punctuation.
-    if rest and re.fullmatch(r"[\W_]+", parts[0]):
-        first = rf"(?<![\W_])(?>[\W_]*?{first})"
-    gap = r"[\W_]*?" if is_unspaced(phrase) else r"[\W_]+?"
-    return first + start + "".join(f"(?>{gap}{part})" for part in rest) + end

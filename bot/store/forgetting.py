@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, delete, func, select, update
 
 from ..errors import StoreError
-from ..markov.tokens import phrase_pattern, skeleton
+from ..markov.phrases import Phrases
 from . import bigrams, erasures, links, speakers, totals
 from . import tables as t
 from .bulk import among, append, stream
@@ -57,11 +57,9 @@ def choose(connection: Connection, selection: Selection) -> list[int]:
         return sorted(connection.scalars(query))
 
     # Every line is read, because a phrase may sit inside a longer piece: `password=hunter2`.
-    holds = phrase_pattern([selection.phrase]).search
+    holds = Phrases([selection.phrase]).found_in
     return sorted(
-        number
-        for number, text in stream(connection, query.add_columns(t.lines.c.text), t.lines.c.id)
-        if holds(skeleton(text))
+        number for number, text in stream(connection, query.add_columns(t.lines.c.text), t.lines.c.id) if holds(text)
     )
 
 

@@ -10,8 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from blether.brain import Brain
+from blether.brain.sensitive import looks_secret
 from blether.chat import services
-from blether.markov.tokens import phrase_pattern, words
+from blether.markov.phrases import Phrases
+from blether.markov.tokens import words
 from blether.message import Message
 from tests.support.chat import ANN, BOB, OP, person
 from tests.support.databases import teach
@@ -27,10 +29,10 @@ def test_a_phrase_of_punctuation_stalls_nothing(chat):
     assert chat.stored() == ["*" * 400, ("* " * 200).strip(), "*" * 399]
 
 
-@pytest.mark.parametrize("phrase", [STARS, "* x", "x - - - - y", "_ _ y", "好 * * 好"])
+@pytest.mark.parametrize("phrase", [STARS, "* z x", "x - - - - y", "_ _ y", "好 * * 好"])
 @pytest.mark.parametrize("unit", ["*", "* ", "-", "_"])
 def test_a_phrase_is_matched_in_linear_time(phrase, unit):
-    assert not phrase_pattern([phrase]).search("好 x" + unit * 500_000)
+    assert not Phrases([phrase]).found_in("bitcoin y 好 a x" + unit * 500_000)
 
 
 @settings(derandomize=True, database=None, deadline=None, max_examples=500)
@@ -40,7 +42,16 @@ def test_a_phrase_is_found_wherever_backtracking_would_find_it(parts, data):
     text = "".join(data.draw(gaps) + part for part in parts) + data.draw(gaps)
     slow = r"[\W_]+".join(map(re.escape, words(" ".join(parts))))
     slow = "(?<![ab])" * parts[0][0].isalpha() + slow + "(?![ab])" * parts[-1][-1].isalpha()
-    assert bool(phrase_pattern([" ".join(parts)]).search(text)) == bool(re.search(slow, text))
+    assert Phrases([" ".join(parts)]).found_in(text) == bool(re.search(slow, text))
+
+
+def test_a_block_from_chat_is_short(chat):
+    assert "at most 32 words" in chat.ask(OP, "!block" + " a" * 33)
+
+
+@pytest.mark.parametrize(("head", "unit"), [("identify ", "1."), ("", "nickserv")])
+def test_secrets_are_looked_for_in_linear_time(head, unit):
+    assert not looks_secret(f"{head}{unit * 500_000} x y")
 
 
 def test_counting_is_broken_off_when_it_takes_too_long(start, database, monkeypatch):

@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from blether.markov.tokens import EDGE, join, phrase_pattern, skeleton, split, words
+from blether.markov.phrases import Phrases
+from blether.markov.tokens import EDGE, join, skeleton, split, words
 
 texts = st.text(st.characters(exclude_categories=["Cc", "Cs"]) | st.sampled_from("ab .,(你。テーเก"), max_size=20)
 quickly = settings(derandomize=True, deadline=None, database=None)
@@ -63,4 +64,4 @@ def test_a_skeleton_sees_through_disguises(disguise):
     ],
 )
 def test_phrases_match_as_whole_words(phrase, text, found):
-    assert bool(phrase_pattern([phrase]).search(skeleton(text))) is found
+    assert Phrases([phrase]).found_in(text) is found

@@ -13,6 +13,7 @@ from .context import Command, CommandContext, Rank, Scope
 
 MAX_DIRECTIVES = 500  # of one kind in one channel
 
+_BLOCK_WORDS = 32  # every line is searched for every block
 _LIST_LINES = 6  # more would not fit the queue of urgent lines
 _IN_THE_CONFIG = "That is set in my config, which only my operator can change."
 
@@ -23,6 +24,8 @@ def _block(context: CommandContext) -> str | Private:
             context, "Blocked", [each.subject for each in context.policy.of(Kind.BLOCK)], context.policy.settings.block
         )
     directive = context.policy.directive(Kind.BLOCK, _phrase(context))
+    if len(directive.subject.split()) > _BLOCK_WORDS:
+        raise Refusal(f"A block has at most {_BLOCK_WORDS} words. Block a part of it, which covers the whole.")
     return _add(context, [directive], "Blocked: I won't learn or say that, whenever I heard it.")
 
 
