@@ -12,6 +12,7 @@ from random import Random
 from typing import NamedTuple
 
 from .brain import Database
+from .brain.brains import empty_sources
 from .brain.config_changes import reconcile
 from .brain.directives import Directive, Kind
 from .chat import retention
@@ -133,11 +134,14 @@ class App:
         try:
             job = buffer.writer.submit(reconcile, self.services.database, config, self._file)
             notes = await asyncio.wrap_future(job)
+            empty = await self.services.quick.run(empty_sources, self.services.database, config)
         except StoreError as error:
             log.error("the config cannot be taken up until the database can be written: %s", error)
             return False
         for note in notes:
             log.warning("%s", note)
+        for name in empty:
+            log.warning("`speaks_from` names %s, which has no lines; `blether brains` lists those that do", name)
         self._config = config
         await buffer.flush()
         return True

@@ -8,6 +8,7 @@ from ..errors import BletherError
 from ..message import fold_name
 from ..store import brains, directives, erasures, forgetting, sources
 from ..store.brains import Summary
+from ..store.chain import StoredChain
 from ..store.database import Connection, Database
 from .directives import Kind
 from .erasures import Cause
@@ -39,6 +40,13 @@ def overview(database: Database, config: Config) -> dict[str, Listed]:
         )
         for name in sorted(summaries.keys() | in_use)
     }
+
+
+def empty_sources(database: Database, config: Config) -> list[str]:
+    """The names under `speaks_from` that have no lines, which may be slips."""
+    named = {each.brain for network in config.networks for c in (network, *network.channels) for each in c.speaks_from}
+    with database.reading() as connection:
+        return [name for name in sorted(named) if not StoredChain(connection, name).size]
 
 
 def size(database: Database, name: str) -> int:

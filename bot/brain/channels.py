@@ -40,18 +40,19 @@ def by_brain(database: Database, config: Config, name: str) -> list[tuple[Networ
 def default_policy(database: Database, wanted: str | None, settings: Mapping[str, object]) -> Policy:
     """The policy for `NETWORK/#NAME`, or for the only brain, where there is no config."""
     with database.reading() as connection:
-        places = {f"{place.network}/{place.channel}": place for place in sources.places(connection)}
-    if wanted is None and len({place[:2] for place in places.values()}) > 1:
+        places = {f"{place.network}/{place.channel or place.brain}": place for place in sources.places(connection)}
+    if wanted is None and len(places) > 1:
         raise BletherError(f"there are several brains; give `channel` as one of: {', '.join(places)}")
     name, _, channel = (wanted or next(iter(places), _FIRST)).partition("/")
     if not channel:
         raise BletherError(f"give `channel` as NETWORK/#NAME, such as {next(iter(places), _FIRST)}")
-    place = places.get(f"{name}/{fold_name(channel)}")
-    listed = {"name": channel, **({"brain": place.brain} if place else {})}
+    place = places.get(f"{name}/{channel}") or places.get(f"{name}/{fold_name(channel)}")
+    has_channel = not place or place.channel  # a brain that is only spoken from has none
+    listed = {"name": channel if has_channel else "#", **({"brain": place.brain} if place else {})}
     try:
         network = Network.model_validate({**settings, "name": name, "host": "localhost", "channels": [listed]})
     except ValidationError as error:
         raise ConfigError("; ".join(f"{fault['loc'][0]}: {fault['msg']}" for fault in error.errors())) from None
     if network.min_words > network.max_words:
         raise ConfigError(f"min_words ({network.min_words}) is above max_words ({network.max_words})")
-    return Policy.load(database, network, network.channels[0])
+    return Policy.load(database, network, network.channels[0].model_copy(update={} if has_channel else {"name": ""}))

@@ -53,6 +53,9 @@ def lift(database: Database, found: dict[Entry, list[Directive]]) -> list[Entry]
         raise BletherError(f"that holds in several places; give --network or --channel: {', '.join(places)}")
     if any(entry.kind == Kind.JOINED for entry in found):
         raise BletherError("to leave a channel, use the `part` command in chat")
+    for entry in found:
+        if entry.kind == Kind.HELD:
+            raise BletherError(entry.note)  # which names the commands that settle it
     staying = [entry for entry in found if (entry.kind, entry.note) == (Kind.OPT_OUT, _OWN)]
     if not (lifted := [each for entry in found if entry not in staying for each in found[entry]]):
         raise BletherError("they opted out themselves, so only they can opt in again")

@@ -48,7 +48,9 @@ def stats(as_json: bool, channel: str | None, config: str | None) -> None:
 
     with open_brain(config, channel) as brain:
         found, taken = brain.stats(), size(brain.database)
-    sources = [(f"{o.network}/{o.channel}", "live" if o.live else "import", o.lines) for o in found.origins]
+    sources = [
+        (f"{o.network}/{o.channel}".removesuffix("/"), "live" if o.live else "import", o.lines) for o in found.origins
+    ]
     headers = ("channel", "source", "lines")
     if as_json:
         figures = {key: value for key, value in found._asdict().items() if key != "origins"}

@@ -66,9 +66,8 @@ def _merge(database: Database, config: Config, origin: str, destination: str, ye
         )
     confirm(f"Move the {counted(lines, 'line')} of {origin} into {into}? Brains cannot be taken apart again.", yes)
     copies = merge(database, origin, destination)
-    click.echo(
-        f"Moved {counted(lines - copies, 'line')} into {destination}, which had {copies:,} more of them already."
-    )
+    doubles = f" It had the other {copies:,} already." if copies else ""
+    click.echo(f"Moved {counted(lines - copies, 'line')} into {destination}.{doubles}")
     if before[origin].in_use:
         click.echo(f"{origin} is empty now, and still in use: name {destination} under `brain` or `speaks_from`.")
 
@@ -86,9 +85,9 @@ def _drop(database: Database, name: str, yes: bool) -> None:
 @click.option("--channel", nargs=2, metavar="[NETWORK/]#OLD #NEW", help="A channel, within its network.")
 @config_option
 def rename(network: tuple[str, str] | None, channel: tuple[str, str] | None, config: str | None) -> None:
-    """Carry lines, people, opt-outs, blocks and ignores over to a new name.
+    """Give a network or a channel a new name.
 
-    It works before or after the config is edited, and the bot may be running.
+    Lines, people, opt-outs, blocks and ignores go along. It works before or after the config is edited, and the bot may be running.
     """
     from ..brain import Database, renaming
     from ..config.values import ChannelName, Name

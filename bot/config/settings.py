@@ -34,6 +34,8 @@ class Source(Section):
     @model_validator(mode="before")
     @classmethod
     def _from_name(cls, value: object) -> object:
+        if isinstance(value, str) and ", " in value:
+            raise ValueError("must be one brain; list several as [one, two]")
         return {"brain": value} if isinstance(value, str) else value
 
 
@@ -179,6 +181,15 @@ class Config(Behaviour):
     @classmethod
     def _in_any_case(cls, value: object) -> object:
         return value.lower() if isinstance(value, str) else value
+
+    @field_validator("backups", mode="before")
+    @classmethod
+    def _with_a_folder(cls, value: object, info: ValidationInfo) -> object:
+        if str(value).lower() == "false":
+            return None
+        if info.context and not isinstance(value, dict):  # a bare `backups:` must not pass for a working one
+            raise ValueError("needs at least a folder, as in {folder: backups}")
+        return value
 
     @field_validator("metrics", mode="before")
     @classmethod

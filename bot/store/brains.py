@@ -1,6 +1,6 @@
 """Whole brains: listing them, merging one into another, and emptying one."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, func, select, update
@@ -10,6 +10,8 @@ from . import tables as t
 from .bulk import among, pages
 from .forgetting import note_erasure
 from .sources import find_brain
+
+_COPIES_A_STEP = 10_000
 
 
 class Summary(NamedTuple):
@@ -56,7 +58,7 @@ def merge(connection: Connection, origin: str, destination: str) -> int:
 def empty(connection: Connection, name: str) -> int:
     """Erase all of a brain's lines. Its name stays, and with it the checksums of lines that must not come back."""
     brain = find_brain(connection, name)
-    spoke = connection.scalars(select(t.lines.c.speaker).filter_by(brain=brain).distinct()).all()
+    spoke = _speakers(connection, brain)
     _drop_model(connection, brain)
     count = connection.execute(delete(t.lines).filter_by(brain=brain)).rowcount
     connection.execute(delete(t.sources).filter_by(brain=brain))
@@ -64,6 +66,10 @@ def empty(connection: Connection, name: str) -> int:
     speakers.drop_silent(connection, spoke)
     note_erasure(connection, [brain])
     return count
+
+
+def _speakers(connection: Connection, brain: int) -> Sequence[int]:
+    return connection.scalars(select(t.lines.c.speaker).filter_by(brain=brain).distinct()).all()
 
 
 def _drop_model(connection: Connection, brain: int) -> None:
@@ -76,30 +82,30 @@ def _drop_copies(connection: Connection, old: int, new: int) -> int:
     same = [*t.speakers.c["network", "folded"], *t.lines.c["time", "clock", "action", "text"]]
     repeat = func.row_number().over(partition_by=[t.lines.c.brain, *same], order_by=t.lines.c.id).label("repeat")
     both = (
-        select(*t.lines.c["id", "brain", "speaker"], repeat, *same)
+        select(*t.lines.c["id", "brain"], repeat, *same)
         .join_from(t.lines, t.speakers, t.speakers.c.id == t.lines.c.speaker)
         .where(t.lines.c.brain.in_([old, new]))
         .subquery()
     )
     of_old, of_new = both.c.brain == old, both.c.brain == new
-    query = select(
-        func.max(both.c.id).filter(of_old), func.max(both.c.id).filter(of_new), func.max(both.c.speaker).filter(of_old)
-    )
+    query = select(func.max(both.c.id).filter(of_old), func.max(both.c.id).filter(of_new))
     query = query.group_by(both.c.repeat, *(both.c[column.name] for column in same)).having(func.count() == 2)
-    copies = connection.execute(query).all()
-    kept = {copy: line for copy, line, _ in copies}
-    _hand_over_links(connection, kept)
-    connection.execute(delete(t.lines).where(among(t.lines.c.id, "ids")), {"ids": list(kept)})
-    speakers.drop_silent(connection, {speaker for _, _, speaker in copies})
-    return len(copies)
+    kept = {copy: line for page in pages(connection, query) for copy, line in page}
+    copies, spoke = list(kept), _speakers(connection, old)
+    for start in range(0, len(copies), _COPIES_A_STEP):
+        some = copies[start : start + _COPIES_A_STEP]
+        _hand_over_links(connection, some, kept)
+        connection.execute(delete(t.lines).where(among(t.lines.c.id, "ids")), {"ids": some})
+    speakers.drop_silent(connection, spoke)
+    return len(kept)
 
 
-def _hand_over_links(connection: Connection, kept: Mapping[int, int]) -> None:
+def _hand_over_links(connection: Connection, copies: Sequence[int], kept: Mapping[int, int]) -> None:
     """From each copy to the line that is kept in its place, where a line then still answers an earlier one."""
     linked = among(t.lines.c.id, "ids") | among(t.lines.c.reply_to, "ids")
-    rows = connection.execute(select(*t.lines.c["id", "reply_to", "to_bot"]).where(linked), {"ids": list(kept)}).all()
+    rows = connection.execute(select(*t.lines.c["id", "reply_to", "to_bot"]).where(linked), {"ids": copies}).all()
     moved = [(kept.get(line, line), kept.get(answered, answered), to_bot) for line, answered, to_bot in rows]
-    links.unlink(connection, list(kept))
+    links.unlink(connection, copies)
     links.relink(connection, [link for link in moved if link[1] and link[1] < link[0]])
     said_to_bot = {"ids": [line for line, _, to_bot in moved if to_bot]}
     connection.execute(update(t.lines).where(among(t.lines.c.id, "ids")).values(to_bot=True), said_to_bot)

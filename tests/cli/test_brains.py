@@ -1,5 +1,8 @@
 import json
 
+import pytest
+
+from blether import Brain
 from blether.brain import brains
 from blether.brain.erasures import Cause, ErasureKind
 from blether.message import Message, Speaker
@@ -29,7 +32,10 @@ def test_a_merge_is_as_if_one_brain_had_learned_it_all(new_location):
         assert teach(merged, ["wrong line"]).skipped == {"erased": 1}
 
 
-def test_a_merge_keeps_who_answered_whom(database):
+@pytest.mark.parametrize("page", [1, 100])
+def test_a_merge_keeps_who_answered_whom(database, monkeypatch, page):
+    monkeypatch.setattr("blether.store.brains._COPIES_A_STEP", page)
+
     def said(number, text, **more):
         return Message(Speaker("ann"), text, time=1_700_000_000 + number, id=number, **more)
 
@@ -75,6 +81,8 @@ def test_a_source_is_imported_by_name_and_escapes_retention(blether):
     blether("import", "--brain", "archive", "-", stdin=LOG)
     assert "fox" in blether("say", "fox")
     assert blether.stored() == []
+    with Brain(blether.folder / "brain.db") as library:
+        assert library.stats().lines == 2
     assert "would erase 2 lines" in blether.refusal("brains", "--merge", "archive", "local/#chat", "--yes")
 
 

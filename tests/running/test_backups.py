@@ -54,3 +54,9 @@ def test_the_bot_makes_them_and_tells_how_long_they_last(blether, ngircd):
     blether.stop()
     (copy,) = (blether.folder / "copies").iterdir()
     assert blether.stored("--from", copy) == ["lighthouses blink all night"]
+
+
+@pytest.mark.parametrize("value", [None, True, "copies"])
+def test_a_setting_with_no_folder_does_not_pass_for_a_working_one(blether, value):
+    blether.configure(top={"backups": value})
+    assert "backups: " in blether.refusal("check")

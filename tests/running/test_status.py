@@ -29,3 +29,9 @@ def test_a_kick_is_lifted_from_the_command_line(blether, ngircd):
     eventually(lambda: "kicked" in blether("directives"))
     blether("directives", "--lift", "kicked")
     ann.expect("^:blether!.* JOIN")
+
+
+def test_a_slip_in_the_name_of_a_source_is_pointed_out(blether, ngircd):
+    blether.configure(ngircd.port, speaks_from=["novles"])
+    blether.start()
+    eventually(lambda: "novles, which has no lines" in blether.log)
