@@ -87,7 +87,8 @@ def _drop(database: Database, name: str, yes: bool) -> None:
 def rename(network: tuple[str, str] | None, channel: tuple[str, str] | None, config: str | None) -> None:
     """Give a network or a channel a new name.
 
-    Lines, people, opt-outs, blocks and ignores go along. It works before or after the config is edited, and the bot may be running.
+    Lines, people, opt-outs, blocks and ignores go along. It works before or after the config is edited, and the bot
+    may be running.
     """
     from ..brain import Database, renaming
     from ..config.values import ChannelName, Name
