@@ -61,12 +61,12 @@ def split_lines(texts: Iterable[str], skipped: Counter[str]) -> Generator[list[s
     """The lines, a few hundred at a time. One that does not decode is counted and left blank."""
     unfinished = ""
     for text in texts:
-        text = unfinished + text
         lines = text.split("\n")
+        lines[0] = unfinished + lines[0]
         if len(lines[0]) > MAX_LINE:
             raise LogError(f"a line is longer than {MAX_LINE:,} characters, so this is neither a log nor prose")
         unfinished = lines.pop()
-        yield lines if not lines or _decoded(text) else _decodable(lines, skipped)
+        yield lines if not lines or (_decoded(text) and _decoded(lines[0])) else _decodable(lines, skipped)
     yield _decodable([unfinished], skipped)
 
 

@@ -43,9 +43,9 @@ def describe(connection: Connection, name: str) -> Stats:
     for source in connection.execute(select(sources).filter_by(brain=brain)):
         by_origin[source.network, source.channel, source.live] += by_source[str(source.id)]
     origins = [Origin(*origin, count) for origin, count in sorted((+by_origin).items())]
-    words, total = totals.of_kind(connection, brain, totals.WORDS), by_source.total()
-    distinct, people = words[totals.DISTINCT], totals.number_of(connection, brain, totals.PERSON)
-    return Stats(total, distinct, words[totals.USES] + total, people, words[totals.ONCE] / max(distinct, 1), origins)
+    whole, total = totals.of_kind(connection, brain, totals.WHOLE), by_source.total()
+    words, once = whole[totals.WORDS], whole[totals.ONCE]
+    return Stats(total, words, whole[totals.USES] + total, whole[totals.PEOPLE], once / max(words, 1), origins)
 
 
 def size(connection: Connection) -> int:

@@ -90,8 +90,9 @@ def _add_totals() -> None:
         "'source', CAST(source AS TEXT), count(*) FROM lines GROUP BY 1, 3",
         "'person', coalesce(nullif(account, ''), folded), count(*) FROM lines JOIN speakers ON speakers.id = speaker"
         " WHERE account > '' OR folded > '' GROUP BY 1, 3",
-        "'words', 'distinct', count(*) FROM words WHERE word > '' GROUP BY 1",
-        "'words', 'once', count(*) FROM words WHERE word > '' AND count = 1 GROUP BY 1",
-        "'words', 'uses', sum(count) FROM words WHERE word > '' GROUP BY 1",
+        "'whole', 'people', count(*) FROM totals WHERE kind = 'person' GROUP BY 1",
+        "'whole', 'words', count(*) FROM words WHERE word > '' GROUP BY 1",
+        "'whole', 'once', count(*) FROM words WHERE word > '' AND count = 1 GROUP BY 1",
+        "'whole', 'uses', sum(count) FROM words WHERE word > '' GROUP BY 1",
     ):
         op.execute(f"INSERT INTO totals SELECT brain, {query}")
