@@ -69,7 +69,7 @@ database: brain.db
 # name_first: false     # true: only a line that opens with `blether:`, `blether,` or `@blether` calls it
 # language: english     # for matching word stems: a Snowball language or its ISO code, or none
 # context: 3            # 1 to 5: words of overlap that a reply prefers where it passes between learned lines
-# min_words: 4          # the length that replies aim for: from this
+# min_words: 1          # the length that replies aim for: from this
 # max_words: 24         # to this, which is at most 80
 # chattiness: 0         # 0 to 1: the chance of joining in unasked
 # max_chattiness: 0.1   # how far a channel's operators may raise that with !set

@@ -46,7 +46,7 @@ class Behaviour(Section):
     name_first: bool = False
     language: values.Language = "english"
     context: int = Field(default=3, ge=1, le=5)
-    min_words: values.WordCount = 4
+    min_words: values.WordCount = 1
     max_words: values.WordCount = 24
     chattiness: values.Chance = 0
     max_chattiness: values.Chance = 0.1

@@ -46,11 +46,16 @@ class _Numbering(dict[str, int]):
 
 def encode(texts: Iterable[str]) -> Corpus:
     numbering = _Numbering()
-    tokens = np.fromiter(map(numbering.__getitem__, chain.from_iterable(_pieces(texts))), np.int64)
+    tokens = np.fromiter(map(numbering.__getitem__, pieces(texts)), np.int64)
     return Corpus(list(numbering.words), tokens)
 
 
-def _pieces(texts: Iterable[str]) -> Iterator[list[str]]:
+def pieces(texts: Iterable[str]) -> Iterator[str]:
+    """Every text's pieces, with one that nobody can type before, between and after the texts."""
+    return chain.from_iterable(_batches(texts))
+
+
+def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
     """Some lines at a time, since a piece takes ten times the memory of its number."""
     yield [_LINE_BREAK]
     lines = map(spaced, texts)

@@ -65,6 +65,12 @@ def fold(piece: str) -> str:
     return word.casefold()
 
 
+def peel(piece: str) -> tuple[str, str]:
+    """A piece without the punctuation around it, and the punctuation that it ends with."""
+    body = piece.rstrip(_PUNCTUATION + _GLUE)
+    return body.lstrip(_PUNCTUATION), piece[len(body) :]
+
+
 def words(text: str) -> list[str]:
     return [fold(piece) for piece in split(text)]
 

@@ -1,26 +1,32 @@
 """A brain as replies read it. Each question is one statement that reads a capped number of rows."""
 
 from collections.abc import Collection, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, reduce
 from random import Random
 from typing import Any
 
 import numpy as np
 from sqlalchemy import (
+    ColumnElement,
     Connection,
     ScalarSelect,
     Select,
     Text,
     bindparam,
+    cast,
     func,
+    or_,
     select,
     tuple_,
     union_all,
 )
 
 from ..markov.corpus import Numbers
-from ..markov.reply.values import Line, Pair, Term
+from ..markov.reply.profile import Profile
+from ..markov.reply.punctuation import QUESTION_MARKS
+from ..markov.reply.values import Author, Line, Pair, Term, headcount
 from ..markov.tokens import EDGE
+from . import profiles
 from .bulk import among, given, joined, numbers
 from .duplicates import DIGEST_BITS
 from .tables import bigrams, brains, lines, speakers, state, words
@@ -31,7 +37,12 @@ _OWN_LINES = 3000  # of each speaker who is imitated
 _WIDENINGS = (1, 4, 16)  # how far down a list usable lines are looked for
 _PROBES = 8  # pairs by which a line is recognised
 _SUSPECTS = (40, 800, 16_000)  # how far pairs are counted, to find the rarest
-_TEXTS = 100
+_TEXTS = 60
+_WITNESSES = (6, 300)  # uses of a word that are read, to find a second person
+
+_SAMPLE_BLOCKS, _BLOCK = 20, 1000  # runs of lines that a profile is counted over
+_QUESTION = 45  # characters in a short one
+_SEARCHED = 200_000  # of the newest lines, for short questions
 
 _most = bindparam("most", type_=lines.c.id.type)
 _in_brain = words.c.brain == bindparam("brain")
@@ -60,7 +71,7 @@ def _common(ids: Numbers, ordered: Numbers) -> Numbers:
 
 _OUTLINE = (
     select(words.c.brain, words.c.id, words.c["count"], select(state.c.last_line).scalar_subquery())
-    .add_columns(select(func.max(words.alias().c.id)).scalar_subquery())
+    .add_columns(select(func.max(words.alias().c.id)).scalar_subquery(), brains.c.last_erasure)
     .join(brains, brains.c.id == words.c.brain)
     .where(brains.c.name == bindparam("name"), words.c.word == EDGE)
 )
@@ -96,11 +107,37 @@ _PAIR_COUNTS = select(_term.c.number, _counted(_of_pair, _most))
 
 # Lines
 
-_line = select(lines.c.id, lines.c.text, lines.c.action, lines.c.speaker).where(lines.c.brain == bindparam("brain"))
+_line = select(*lines.c["id", "text", "action", "reply_to", "to_bot"], *speakers.c["folded", "account", "id"])
+_line = _line.join(speakers, speakers.c.id == lines.c.speaker)
 _LINES = _line.where(among(lines.c.id, "ids"))
-_person = given("only", "speaker")
-_own = select(lines.c.id).where(lines.c.speaker == _person.c.speaker, lines.c.brain == bindparam("brain"))
-_OWN = select(_person.c.speaker, _around(_own.correlate(_person), [lines.c.digest], [bindparam("digest")]))
+_ALL = select(_listed(select(bigrams.c.line).where(bigrams.c.first == bindparam("edge"))))
+
+_message = lines.alias()
+_exchange = lines.join(_message, _message.c.id == lines.c.reply_to + 0)  # with "+ 0", SQLite starts from the answer
+_QUESTIONS = (
+    select(_message.c.text, *lines.c["id", "text", "action", "reply_to", "speaker"])
+    .select_from(_exchange)
+    .where(
+        lines.c.id >= bindparam("since"), lines.c.brain == bindparam("brain"), func.length(lines.c.text) <= _QUESTION
+    )
+    .where(or_(*(lines.c.text.endswith(mark) for mark in QUESTION_MARKS)))
+    .order_by(lines.c.id)
+)
+_link = (_message.c.id, func.length(_message.c.text), lines.c.id, func.length(lines.c.text))
+_spaced: list[ColumnElement[str]] = [cast(number, Text) for number in _link]
+_links = select(reduce(lambda a, b: a + " " + b, _spaced)).select_from(_exchange)
+_LINKS = select(*(_listed(_links.where(among(side, "ids")).limit(_most)) for side in lines.c["reply_to", "id"]))
+
+_use = bigrams.alias()
+_uses = select(_use.c.line).where(_use.c.first == words.c.id).correlate(words).limit(_most)
+_PEOPLE = (
+    select(words.c.word, *speakers.c["folded", "account", "id"])
+    .select_from(words.join(lines, lines.c.id.in_(_uses)).join(speakers, speakers.c.id == lines.c.speaker))
+    .where(among(words.c.id, "ids"), ~lines.c.to_bot)
+)
+_imitated = given("only", "speaker")
+_own = select(lines.c.id).where(lines.c.speaker == _imitated.c.speaker, lines.c.brain == bindparam("brain"))
+_OWN = select(_imitated.c.speaker, _around(_own.correlate(_imitated), [lines.c.digest], [bindparam("digest")]))
 _shown = select(speakers.c.id).where(~among(speakers.c.id, "hidden"))
 _SHOWN = select(
     _listed(select(lines.c.id).where(lines.c.speaker.in_(_shown), lines.c.brain == bindparam("brain")).limit(_most))
@@ -115,15 +152,11 @@ def _holding(number: int) -> Select[Any]:
     return select(rows.c.line).filter_by(first=bindparam(f"first{number}"), second=bindparam(f"second{number}"))
 
 
-_suspect = _holding(0).limit(_SUSPECTS[-1]).subquery()
+_suspect = _holding(0).distinct().limit(_SUSPECTS[-1]).subquery()
 # Not EXISTS, which PostgreSQL may turn into a join that reads every row of a common pair.
 _probes = [_holding(number).filter_by(line=_suspect.c.line).limit(1).scalar_subquery() for number in range(1, _PROBES)]
-_TEXTS_WITH = (
-    select(select(lines.c.text).where(lines.c.id == _suspect.c.line).scalar_subquery())
-    .select_from(_suspect)
-    .where(*(probe.is_not(None) for probe in _probes))
-    .limit(_TEXTS)
-)
+_held = select(_suspect.c.line).where(*(probe.is_not(None) for probe in _probes)).limit(_TEXTS)
+_LINES_WITH = _line.where(lines.c.id.in_(_held))
 
 
 class StoredChain:
@@ -134,12 +167,18 @@ class StoredChain:
     ) -> None:
         self._connection, self._hidden = connection, frozenset(hidden)
         self._only = None if only is None else sorted(set(only) - self._hidden)
-        outline: Sequence[int] = connection.execute(_OUTLINE, {"name": brain}).first() or (0,) * 5
-        self._brain, edge, size, self._last_line, self._last_word = outline
+        outline: Sequence[int] = connection.execute(_OUTLINE, {"name": brain}).first() or (0,) * 6
+        self._brain, edge, size, self._last_line, self._last_word, self._erasure = outline
         self.size: int = 0 if self._only == [] else size
         self._ids: dict[str, int] = {EDGE: edge}
         self._counts: dict[str, int] = {}
         self._own: Numbers | None = None
+        self._pair_counts: dict[tuple[Pair, int], int] = {}
+        self.imitating = only is not None
+
+    @cached_property
+    def profile(self) -> Profile:
+        return profiles.current(self._connection, self._brain, self._hidden, self.size, self._erasure, self._sample)
 
     def offers(self, lines: int) -> bool:
         if self._only is not None:
@@ -153,6 +192,18 @@ class StoredChain:
                 self._ids[word], self._counts[word] = number, count
         return {word: self._counts[word] for word in words if word in self._counts}
 
+    def people(self, words: Collection[str]) -> dict[str, set[Author]]:
+        counts = self.counts(words)
+        people: dict[str, set[Author]] = {word: set() for word in counts}
+        unsure = list(counts)
+        for most in _WITNESSES:
+            if unsure:
+                for word, nick, account, speaker in self._rows(_PEOPLE, ids=[self._ids[w] for w in unsure], most=most):
+                    if speaker not in self._hidden:
+                        people[word].add(Author.of(nick, account))
+            unsure = [word for word in unsure if headcount(people[word]) < 2 and counts[word] > most]
+        return people
+
     def completions(self, prefixes: Sequence[str]) -> list[str]:
         named = {f"prefix{number}": prefix for number, prefix in enumerate(prefixes)}
         return " ".join(filter(None, self._rows(_complete(len(named)), **named)[0])).split() if named else []
@@ -163,8 +214,12 @@ class StoredChain:
         return {nick for nick, spoken in self._rows(_NICKS, words=list(rare)) if spoken >= rare[nick] / 2}
 
     def pair_counts(self, pairs: Sequence[Pair], most: int) -> list[int]:
-        terms = [(number, *ids, 0) for number, ids in enumerate(self._identify(pairs))]
-        return [count for _, count in sorted(self._rows(_PAIR_COUNTS, terms=terms, most=most))]
+        if new := [pair for pair in pairs if (pair, most) not in self._pair_counts]:
+            terms = [(number, *ids, 0) for number, ids in enumerate(self._identify(new))]
+            self._pair_counts |= {
+                (new[n], most): count for n, count in self._rows(_PAIR_COUNTS, terms=terms, most=most)
+            }
+        return [self._pair_counts[pair, most] for pair in pairs]
 
     def postings(self, terms: Sequence[Term], most: int, rng: Random) -> list[Numbers]:
         postings = self._postings(terms, most, rng)
@@ -189,20 +244,29 @@ class StoredChain:
             found += self._usable(self._shown[:most])
         return found[:most]
 
-    def texts_with(self, pairs: Sequence[Pair]) -> list[str] | None:
+    def exchanges(self, ids: Sequence[int]) -> list[tuple[Line, Line]]:
+        answers = self._usable(ids)
+        messages = {line.id: line for line in self._usable(list({answer.reply_to or 0 for answer in answers}))}
+        return [(messages[answer.reply_to], answer) for answer in answers if answer.reply_to in messages]
+
+    def links(self, ids: Sequence[int]) -> Numbers:
+        return numbers(" ".join(filter(None, self._rows(_LINKS, ids=ids, most=3 * len(ids))[0]))).reshape(-1, 4)
+
+    def lines_with(self, pairs: Sequence[Pair]) -> tuple[list[Line], bool]:
         for most in _SUSPECTS:
             counted = sorted(zip(self.pair_counts(pairs, most), pairs, strict=True))
             if counted[0][0] < most:
-                texts = self._texts_with([pair for _, pair in counted])
-                return texts if len(texts) < _TEXTS else None
-        return None
+                break
+        found = self._lines_with([pair for _, pair in counted]) if counted[0][0] else []
+        return found, counted[0][0] < most and len(found) < _TEXTS
 
     def _postings(self, terms: Sequence[Term], most: int, rng: Random) -> list[Numbers]:
         found: dict[int, Numbers] = {}
         identified = self._identify(terms)
+        line = rng.randint(0, self._last_line)  # one for all pairs, so that common ones have lines in common
         for length, query in _POSTINGS.items():
             starts = [
-                (number, ids[0], ids[1] if length == 2 else self._any_word(rng), rng.randint(0, self._last_line))
+                (number, ids[0], ids[1] if length == 2 else self._any_word(rng), line)
                 for number, ids in enumerate(identified)
                 if len(ids) == length
             ]
@@ -210,13 +274,13 @@ class StoredChain:
                 found.update((number, numbers(ids)) for number, ids in self._rows(query, terms=starts, most=most))
         return [found[number] for number in range(len(terms))]
 
-    def _texts_with(self, pairs: Sequence[Pair]) -> list[str]:
+    def _lines_with(self, pairs: Sequence[Pair]) -> list[Line]:
         """Lines that hold the first few of these pairs, found by way of the very first."""
         ids = self._identify(pairs)
         probes = {
             f"{side}{n}": ids[n % len(ids)][i] for n in range(_PROBES) for i, side in enumerate(("first", "second"))
         }
-        return [text for (text,) in self._rows(_TEXTS_WITH, **probes)]
+        return [Line(*row[:-1]) for row in self._rows(_LINES_WITH, **probes)]
 
     @cached_property
     def _shown(self) -> list[int]:
@@ -228,8 +292,16 @@ class StoredChain:
         return np.sort(numbers(" ".join(ids for _, ids in rows if ids)))
 
     def _usable(self, ids: Sequence[int]) -> list[Line]:
-        rows = {row[0]: Line(*row[:3]) for row in self._rows(_LINES, ids=ids) if row[3] not in self._hidden}
+        rows = {row[0]: Line(*row[:-1]) for row in self._rows(_LINES, ids=ids) if row[-1] not in self._hidden}
         return [rows[number] for number in ids if number in rows]
+
+    def _sample(self) -> profiles.Sample:
+        """Runs of lines from all through the brain, so that most answers come with their messages; and questions."""
+        ids = np.sort(numbers(self._rows(_ALL, edge=self._ids[EDGE])[0][0]))
+        sample = np.concatenate([block[:_BLOCK] for block in np.array_split(ids, _SAMPLE_BLOCKS)])
+        rows = self._rows(_QUESTIONS, since=int(ids[-_SEARCHED:][0])) if len(sample) < len(ids) else []
+        questions = [(message, Line(*line)) for message, *line, speaker in rows if speaker not in self._hidden]
+        return [line for line in self._usable(sample.tolist()) if not line.to_bot], questions
 
     def _any_word(self, rng: Random) -> int:
         """A word id, drawn roughly as words occur: the common ones were numbered first, along with the edge."""

@@ -95,7 +95,7 @@ def test_quiet_silences_all_but_privacy_and_ends_by_itself(start):
     assert chat.say(ANN, "!say", "blether: still learning", "!help") == []
     assert chat.say(ANN, "!privacy") and chat.say(ANN, "!help", channel="#other")
     chat.now += 1801
-    assert chat.ask(ANN, "!say") == "still learning"
+    assert chat.ask(ANN, "!say learning") == "still learning"
 
 
 def test_learning_can_be_turned_off(start):

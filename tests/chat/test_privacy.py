@@ -103,19 +103,20 @@ def test_a_nick_gives_no_power_over_an_account_or_its_imported_lines(accounts, i
 
 
 def test_imitation_needs_consent_and_uses_one_person_only(chat):
-    chat.say(ANN, "otters hold hands")
+    chat.say(ANN, "my otters hold hands", "seals and otters hold fish")
     chat.say(BOB, "badgers dig deep")
-    assert chat.ask(ANN, "!imitate ann badgers") == "[imitating ann] otters hold hands"
+    new = "seals and otters hold hands", "my otters hold fish"
+    assert chat.ask(ANN, "!imitate ann badgers") in [f"[imitating ann] {text}" for text in new]
     assert "!imitation on" in chat.ask(BOB, "!imitate ann")
     chat.say(ANN, "!imitation on")
-    assert chat.ask(BOB, "!imitate ANN") == "[imitating ANN] otters hold hands"
+    assert chat.ask(BOB, "!imitate ANN") in [f"[imitating ANN] {text}" for text in new]
     chat.say(ANN, "!imitation off")
     assert "otters" not in chat.ask(BOB, "!imitate ann")
 
 
 def test_the_operator_can_open_imitation_or_turn_it_off(start):
     chat = start(imitation="open")
-    chat.say(ANN, "otters hold hands")
+    chat.say(ANN, "my otters hold hands", "seals and otters hold fish")
     assert "otters" in chat.ask(BOB, "!imitate ann")
     assert "otters" not in chat.ask(BOB, "!imitate *")
     assert "turned off" in start(imitation="off").ask(ANN, "!imitate ann")
@@ -176,6 +177,6 @@ def test_a_run_of_privacy_commands_is_answered_in_private(start):
 
 
 def test_opting_out_under_an_everyday_word_does_not_garble_a_grown_brain(chat):
-    teach(chat.database, [f"see the boat{n % 7} near the pier{n}" for n in range(2000)])
+    teach(chat.database, [f"see the boat{n % 7} near the pier{n}" for n in range(2000)], nick="")
     chat.say(person("the"), "!optout")
     assert " the " in chat.ask(BOB, "!say")

@@ -1,9 +1,10 @@
 """Invented chat, and a way to talk to it."""
 
-from itertools import product
+from itertools import count, product
 from random import Random
 
 from blether.markov.reply import Prompt, Style, compose
+from blether.message import Message, Speaker
 from blether.store.chain import StoredChain
 from tests.support.databases import PLACE
 
@@ -26,10 +27,27 @@ JAPANESE = [
     ["コーヒーを飲みました。", "小説を読みました。", "ピアノを弾いた！", "昼寝をしましたか？", "手紙を書いた。"],
 ]
 
+_ids = count()
+
 
 def chat(count, seed=0, things=THINGS):
     lines = Random(seed).sample(list(product(PEOPLE, DEEDS, things, WHERE, ENDINGS)), count)
     return [f"{who} {did} the {thing} {where}{ending}" for who, did, thing, where, ending in lines]
+
+
+def exchanges(*pairs, times=1):
+    """Messages with their answers, each pair between two new people."""
+    lines = []
+    for asked, answered in pairs * times:
+        number = next(_ids)
+        lines.append(Message(Speaker(f"p{number}x"), asked, id=f"{number}?"))
+        lines.append(Message(Speaker(f"q{number}x"), answered, id=f"{number}!", reply_to=f"{number}?"))
+    return lines
+
+
+def crowd(count):
+    """Invented chat in which every word and every run of words has been said by two people."""
+    return [Message(Speaker(nick), text) for text in chat(count // 2) for nick in ("cy", "di")]
 
 
 def unspaced(parts, count):

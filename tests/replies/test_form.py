@@ -7,8 +7,9 @@ import sys
 import pytest
 
 from blether.markov.reply import Style
-from blether.markov.reply.punctuation import bare, is_finished, sentences
-from blether.markov.tokens import words
+from blether.markov.reply.punctuation import bare, is_finished
+from blether.markov.reply.texts import STOP, Texts
+from blether.markov.tokens import join, words
 from blether.message import Message, Speaker
 from tests.replies.brains import THINGS, WHERE, ask, chat, say
 from tests.support.databases import teach
@@ -89,7 +90,8 @@ def test_unfinished(text):
     [["It broke.", "Why?", "no idea"], ["try e.g. this or v1.2 on a.txt"], ["wait... what"], ["雨だ。", "傘は？"]],
 )
 def test_sentences(parts):
-    assert sentences((" " if parts[0].isascii() else "").join(parts)) == parts
+    texts = Texts([(" " if parts[0].isascii() else "").join(parts)])
+    assert [join(map(texts.piece, range(*span))) for span in zip(*texts.spans(STOP), strict=True)] == parts
 
 
 def test_bare_text_keeps_words_whole():

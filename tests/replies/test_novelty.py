@@ -62,7 +62,7 @@ def test_a_line_is_not_quoted_however_it_was_typed_or_whoever_is_hidden(database
 def test_nothing_is_quoted_where_nearly_every_splice_has_been_said(database):
     rng = Random(0)
     lines = sorted({" ".join(rng.choices(["red", "green", "blue"], k=rng.randint(4, 8))) for _ in range(3000)})
-    teach(database, lines)
+    teach(database, lines, nick="")
     for text in say(database, "purple", 10):
         assert not any(f" {text} " in f" {line} " for line in lines)
 
@@ -76,8 +76,9 @@ def test_lines_too_many_to_compare_are_not_passed_over(database):
     teach(database, [f"good morning number {n}" for n in range(150)])
     with database.reading() as connection:
         chain = StoredChain(connection, PLACE.brain)
-        assert chain.texts_with([("good", "morning")]) is None
-        assert chain.texts_with([("good", "morning"), ("number", "7")]) == ["good morning number 7"]
+        assert chain.lines_with([("good", "morning")])[1] is False
+        (line,), all_read = chain.lines_with([("good", "morning"), ("number", "7")])
+        assert (line.text, all_read) == ("good morning number 7", True)
 
 
 def test_any_text_is_a_prompt(database):

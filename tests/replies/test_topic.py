@@ -32,30 +32,29 @@ def test_a_word_that_comes_in_bursts_outweighs_one_as_rare_that_is_spread_evenly
     teach(database, lines)
     with database.reading() as connection:
         found = find_keywords(StoredChain(connection, PLACE.brain), Prompt("basically volcano"), "english", Random(0))
-    weights = {keyword.forms[0]: keyword.weight for keyword in found}
-    assert weights["volcano",] > 5 * weights["basically",]
+    weights = {keyword.word: keyword.weight for keyword in found}
+    assert weights["volcano"] > 3 * weights["basically"]
 
 
 def test_the_last_lines_give_the_topic_only_when_the_prompt_has_none(database):
     teach(database, chat(400) + chat(5, things=["walrus"]) + chat(5, things=["volcano"]))
     topic = ["look, a walrus", "wow"]
-    for prompt in ("", "hmm?", "and the"):
+    for prompt in ("", "why?", "and then?"):
         assert all("walrus" in text for text in say(database, prompt, 3, topic=topic))
-    assert all("volcano" in text for text in say(database, "volcano", 3, topic=topic))
+    for prompt in ("volcano", "volcano?"):
+        assert all("volcano" in text for text in say(database, prompt, 3, topic=topic))
+    assert not all("walrus" in text for text in say(database, "thanks!", 3, topic=topic))
 
 
 def test_a_common_subject_is_not_dropped_for_the_last_lines(database):
     teach(database, chat(400) + chat(5, things=["walrus"]))
-    for prompt in ("canoe", "who found a canoe?"):
-        assert all("canoe" in text for text in say(database, prompt, 5, topic=["a walrus!", "wow"]))
+    assert all("canoe" in text for text in say(database, "canoe", 5, topic=["a walrus!", "wow"]))
+    assert not any("walrus" in text for text in say(database, "who found a canoe?", 5, topic=["a walrus!", "wow"]))
 
 
-def test_insisting_on_unknown_words_does_not_insist_on_the_topic(database):
-    teach(database, chat(200))
-    with database.reading() as connection:
-        prompt = Prompt("zzz", topic=["canoe"], insist=True)
-        (keyword,) = find_keywords(StoredChain(connection, PLACE.brain), prompt, "english", Random(0))
-    assert (keyword.forms, keyword.required) == ((("canoe",),), False)
+def test_insisting_on_unknown_words_falls_back_on_the_topic(database):
+    teach(database, chat(400) + chat(5, things=["walrus"]))
+    assert all("walrus" in text for text in say(database, "zzz", 3, topic=["a walrus!"], insist=True))
 
 
 def test_insisting_includes_every_known_word(database):

@@ -1,4 +1,4 @@
-"""Replies: find the prompt's keywords, gather lines that hold them, splice those lines, and pick the best result."""
+"""Replies: gather what people answered to lines like the prompt, draft new texts from that, and say the best."""
 
 from .composer import compose
 from .values import Chain, Line, Prompt, Reply, Style

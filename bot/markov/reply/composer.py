@@ -1,92 +1,130 @@
 """The steps of a reply, and what is done when they give nothing good."""
 
 from collections.abc import Sequence
+from functools import partial
 from random import Random
 
-from ..tokens import words
+from ..tokens import join, split, words
 from .choosing import Choice, Chooser
-from .drafting import Drafter, best_first
 from .gathering import gather
 from .keywords import Keyword, find_keywords
+from .novelty import YOUNG, Novelty
 from .pool import Pool
-from .punctuation import bare, with_full_stop
-from .values import Chain, Prompt, Reply, Style
+from .punctuation import bare, is_question, with_full_stop
+from .search import GRAVE, Search
+from .taste import FEW_ANSWERS
+from .texts import key_of
+from .values import Aim, Chain, Prompt, Reply, Style
 
-_QUOTES_BELOW = 200  # lines; a smaller brain may have nothing new to say
-_BRIEF = 6  # words above the least
+_PROMPT_PIECES = 100
+_BRIEF = 10  # words
 _SENTENCES = 3
+_FOLLOW_UP = 2  # words in a question such as "why?" or "and then?"
+_CARRIED = 2  # keywords that it takes from the last lines
 
 
 def compose(chain: Chain, prompt: Prompt, style: Style, rng: Random) -> Reply | None:
     """None if nothing was found that may be said."""
     if not chain.size:
         return None
-    keywords = find_keywords(chain, prompt, style.language, rng)
-    reply = _best(chain, keywords, prompt, style, rng)
-    asked = set(words(prompt.text))
-    subjects = [k for rank, k in enumerate(keywords) if (k.required or rank == 0) and not k.is_pair and k.word in asked]
-
-    def held(candidate: Reply | None) -> int:
-        return sum(subject.word in candidate.keywords for subject in subjects) if candidate else -1
-
-    if held(reply) < len(subjects) and prompt.avoid and chain.size < _QUOTES_BELOW:
-        # A young brain may have just one thing to say on a subject, and says that again rather than leave it.
-        prompt = prompt._replace(avoid=())
-        reply = max(reply, _best(chain, keywords, prompt, style, rng), key=held)
-    if 0 <= held(reply) < len(subjects) <= _SENTENCES and prompt.insist:
-        reply = max(reply, _in_sentences(chain, subjects, prompt, style, rng), key=held)
-    return reply
+    return _Composer(chain, prompt._replace(text=join(split(prompt.text)[:_PROMPT_PIECES])), style, rng).compose()
 
 
-def _best(chain: Chain, keywords: Sequence[Keyword], prompt: Prompt, style: Style, rng: Random) -> Reply | None:
-    # What is in the way may be the length of a line, or the subject itself.
-    brief = style._replace(max_words=min(style.max_words, style.min_words + _BRIEF))
-    choices: list[Choice] = []
-    for sought, manner in ((keywords, style), (keywords, brief), ([], style), ([], brief)):
-        choices += _attempt(chain, sought, prompt, manner, rng)
-        if not all(choice.faults.grave for choice in choices):
-            break
-    return min(choices, key=lambda choice: choice.faults).reply if choices else None
+class _Composer:
+    def __init__(self, chain: Chain, prompt: Prompt, style: Style, rng: Random) -> None:
+        self._chain, self._prompt, self._style, self._rng = chain, prompt, style, rng
+        self._novelty = Novelty(chain, words(prompt.text), insisted=prompt.insist)
+
+    def compose(self) -> Reply | None:
+        prompt, keywords = self._prompt, self._keywords(self._prompt)
+        if prompt.insist and keywords:
+            return self._include(keywords)
+        speaking = prompt.insist or self._chain.imitating or not prompt.text
+        prompt = prompt._replace(text="" if prompt.insist else prompt.text, insist=False)
+        aim = Aim.SPEAK if speaking else Aim.ANSWER
+        if prompt.topic and (not keywords if speaking else self._is_follow_up(keywords)):
+            topic = self._keywords(prompt._replace(text=" ".join(reversed(prompt.topic))))
+            carried = [keyword.word for keyword in topic if keyword.topical or keyword is topic[0]][:_CARRIED]
+            prompt = prompt._replace(text=" ".join([prompt.text.rstrip("?!. "), *carried]) + "?" * (not speaking))
+            keywords, aim = self._keywords(prompt), Aim.SPEAK if speaking else Aim.GO_ON
+        is_guessing = self._chain.profile.answers < FEW_ANSWERS
+        return self._on(prompt, keywords, aim, [keyword for keyword in keywords[:1] if is_guessing])
+
+    def _keywords(self, prompt: Prompt) -> list[Keyword]:
+        return find_keywords(self._chain, prompt, self._style.language, self._rng)
+
+    def _is_follow_up(self, keywords: Sequence[Keyword]) -> bool:
+        """Whether the prompt is a short question with no subject of its own."""
+        asked = words(self._prompt.text)
+        opens_questions = self._chain.profile.vocabulary[[key_of(asked[0])]].asking[0] > 0.5
+        if len(asked) > _FOLLOW_UP or not (is_question(self._prompt.text) or opens_questions):
+            return False
+        return opens_questions or not any(keyword.topical for keyword in keywords)
+
+    def _best(self, prompt: Prompt, keywords: Sequence[Keyword], aim: Aim) -> Reply | None:
+        # What is in the way may be the subject itself, or the length of a line.
+        brief = self._style._replace(max_words=min(self._style.max_words, max(self._style.min_words, _BRIEF)))
+        choices: list[Choice] = []
+        for sought, manner, style in ((keywords, aim, self._style), (keywords, aim, brief), ([], Aim.SPEAK, brief)):
+            choices += self._attempt(prompt, sought, manner, style)
+            if any(choice.faults < GRAVE for choice in choices):
+                break
+        return min(choices, key=lambda choice: choice.faults).reply if choices else None
+
+    def _on(self, prompt: Prompt, keywords: Sequence[Keyword], aim: Aim, subjects: Sequence[Keyword]) -> Reply | None:
+        """A young brain may have just one thing to say on a subject, and says that again rather than leave it."""
+        reply = self._best(prompt, keywords, aim)
+        if _held(subjects, reply) < len(subjects) and prompt.avoid and self._chain.size < YOUNG:
+            return max(reply, self._best(prompt._replace(avoid=()), keywords, aim), key=partial(_held, subjects))
+        return reply
+
+    def _include(self, keywords: Sequence[Keyword]) -> Reply | None:
+        subjects = [keyword for keyword in keywords if keyword.word == keyword.typed]
+        reply = self._on(self._prompt, keywords, Aim.SPEAK, subjects)
+        if 0 <= _held(subjects, reply) < len(subjects) <= _SENTENCES:
+            return max(reply, self._in_sentences(self._prompt, subjects), key=partial(_held, subjects))
+        return reply
+
+    def _in_sentences(self, prompt: Prompt, subjects: Sequence[Keyword]) -> Reply | None:
+        """For words that no path joins, a sentence each. One that has to be quoted gets a new one beside it."""
+        style, share = self._style, self._style.max_words // max(2, len(subjects))
+        brief = style._replace(min_words=min(style.min_words, share), max_words=min(share, _BRIEF))
+        for_a_part, parts = prompt._replace(actions=False, avoid=()), list[Reply]()
+
+        def add(sought: Sequence[Keyword]) -> None:
+            may_quote = bool(sought) and not self._chain.imitating
+            choices = self._attempt(for_a_part, sought, Aim.SPEAK, brief, may_quote=may_quote) if share else []
+            parts.extend(choice.reply for choice in choices if choice.faults < GRAVE)
+
+        for subject in subjects:
+            if not any(subject.word in words(part.text) for part in parts):
+                add([subject])
+        if len(parts) == 1 and parts[0].quote:
+            add([])
+        if not parts or (len(parts) == 1 and parts[0].quote):
+            return None
+        text = " ".join([*(with_full_stop(part.text) for part in parts[:-1]), parts[-1].text])
+        lines = tuple(dict.fromkeys(line for part in parts for line in part.lines))
+        is_learned = any(bare(text) in bare(line.text) for line in self._chain.lines(lines, len(lines)))
+        if is_learned or self._novelty.has_private_run(words(text)) or text in prompt.avoid[-1:]:
+            return None
+        if len(text.split()) > style.max_words or not prompt.permits(text):
+            return None
+        return Reply(text, False, tuple(s.word for s in subjects if s.word in words(text)), lines, quote=False)
+
+    def _attempt(
+        self, prompt: Prompt, keywords: Sequence[Keyword], aim: Aim, style: Style, *, may_quote: bool = False
+    ) -> list[Choice]:
+        chain = self._chain
+        material = gather(chain, prompt, keywords, self._rng, answering=aim is not Aim.SPEAK)
+        if not any(material):
+            return []
+        pool = Pool(prompt, keywords, material, chain.profile)
+        ranked = Search(chain, pool, self._novelty, style, aim, self._rng).run()
+        may_quote = may_quote or not (chain.imitating or chain.offers(YOUNG))
+        choice = Chooser(chain, pool, self._novelty, aim, may_quote).choose(ranked)
+        return [choice] if choice else []
 
 
-def _in_sentences(chain: Chain, subjects: Sequence[Keyword], prompt: Prompt, style: Style, rng: Random) -> Reply | None:
-    """For words that no path joins, a sentence each. One that has to be quoted gets a new one beside it."""
-    share = style.max_words // max(2, len(subjects))
-    brief = style._replace(min_words=min(style.min_words, share), max_words=min(share, style.min_words + _BRIEF))
-    for_a_part, parts = prompt._replace(actions=False, avoid=()), list[Reply]()
-
-    def add(sought: Sequence[Keyword]) -> None:
-        choices = _attempt(chain, sought, for_a_part, brief, rng, may_quote=bool(sought)) if share else []
-        if best := min((c for c in choices if not c.faults.grave), key=lambda choice: choice.faults, default=None):
-            parts.append(best.reply)
-
-    for subject in subjects:
-        if not any(subject.word in words(part.text) for part in parts):
-            add([subject])
-    if len(parts) == 1 and parts[0].quote:
-        add([])
-    if not parts or (len(parts) == 1 and parts[0].quote):
-        return None
-    text = " ".join([*(with_full_stop(part.text) for part in parts[:-1]), parts[-1].text])
-    lines = tuple(dict.fromkeys(line for part in parts for line in part.lines))
-    is_learned = any(bare(text) in bare(line.text) for line in chain.lines(lines, len(lines)))
-    if is_learned or text in prompt.avoid or len(text.split()) > style.max_words or not prompt.permits(text):
-        return None
-    return Reply(text, False, tuple(s.word for s in subjects if s.word in words(text)), lines, quote=False)
-
-
-def _attempt(
-    chain: Chain, keywords: Sequence[Keyword], prompt: Prompt, style: Style, rng: Random, *, may_quote: bool = False
-) -> list[Choice]:
-    lines = [line for line in gather(chain, keywords, rng) if prompt.actions or not line.action]
-    if not lines:
-        return []
-    pool = Pool(lines, keywords, prompt)
-    drafter, chooser = Drafter(pool, keywords, style, rng), Chooser(chain, pool, keywords, prompt, style)
-    learned = drafter.learned()
-    choices = [new := chooser.new(drafter.spliced(learned), rng)]
-    # A young brain quotes to stay on topic. An older one, of which little may be used, does so only rather than fail.
-    stuck = not new or (any(new.faults) and chain.size < _QUOTES_BELOW)
-    if may_quote or (stuck and not chain.offers(_QUOTES_BELOW)):
-        choices.append(chooser.learned(best_first(learned)))
-    return [choice for choice in choices if choice]
+def _held(subjects: Sequence[Keyword], reply: Reply | None) -> int:
+    return sum(subject.word in reply.keywords for subject in subjects) if reply else -1

@@ -1,129 +1,136 @@
-"""Scoring splices, and writing out the best as drafts."""
-
-from collections.abc import Sequence
-from random import Random
-from typing import NamedTuple
+"""The four ways to a draft: take some clauses, fill a frame, splice two texts, or put one clause before another."""
 
 import numpy as np
 
-from .keywords import Keyword
-from .pool import Places, Pool, Values
-from .splicing import Measures, Sheet, Splices, splice
+from ..corpus import Numbers
+from .drafts import Drafts
+from .pool import Pool
+from .profile.openings import lead_ins
+from .texts import PAUSE, QUESTION, STOP, Values, firsts, mix
 from .values import Style
 
-# A text that holds every keyword gains 1, and more for each that is required.
-_REQUIRED = 2.5
-# Against that stand:
-_SEAM = 0.9  # divided by its overlap, so a seam of one word costs far more than one of two
-_STRANGE = 1.5  # the mean strangeness of its words
-_LOPSIDED = 1.0  # the share of its words that come from one line, above _MOST_FROM_ONE
-_DOUBLED = 0.15  # the keywords that it has twice
-_MISMATCHED = 0.08  # starting as a question and ending as a statement, or the reverse
-_RUN_ON = 0.15  # as in "i have a new card is broken"
-_LENGTH = 0.15  # missing the length aimed at by that whole length
-_RULED_OUT = 100.0  # an unwanted word, a length out of bounds, an echo, a piece of one line
-_LUCK = 1.5  # the most that a sentence is handicapped, over the root of their number: few need more to vary
-
-_MOST_FROM_ONE = 0.75
-_USUAL_LENGTH = 0.3  # of the way from the least to the most: chat is mostly short
-ECHO = 0.65  # the share of words from the prompt at which a text is the prompt again
-
-_KEPT = 200
-_REGROWN = 30
-_ROUNDS = 3
+_CLAUSES = 4
+_FRAMES = 60
+_OPENER = 3  # words
+_OPENERS = 10
+_SPLICES = 260
+_OVERLAP = 5
 
 
-class Draft(NamedTuple):
-    places: Places
-    score: float
-    keywords: int  # as bits
-    costs: float  # of its seams, and the handicaps of its sentences
+def clauses(pool: Pool, *, whole: bool) -> Drafts:
+    """Runs of a line's clauses. `whole` leaves out those that start or end inside a sentence."""
+    starts, ends = pool.spans(STOP if whole else PAUSE)
+    first = np.arange(len(starts)).repeat(_CLAUSES)
+    last = first + np.tile(np.arange(_CLAUSES), len(starts))
+    start, end = starts[first[last < len(ends)]], ends[last[last < len(ends)]]
+    row = pool.rows[start]
+    fits = pool.sayable[row] & (end <= pool.ends[row])
+    is_line = (start == pool.starts[row]) & (end == pool.ends[row])
+    fits &= is_line | ~(pool.is_action[row] | pool.is_usual[row])  # only the start of an action reads as one
+    fits &= (pool.marks[start - 1] >= STOP) | (pool.marks[end - 1] >= STOP)
+    return Drafts.of_ranges((start[fits], end[fits]))
 
 
-class _Stock(NamedTuple):
-    """Drafts laid out to be spliced."""
+def filled_frames(pool: Pool) -> Drafts:
+    """Frames with a subject of the prompt. Only a question may have a pair that the chain lacks, beside the subject."""
+    frames, (starts, ends) = pool.frames, pool.subjects
+    row = pool.rows[frames.start]
+    promise = pool.frame_promise + 5 * pool.is_answer[row] * pool.likeness.overall[pool.message[row]]
+    usable = np.flatnonzero(pool.sayable[row] & ~pool.is_action[row])
+    usable = usable[np.argsort(-promise[usable], kind="stable")]
+    best = usable[firsts(frames.key[usable])[:_FRAMES]]
+    frame, subject = best.repeat(len(starts)), np.tile(np.arange(len(starts)), len(best))
 
-    sheet: Sheet
-    costs: Values
-
-
-class Drafter:
-    def __init__(self, pool: Pool, keywords: Sequence[Keyword], style: Style, rng: Random) -> None:
-        self._pool, self._style = pool, style
-        self._luck = np.random.default_rng(rng.getrandbits(64))
-        least, most = style.min_words, style.max_words
-        self._aim = rng.triangular(least, most, least + _USUAL_LENGTH * (most - least))
-        self._required = sum(keyword.required << bit for bit, keyword in enumerate(keywords))
-        self._weights = np.zeros(1)  # of each set of keywords
-        for keyword in keywords:
-            self._weights = np.concatenate([self._weights, self._weights + keyword.weight])
-
-    def learned(self) -> list[Draft]:
-        """The pool's sentences as they are."""
-        starts = [sentence[0] for sentence in self._pool.sentences]
-        bits = np.bitwise_or.reduceat(self._pool.keywords, starts)
-        scores = self._score(Measures(bits, *np.add.reduceat(self._pool.amounts, starts, axis=1)))
-        # Luck falls on sentences and not on seams, so replies vary in what they say and not in how well.
-        handicaps = self._luck.uniform(0, _LUCK / len(starts) ** 0.5, len(starts))
-        columns = (scores - handicaps, bits, handicaps)
-        return list(map(Draft, self._pool.sentences, *(column.tolist() for column in columns)))
-
-    def spliced(self, learned: Sequence[Draft]) -> list[Draft]:
-        """New texts, best first. The best are spliced again, at either end, while the very best will not do."""
-        sentences = self._stock(learned)
-        drafts = self._splice(sentences, sentences)
-        for _ in range(_ROUNDS):
-            if not drafts or self._will_do(drafts[0]):
-                break
-            best = self._stock(drafts[:_REGROWN])
-            drafts = best_first([*drafts, *self._splice(best, sentences), *self._splice(sentences, best)])[:_KEPT]
-        return drafts
-
-    def _will_do(self, draft: Draft) -> bool:
-        return draft.score > -_RULED_OUT / 2 and draft.keywords & self._required == self._required
-
-    def _stock(self, drafts: Sequence[Draft]) -> _Stock:
-        return _Stock(Sheet(self._pool, [draft.places for draft in drafts]), np.array([d.costs for d in drafts]))
-
-    def _splice(self, heads: _Stock, tails: _Stock) -> list[Draft]:
-        left, right = heads.sheet, tails.sheet
-        splices = splice(left, right, self._luck)
-        costs = (
-            self._seam_costs(splices) + heads.costs[left.rows(splices.left)] + tails.costs[right.rows(splices.right)]
-        )
-        scores = self._score(splices.measures) - costs
-        best = np.argsort(-scores)[:_KEPT]
-        columns = (splices.left, splices.right, scores, splices.measures.keywords, costs)
-        # The shared word is taken from the text that goes on, so that its punctuation fits what follows.
-        return [
-            Draft(left.cut(here)[0] + right.cut(there)[1], score, bits, cost)
-            for here, there, score, bits, cost in zip(*(column[best].tolist() for column in columns), strict=True)
-        ]
-
-    def _seam_costs(self, splices: Splices) -> Values:
-        costs: Values = (
-            _SEAM * np.maximum(0, 1 / splices.overlap - 1 / self._style.context)
-            + _LOPSIDED * np.maximum(0, 1 - splices.lesser / splices.measures.size - _MOST_FROM_ONE)
-            + _DOUBLED * self._weights[splices.doubled]
-            + _MISMATCHED * splices.mismatched
-            + _RUN_ON * splices.run_on
-            + _RULED_OUT * (splices.lesser == 0)
-        )
-        return costs
-
-    def _score(self, texts: Measures) -> Values:
-        words_out = np.abs(texts.size - texts.size.clip(self._style.min_words, self._style.max_words))
-        echo = texts.echoes >= (1 if self._required else ECHO) * texts.size
-        scores: Values = (
-            self._weights[texts.keywords]
-            + _REQUIRED * np.bitwise_count(texts.keywords & self._required)
-            - _STRANGE * texts.strangeness / texts.size
-            - _LENGTH * np.abs(texts.size / self._aim - 1)
-            - _RULED_OUT * (texts.unwanted + echo + (words_out > 0))
-            - words_out
-        )
-        return scores
+    start, slot, _, rest, end, _ = (column[frame] for column in frames)
+    before = pool.profile.pairs[mix(pool.words[slot - 1] * (slot > start), pool.words[starts[subject]])]
+    after = pool.profile.pairs[mix(pool.words[ends[subject] - 1], pool.words[rest] * (rest < end))]
+    drafts = Drafts.of_ranges((start, slot), (starts[subject], ends[subject]), (rest, end))
+    fits = (pool.marks[end - 1] == QUESTION) | (before * after > 0)
+    return drafts._replace(frame=frame, subject=subject).take(fits)
 
 
-def best_first(drafts: Sequence[Draft]) -> list[Draft]:
-    return sorted(drafts, key=lambda draft: -draft.score)
+def openers(pool: Pool, drafts: Drafts, worth: Values) -> Drafts:
+    """The best short reactions among some drafts, such as "ok" or "no idea"; and the lead-ins, such as "I think"."""
+    first, last = drafts.places[:, 0], drafts.end - 1
+    fits = (drafts.length <= _OPENER) & ~drafts.is_new & (pool.words[first - 1] == 0) & (pool.marks[last] != QUESTION)
+    fits &= ~pool.topical[drafts.spoken].any(axis=1) & pool.wordlike[last] & ~pool.is_action[pool.rows[first]]
+    may_be_emote = [piece.isascii() and piece.isalnum() and not piece.islower() for piece in pool.pieces]
+    short = np.flatnonzero(fits & (pool.spread(may_be_emote)[last] == 0))  # which a comma would break
+    short = short[np.argsort(-worth[short], kind="stable")]
+    reactions = drafts.take(short[firsts(pool.words[first[short]])[:_OPENERS]])
+
+    start, end, keys = lead_ins(pool, np.flatnonzero(pool.is_usual & ~pool.is_action))
+    found = np.flatnonzero(pool.profile.openings.lead_ins[keys] > 0)
+    found = found[firsts(keys[found])]
+    return Drafts.stack([reactions, Drafts.of_ranges((start[found], end[found]))])
+
+
+def joins(pool: Pool, heads: Drafts, bodies: Drafts) -> Drafts:
+    """Each head before each body that the chain lets follow it. A lead-in has no pause, so that takes a word more."""
+    head, body = (each.ravel() for each in np.indices((len(heads.length), len(bodies.length))))
+    last, (first, second) = heads.end[head] - 1, bodies.places[body, :2].T
+    words = pool.words[last], pool.words[first], pool.words[second]
+    known = np.where(pool.marks[last], pool.profile.pairs[mix(*words[:2])], pool.profile.triples[mix(*words)])
+    fits = (known > 0) & (pool.words[heads.places[head, 0]] != words[1]) & ~pool.is_action[pool.rows[first]]
+    fits &= (pool.marks[first] == 0) & (bodies.length[body] > 1)
+    heads = heads.take(head[fits])
+    return heads.cross(heads.length, bodies.take(body[fits]), 0 * heads.length)._replace(joined=heads.length)
+
+
+def splices(
+    pool: Pool, heads: Drafts, tails: Drafts, style: Style, required: int, longest_run: float, luck: np.random.Generator
+) -> Drafts:
+    """The start of one text up to some words that it shares with another, and the rest of that one.
+
+    This is a walk along the chain that changes line. Only the splices that share most words are written out.
+    """
+    left, right = (np.pad(pool.words[each.spoken], ((0, 0), (_OVERLAP, 0))) for each in (heads, tails))
+    here, there = _meetings(left.ravel(), right.ravel(), luck)
+    # With nothing before or after the seam, the result would be a piece of one of the two.
+    fits = (left.flat[here + 1] != right.flat[there + 1]) & (left.flat[here - 1] != 0) & (right.flat[there + 1] != 0)
+    here, there = here[fits], there[fits]
+    back = np.arange(_OVERLAP + 1)
+    shared = left.ravel()[here[:, None] - back]
+    overlap = ((shared == right.ravel()[there[:, None] - back]) & (shared != 0)).cumprod(axis=1).sum(axis=1)
+    (head, upto), (tail, start) = np.divmod(here, left.shape[1]), np.divmod(there, right.shape[1])
+    upto, start = upto - _OVERLAP, start - _OVERLAP
+
+    opening = pool.size[heads.spoken].cumsum(axis=1)[head, upto]
+    closing = pool.size[tails.spoken][:, ::-1].cumsum(axis=1)[:, ::-1][tail, start + 1]
+    bits = np.bitwise_or.accumulate(pool.bits[heads.spoken], axis=1)[head, upto]
+    bits |= np.bitwise_or.accumulate(pool.bits[tails.spoken][:, ::-1], axis=1)[:, ::-1][tail, start]
+    unwanted = pool.unwanted[heads.spoken].cumsum(axis=1)[head, upto]
+    unwanted += pool.unwanted[tails.spoken][:, ::-1].cumsum(axis=1)[:, ::-1][tail, start]
+    size = opening + closing
+    promise = np.minimum(overlap, style.context) + luck.uniform(0, 1.2, len(size)) + (bits > 0) / 2
+    promise += 4 * np.bitwise_count(bits & required) - abs(size - size.clip(style.min_words, style.max_words))
+    promise -= 20 * (unwanted > 0) + 6 * ((opening > longest_run) & (heads.overlap[head] == 0))
+    promise -= 6 * ((closing + overlap > longest_run) & (tails.overlap[tail] == 0))
+    # A line that is spliced with itself only skips or stutters.
+    differ = pool.rows[heads.places[head, upto]] != pool.rows[tails.places[tail, start]]
+    best = np.flatnonzero(differ & (overlap <= upto))
+    best = best[np.argsort(-promise[best])[:_SPLICES]]
+
+    heads, tails = heads.take(head[best]), tails.take(tail[best])
+    for earlier in (heads.overlap, tails.overlap):
+        overlap[best] = np.where(earlier > 0, np.minimum(earlier, overlap[best]), overlap[best])
+    # The shared word is taken from the text that goes on, so that its punctuation fits what follows.
+    spliced = heads.cross(upto[best], tails, start[best])._replace(overlap=overlap[best])
+    return spliced.take(((np.diff(spliced.places) != 1) & spliced.inside[:, 1:]).any(axis=1))  # one may undo another
+
+
+def _meetings(left: Numbers, right: Numbers, luck: np.random.Generator, partners: int = 4) -> tuple[Numbers, Numbers]:
+    """Pairs of cells with one word. Of a common word's many, those with the same words before it are taken."""
+
+    def contexts(words: Numbers, cells: Numbers) -> Numbers:
+        return words[cells] << 30 | (words[cells - 1] & 2**20 - 1) << 10 | words[cells - 2] & 2**10 - 1
+
+    cells, shuffled = np.flatnonzero(left), luck.permutation(np.flatnonzero(right))
+    ordered = shuffled[np.argsort(contexts(right, shuffled), kind="stable")]
+    offered, wanted = contexts(right, ordered), contexts(left, cells)
+    middle = luck.integers(offered.searchsorted(wanted), offered.searchsorted(wanted, side="right") + 1)
+    near = (middle[:, None] + np.arange(-partners, partners)).ravel()
+    exists = (near >= 0) & (near < len(ordered))
+    here, there = cells.repeat(2 * partners)[exists], ordered[near[exists]]
+    same = left[here] == right[there]
+    return here[same], there[same]

@@ -1,14 +1,11 @@
 """Where sentences end, whether a text looks finished, and what is left of it without punctuation."""
 
 import re
-from itertools import pairwise
 
 from ..tokens import is_unspaced, spaced
 
-PAUSES = tuple(",.;:!?-…。、，；：！？،؟।")
+QUESTION_MARKS = ("?", "？", "؟")
 
-# A full stop counts only after a word of some length, which passes over most abbreviations and ordinals.
-_SENTENCE_END = re.compile(r"[.!?؟।。！？](?:(?<=[^\W\d]{3}\.)\s+|(?<=[!?؟।])\s+|(?<=[。！？])\s*)(?=\w)")
 _FACE = re.compile(r"[:;=]['^-]?[()\[\]]+(?!\w)|(?<!\S)[()][:;](?!\S)")
 _BRACKETS = dict(zip("([{（【「『《〈", ")]}）】」』》〉", strict=True))
 _BRACKET = re.compile(f"[{re.escape(''.join([*_BRACKETS, *_BRACKETS.values()]))}]")
@@ -18,18 +15,16 @@ _WORD = re.compile(r"[\w\u0900-\u0963\u0966-\u0dff]+")  # \w leaves out the vowe
 _LOOSE_END = re.compile(r"\w[,:;，、：；-]$|\s[,&-]$")
 
 
-def sentences(text: str) -> list[str]:
-    cuts = [0, *(found.end() for found in _SENTENCE_END.finditer(text)), len(text)]
-    return [text[start:end].rstrip() for start, end in pairwise(cuts)]
-
-
 def is_question(text: str) -> bool:
-    return text.rstrip("!").endswith(("?", "？", "؟"))
+    return text.rstrip("!").endswith(QUESTION_MARKS)
 
 
 def with_full_stop(text: str) -> str:
     """The text as one that another sentence can follow."""
-    return text + ("。" if is_unspaced(text[-1]) else ".") if text[-1].isalnum() else text
+    last = text.rpartition(" ")[2]
+    if not text[-1].isalnum():
+        return text
+    return text + ("。" if is_unspaced(text[-1]) else "." if last == last.lower() else " …")  # it may be an emote
 
 
 def is_finished(text: str) -> bool:
