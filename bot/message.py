@@ -1,13 +1,13 @@
 """The values that every layer passes around. This module knows no other part of the bot."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Set
+from collections.abc import Callable, Mapping, Set
 from typing import NamedTuple, Protocol
 
 NICK_CHARACTER = r"[\w\[\]\\`^{|}-]"
+FALLBACK_ENDINGS = "_`^"
 UNDECODABLE = "\N{REPLACEMENT CHARACTER}"  # stands for bytes that are not valid in their encoding
 
-_FALLBACKS = ("___", "__", "_", "`", "^", "")
 _RFC1459_LOWER = str.maketrans("[]\\~", "{}|^")
 _FORMATTING = re.compile(
     r"\x03(?:[0-9]{1,2}(?:,[0-9]{1,2})?)?"  # colour by number
@@ -127,13 +127,7 @@ def fold_name(name: str) -> str:
 
 def nick_stem(nick: str) -> str:
     """A folded nick without what a client adds when its own is taken."""
-    nick = fold_name(nick)
-    return next((nick.removesuffix(end) for end in _FALLBACKS if nick.endswith(end)), nick) or nick
-
-
-def with_fallbacks(nicks: Iterable[str]) -> set[str]:
-    """Every nick that has the stem of one of these."""
-    return {stem + end for stem in map(nick_stem, nicks) for end in _FALLBACKS}
+    return fold_name(nick).rstrip(FALLBACK_ENDINGS) or fold_name(nick)
 
 
 def strip_formatting(text: str) -> str:

@@ -2,6 +2,7 @@
 
 from ..store.database import Database
 from ..store.forgetting import Selection
+from ..store.transitions import OTHERS
 from .brain import Brain
 
-__all__ = ["Brain", "Database", "Selection"]
+__all__ = ["OTHERS", "Brain", "Database", "Selection"]

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Set
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from ..message import NICK_CHARACTER, fold_name, nick_stem
-from ..store import mentions
+from ..store import directives, mentions
 from ..store.database import Connection
-from .directives import Kind
+from .directives import Directives, Kind
 from .output_filter import replace_names
 from .policy import Policy
 
@@ -15,6 +16,7 @@ _DETERMINERS = ("the", "a", "an", "my", "your", "our", "their", "his", "its", "a
 _DETERMINED = 0.1  # the share of a word's uses, after one of those, that makes it a common noun
 _MENTIONS = 3  # uses that make a word of a nick that never spoke
 _MENTIONS_A_LINE = 50  # and those for each line that it spoke, since people say more than is said about them
+_MENTIONS_IF_KNOWN = 10  # for each line, up to which a capital letter is taken to mean the person
 _UNCOUNTED = 20  # lines that somebody is taken to have spoken, if that is not on record
 
 _NAME = f"{NICK_CHARACTER}+"
@@ -45,21 +47,30 @@ class HiddenNames(NamedTuple):
         return text
 
 
+_found: WeakKeyDictionary[Directives, dict[str, tuple[object, HiddenNames]]] = WeakKeyDictionary()
+
+
 def hidden_names(connection: Connection, policy: Policy, brain: str | None = None) -> HiddenNames:
-    names = policy.directives.opt_outs.names
+    names, brain = policy.directives.opt_outs.names, brain or policy.place.brain
     if not names:
         return HiddenNames()
-    spoken: dict[str, int] = {}
-    for each in policy.directives.of(Kind.SPOKE):
-        spoken[each.subject] = max(int(each.value), spoken.get(each.subject, 0))
+    # The more names there are, the more lines are learned before they are all looked up again.
+    state = directives.revision(connection), mentions.last_line(connection) // (len(names) // 10 + 1)
+    by_brain = _found.setdefault(policy.directives, {})
+    if brain not in by_brain or by_brain[brain][0] != state:
+        by_brain[brain] = state, _look_up(connection, policy, brain, names)
+    return by_brain[brain][1]
+
+
+def _look_up(connection: Connection, policy: Policy, brain: str, names: Set[str]) -> HiddenNames:
+    counted = sorted((int(each.value), each.subject) for each in policy.directives.of(Kind.SPOKE))
+    spoken = dict.fromkeys(names, _UNCOUNTED) | {name: lines for lines, name in counted}
     determiners = _DETERMINERS if policy.settings.language == "english" else ()
     words = {
         name: count
-        for name, (count, determined) in mentions.uses(
-            connection, brain or policy.place.brain, names, determiners
-        ).items()
-        if determined >= min(_DETERMINED * count, 1000)
-        or count >= max(_MENTIONS, _MENTIONS_A_LINE * spoken.get(name, _UNCOUNTED))
+        for name, (count, determined) in mentions.uses(connection, brain, names, determiners).items()
+        if (determined >= min(_DETERMINED * count, mentions.MOST) and count > spoken[name])
+        or count >= max(_MENTIONS, _MENTIONS_A_LINE * spoken[name])
     }
-    gone_by = {name for name, count in words.items() if _MENTIONS_A_LINE * spoken.get(name, _UNCOUNTED) >= count}
+    gone_by = {name for name, count in words.items() if count <= _MENTIONS_IF_KNOWN * spoken[name]}
     return HiddenNames(names - words.keys(), words.keys(), gone_by)

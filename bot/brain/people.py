@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable
 
 from ..errors import BletherError
-from ..message import Speaker, fold_name, with_fallbacks
+from ..message import FALLBACK_ENDINGS, Speaker, fold_name, nick_stem
 from ..store import speakers
 from ..store.database import Connection, Database
 from ..store.forgetting import Selection, choose
@@ -27,7 +27,7 @@ class People:
         folded = [fold(pattern) for pattern in self.patterns]
         self._accounts = {pattern.removeprefix(ACCOUNT) for pattern in folded if pattern.startswith(ACCOUNT)}
         nicks = (each for each in folded if fallbacks and not re.search("[!*?:]", each))
-        self._fallbacks = with_fallbacks(nicks)
+        self._fallbacks = {nick_stem(nick) + end for nick in nicks for end in ("", "__", "___", *FALLBACK_ENDINGS)}
         masks = [pattern if "!" in pattern else f"{pattern}!*" for pattern in folded if not pattern.startswith(ACCOUNT)]
         # Only * and ? are wildcards in a mask: a bracket is part of a nick.
         self._masks = re.compile("|".join(fnmatch.translate(mask.replace("[", "[[]")) for mask in masks) or "(?!)")

@@ -1,11 +1,16 @@
 """Looking after the database as a whole."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from ..errors import StoreError
+from ..errors import BletherError, StoreError
+from ..wording import counted
 from .options import config_option, load_config
+
+if TYPE_CHECKING:
+    from ..brain import Database
 
 
 @click.command()
@@ -53,11 +58,30 @@ def move(config: str | None, origin: str | None, destination: str) -> None:
     """
     from ..brain import Database, maintenance
 
-    origin = load_config(config).database if origin is None else _location(origin)
-    with Database(origin, create=False) as old, Database(_location(destination)) as new:
+    source, target = load_config(config).database if origin is None else _location(origin), _location(destination)
+    with Database(source, create=False) as old, Database(target) as new:
         lines = maintenance.move(old, new)
-    click.echo(f"Copied {lines:,} lines and all else from {old.name} to {new.name}.")
+        click.echo(f"Copied {lines:,} lines and all else from {old.name} to {new.name}.")
+        if origin is not None:
+            _keep_consent(config, new, (source, target))
     click.echo("Set `database` to the new one. Delete the old one when you are sure: forgetting will not reach it.")
+
+
+def _keep_consent(config: str | None, restored: "Database", copies: tuple[str, str]) -> None:
+    from ..brain import Database
+    from ..brain.later_consent import carry_consent
+
+    try:
+        if (location := load_config(config).database) == copies[0]:
+            return
+        if location == copies[1]:
+            raise StoreError("the database that it replaces is not at hand")
+        with Database(location, create=False) as current:
+            opt_outs, lines = carry_consent(current, restored)
+    except BletherError as error:
+        click.echo(f"blether: opt-outs and forgets from after this copy was made are not in it: {error}", err=True)
+        return
+    click.echo(f"Kept {counted(opt_outs, 'later opt-out')}, and erased {counted(lines, 'line')} again.")
 
 
 def _location(argument: str) -> str:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from sqlalchemy import Connection, func, select, update
 
-from ..message import Message, fold_name, nick_stem, with_fallbacks
+from ..message import Message, fold_name, nick_stem
 from . import directives, speakers
 from . import tables as t
 from .bulk import among
@@ -75,7 +75,7 @@ class OptOuts:
         return [m for m in messages if m.speaker in since and (not since[m.speaker] or _is_after(m, since[m.speaker]))]
 
     def hidden(self, connection: Connection, network: str) -> list[StoredSpeaker]:
-        found = speakers.with_nicks(connection, network, with_fallbacks(self._by_stem))
+        found = speakers.with_stems(connection, network, self._by_stem)
         found += speakers.with_accounts(connection, network, [*self._by_account, *self.names])
         return [each for each in dict.fromkeys(found) if self.hides(each)]
 
@@ -149,7 +149,7 @@ def remove_unused(connection: Connection, spare: Collection[Directive]) -> None:
     unused: list[Directive] = []
     for network in {each.network for each in spare}:
         ours = [each for each in spare if each.network == network]
-        found = speakers.with_nicks(connection, network, with_fallbacks(each.subject for each in ours))
+        found = speakers.with_stems(connection, network, (each.subject for each in ours))
         spoke = {nick_stem(each.nick) for each in found}
         unused += [each for each in ours if nick_stem(each.subject) not in spoke]
     remove(connection, unused)

@@ -6,9 +6,9 @@ A nick proves nothing, so its lines are also kept apart by `stay` and `since`. O
 from collections.abc import Callable, Collection, Container, Iterable
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, bindparam, delete, exists, false, or_, select, update
+from sqlalchemy import ColumnElement, Connection, Text, bindparam, delete, exists, false, func, or_, select, update
 
-from ..message import Speaker, fold_name
+from ..message import FALLBACK_ENDINGS, Speaker, fold_name, nick_stem
 from .bulk import among, append, next_id
 from .tables import lines, speakers
 
@@ -22,6 +22,7 @@ class StoredSpeaker(NamedTuple):
 
 
 _ON_NETWORK = select(*speakers.c[StoredSpeaker._fields]).filter_by(network=bindparam("network"))
+_STEM = func.coalesce(func.nullif(func.rtrim(speakers.c.folded, FALLBACK_ENDINGS), ""), speakers.c.folded, type_=Text)
 _BY_NICK = _ON_NETWORK.where(among(speakers.c.folded, "nicks"))
 
 
@@ -33,6 +34,13 @@ def stay_name(stay: int) -> str:
 def with_nicks(connection: Connection, network: str, nicks: Iterable[str]) -> list[StoredSpeaker]:
     """Everyone who has spoken under one of these nicks, in any case and with any account."""
     rows = connection.execute(_BY_NICK, {"network": network, "nicks": [fold_name(nick) for nick in nicks]})
+    return [StoredSpeaker(*row) for row in rows.all()]
+
+
+def with_stems(connection: Connection, network: str, nicks: Iterable[str]) -> list[StoredSpeaker]:
+    """The same, with their fallbacks. This reads every speaker."""
+    query = _ON_NETWORK.where(among(_STEM, "stems"))
+    rows = connection.execute(query, {"network": network, "stems": [nick_stem(nick) for nick in nicks]})
     return [StoredSpeaker(*row) for row in rows.all()]
 
 

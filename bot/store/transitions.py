@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from itertools import pairwise
 
-from sqlalchemy import Connection, Select, func, intersect, literal, select, tuple_
+from sqlalchemy import Connection, Select, bindparam, func, intersect, literal, select, tuple_
 
 from ..markov import tokens
 from ..markov.corpus import encode
@@ -14,6 +14,9 @@ from .bulk import among
 from .sources import find_brain
 from .tables import bigrams, lines, speakers, words
 
+OTHERS = " "  # which is no word
+
+_ASKED, _AUTHORS = 40, 100  # the commonest followers whose authors are looked up, and how many of each one's
 _SHARED_LINES = 5000  # the newest, which are read for a context of more than two words
 
 # An account is one person under any nick, a nick is one with its fallbacks, and prose is nobody's.
@@ -28,7 +31,7 @@ def transitions(
 ) -> list[tuple[str, int]]:
     """What follows these folded words, commonest first. The edge opens a context, and ends a line.
 
-    With `shared`, a word is left out if just one person has said it after this context.
+    With `shared`, the rarest words, and those that just one person has said there, are counted together as `OTHERS`.
     """
     number = find_brain(connection, brain)
     counts = (
@@ -64,14 +67,24 @@ def _followers(
         query = query.where(tuple_(bigrams.c.line, bigrams.c.position).in_(places))
     if hidden:
         query = query.where(bigrams.c.line.not_in(hidden_lines(brain, hidden)))
-    author = _AUTHOR.scalar_subquery() if shared else literal("")
-    said = query.add_columns(author.label("author")).subquery()
-    groups = select(said.c.second, func.count().label("times")).group_by(said.c.second)
-    if shared:
-        groups = groups.having((func.min(said.c.author) == "") | (func.min(said.c.author) != func.max(said.c.author)))
-    counted = groups.subquery()
-    named = select(words.c.word, counted.c.times).join_from(counted, words, words.c.id == counted.c.second)
-    return dict(connection.execute(named).all())
+    counted = query.add_columns(func.count().label("times")).group_by(bigrams.c.second).subquery()
+    named = select(words.c.word, counted.c.times, words.c.id).join_from(counted, words, words.c.id == counted.c.second)
+    rows = connection.execute(named).all()
+    counts = {word: times for word, times, _ in rows}
+    if not shared:
+        return counts
+    said = query.filter_by(second=bindparam("word")).with_only_columns(_AUTHOR.scalar_subquery()).limit(_AUTHORS)
+    commonest = sorted(rows, key=lambda row: (-row.times, row.word))[:_ASKED]
+    return _only(counts, [r.word for r in commonest if _are_several(connection.scalars(said, {"word": r.id}).all())])
+
+
+def _only(counts: dict[str, int], shown: Collection[str]) -> dict[str, int]:
+    others = sum(counts.values()) - sum(counts[word] for word in shown)
+    return {word: counts[word] for word in shown} | ({OTHERS: others} if others else {})
+
+
+def _are_several(authors: Collection[str]) -> bool:
+    return "" in authors or len(set(authors)) > 1
 
 
 def _lines_with(ids: Sequence[int], brain: int, hidden: Collection[int], shared: bool) -> Select[str, str]:
@@ -91,4 +104,5 @@ def _in_texts(context: Sequence[str], texts: Iterable[tuple[str, str]]) -> dict[
         for at in range(size, len(said)):
             if said[at - size : at] == wanted:
                 authors[said[at]].append(author)
-    return {word: len(each) for word, each in authors.items() if "" in each or len(set(each)) > 1}
+    counts = {word: len(each) for word, each in authors.items()}
+    return _only(counts, [word for word, each in authors.items() if _are_several(each)])

@@ -47,6 +47,8 @@ def test_next_shows_only_what_two_people_have_said(start, database, words):
     assert Brain(database).transitions(words.split()) == [("opens", 2)]
     chat.say(FRANK, "they say that the door code opens up")
     assert "opens 100% (3)" in chat.ask(BOB, f"!next {words}")
+    chat.say(FRANK, "say that the door code 4417")
+    assert chat.ask(BOB, f"!next {words}") == "bob: Next comes: opens 75% (3)"
     chat.say(FRANK, "!optout")
     assert "opens" not in chat.ask(BOB, f"!next {words}")
 
@@ -67,6 +69,18 @@ def test_an_opt_out_hides_stored_lines_until_the_account_opts_in(start, database
     chat.say(OWNER, "!optin")
     assert spoken_from(chat, "otters") and spoken_from(chat, "badgers")
     assert not contents(database)["directives"]
+
+
+@pytest.mark.parametrize(
+    ("spoke_as", "nick"), [("eric^^", "eric^^"), ("eric____", "Eric"), ("eric", "eric`"), ("_", "_")]
+)
+def test_an_opt_out_hides_the_lines_of_fallback_nicks(start, database, spoke_as, nick):
+    chat = start(database)
+    teach(database, ["otters hold hands"], nick=spoke_as)
+    chat.say(person(nick), "!optout")
+    assert not spoken_from(chat, "otters")
+    chat.say(person(nick), "!optin")
+    assert not spoken_from(chat, "otters")
 
 
 def test_an_opt_out_hides_lines_from_another_network_that_shares_the_brain(start):

@@ -73,3 +73,22 @@ def test_an_export_carries_opt_outs_to_a_new_database(blether):
     assert "damaged" in new.refusal("import", "-", stdin=damaged)
     blether("forget", "--nick", "ann", "--yes")
     assert "1 opt-out" in blether.attempt("export").stderr
+
+
+def test_a_restored_backup_keeps_later_opt_outs_and_forgets(blether, ngircd):
+    blether.configure(ngircd.port)
+    blether.start()
+    ann, bob = seated(ngircd), seated(ngircd, "bob")
+    ann.say("#chat", "my zeppelin is leaking")
+    bob.say("#chat", "otters hold hands")
+    eventually(lambda: len(blether.stored()) == 2)
+    blether("backup", "copy.db")
+    ask(ann, "!forgetme")
+    ask(ann, "!forgetme confirm")
+    blether.stop()
+    blether("forget", "--phrase", "otters", "--yes")
+    assert "1 later opt-out" in blether("move", "--from", "copy.db", "restored.db")
+    blether.configure(top={"database": "restored.db"})
+    blether("import", "-", stdin="[12:34] <ann> still opted out\n")
+    assert blether.stored() == ["otters hold hands"]
+    assert b"zeppelin" not in (blether.folder / "restored.db").read_bytes()

@@ -2,7 +2,7 @@
 
 from itertools import islice
 
-from ...brain import consent
+from ...brain import OTHERS, consent
 from ...brain.people import plain_name
 from ...brain.replying import EMPTY_BRAIN
 from ...markov.tokens import EDGE, END, words
@@ -95,7 +95,10 @@ async def _next(context: CommandContext) -> str:
     sayable = (
         f"{END if word == EDGE else word} {count / total:.0%} ({count:,})"
         for word, count in table[:_CONSIDERED]
-        if len(word) <= _LONGEST_WORD and word not in shunned and output.tolerates(f"{context.words} {word}")
+        if word != OTHERS
+        and len(word) <= _LONGEST_WORD
+        and word not in shunned
+        and output.tolerates(f"{context.words} {word}")
     )
     listed = names.anonymise(", ".join(islice(sayable, _FOLLOWERS)))
     return (
