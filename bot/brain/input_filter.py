@@ -16,7 +16,7 @@ from .sensitive import NAMES_A_SECRET, looks_secret
 MAX_CHARACTERS = 1000
 _MAX_WALK = 10_000  # a walk through another bot's brain may join parts of several lines
 
-_SPEAKERS = 400  # the last this many, or up to twice that, are taken to be around
+_SPEAKERS = 400  # the latest 400 to 800 speakers count as present
 _REPEAT_LINES = 500  # the same for lines
 _REPEAT_SECONDS = 3600
 _REPEATS = 2  # copies that are learned
@@ -25,7 +25,7 @@ _DISTINCTIVE = 20  # characters from which a line is a repeat whoever says it
 _NICK = f"{NICK_CHARACTER}+"
 _ADDRESS = re.compile(rf"@({_NICK}(?:\.{_NICK})*)(?:[:,]\s*|\s+|$)|({_NICK}+) ?[:,：，](?:\s+|$|(?=\w))")
 _PLAIN_ADDRESS = re.compile(rf"(?![\d-]){_NICK}:\s+", re.ASCII)
-# Among them the words that open a secret, which is only known as one if they stay.
+# Words before a colon that are not nicks. `password:` must stay, or the secret after it would not be recognised.
 _LABEL = re.compile(
     r"note|error|warning|edit|update|ps|btw|fyi|example|eg|question|answer|q|d|re|tip|hint|todo|usage|also|so|ok"
     rf"|\S*(?:{NAMES_A_SECRET}|[-_i]key|nickserv)",

@@ -46,7 +46,7 @@ def rows_of(corpus: Corpus, ids: Numbers, line_ids: Sequence[int]) -> NDArray[np
 
 
 def _key_order(corpus: Corpus, ids: Numbers) -> Numbers:
-    # Each row's place rides below its pair in one number, since plain numbers sort several times faster than rows.
+    # Pack each row's index into the low bits of its key: integers sort several times faster than rows.
     rank, size = np.argsort(np.argsort(ids))[corpus.tokens], len(corpus.tokens)
     pairs = (rank[:-1] * len(ids) + rank[1:]) % (2**62 // size)
     order: Numbers = np.sort(pairs * size + np.arange(size - 1)) % size

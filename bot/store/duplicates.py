@@ -36,7 +36,7 @@ _STORED = (
         or_(lines.c.source != bindparam("source"), lines.c.id <= bindparam("horizon")),
         or_(lines.c.time.is_(None), lines.c.time.between(bindparam("earliest"), bindparam("latest"))),
     )
-    .order_by(lines.c.time, lines.c.id)  # as a file is, so that no line takes the partner of another
+    .order_by(lines.c.time, lines.c.id)  # the order of a log, so that repeats are paired off in turn
 )
 _ERASED = select(erased).where(
     or_(erased.c.brain == bindparam("brain"), erased.c.erasure.is_(None)), among(erased.c.digest, "digests")
@@ -140,7 +140,7 @@ def _stored(
 
     rows = connection.execute(_STORED, {"keys": keys, "earliest": span[0], "latest": span[1], **where}).all()
     known = {}
-    for exactly in (True, False):  # a line goes first to the message that has its very time
+    for exactly in (True, False):  # match equal times first, then close ones
         rows = [row for row in rows if row.id not in claimed]
         for row in rows:
             indexes = waiting[nick_of[row.speaker], row.digest]

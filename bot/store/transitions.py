@@ -21,9 +21,6 @@ _SHARED_LINES = 5000  # the newest, which are read for a context of more than tw
 
 # An account is one person under any nick, a nick is one with its fallbacks, and prose is nobody's.
 _person = func.coalesce(func.nullif(speakers.c.account, ""), func.rtrim(speakers.c.folded, "_`^"))
-_AUTHOR = (
-    select(_person).join_from(lines, speakers, speakers.c.id == lines.c.speaker).where(lines.c.id == bigrams.c.line)
-)
 
 
 def transitions(
@@ -73,9 +70,19 @@ def _followers(
     counts = {word: times for word, times, _ in rows}
     if not shared:
         return counts
-    said = query.filter_by(second=bindparam("word")).with_only_columns(_AUTHOR.scalar_subquery()).limit(_AUTHORS)
+    authors = _authors(ids, hidden)
     commonest = sorted(rows, key=lambda row: (-row.times, row.word))[:_ASKED]
-    return _only(counts, [r.word for r in commonest if _are_several(connection.scalars(said, {"word": r.id}).all())])
+    return _only(counts, [r.word for r in commonest if _are_several(connection.scalars(authors, {"word": r.id}).all())])
+
+
+def _authors(ids: Sequence[int], hidden: Collection[int]) -> Select[str]:
+    """Some of those who have said a `word` after one or two others."""
+    query = select(_person).select_from(bigrams).filter_by(first=ids[-1], second=bindparam("word"))
+    if len(ids) == 2:
+        before = select(bigrams.alias()).filter_by(first=ids[0], second=ids[1], line=bigrams.c.line)
+        query = query.where(before.filter_by(position=bigrams.c.position - 1).exists())
+    query = query.join(lines, lines.c.id == bigrams.c.line).join(speakers, speakers.c.id == lines.c.speaker)
+    return query.where(~among(speakers.c.id, "hidden")).params(hidden=list(hidden)).limit(_AUTHORS)
 
 
 def _only(counts: dict[str, int], shown: Collection[str]) -> dict[str, int]:

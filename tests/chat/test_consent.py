@@ -38,7 +38,7 @@ def imitable(chat, asker, nick="ann"):
 # One person's words
 
 
-@pytest.mark.parametrize("words", ["code", "say that the door code"])
+@pytest.mark.parametrize("words", ["code", "door code", "say that the door code"])
 def test_next_shows_only_what_two_people_have_said(start, database, words):
     chat = start(database)
     chat.say(ANN, "say that the door code opens everything")

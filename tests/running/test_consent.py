@@ -2,8 +2,10 @@
 
 import json
 import signal
+import socket
 
 from tests.running.test_main_job import ask, seated
+from tests.support.irc import Peer
 from tests.support.program import Program, eventually
 
 
@@ -92,3 +94,18 @@ def test_a_restored_backup_keeps_later_opt_outs_and_forgets(blether, ngircd):
     blether("import", "-", stdin="[12:34] <ann> still opted out\n")
     assert blether.stored() == ["otters hold hands"]
     assert b"zeppelin" not in (blether.folder / "restored.db").read_bytes()
+
+
+def test_an_opt_out_in_a_bouncers_playback_holds(blether):
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        listener.settimeout(30)
+        blether.configure(listener.getsockname()[1])
+        blether.start()
+        with Peer(listener.accept()[0]) as bot:
+            bot.expect("^USER")
+            bot.send(":irc.test 001 blether :Welcome", ":irc.test 376 blether :End")
+            bot.expect("^JOIN")
+            bot.send(":blether!b@host JOIN #chat", ":irc.test BATCH +1 znc.in/playback #chat")
+            bot.send("@batch=1 :ann!a@host PRIVMSG #chat :!optout", ":irc.test BATCH -1")
+            bot.send(":ann!a@host PRIVMSG #chat :not for learning", ":bob!b@host PRIVMSG #chat :otters hold hands")
+            assert eventually(blether.stored) == ["otters hold hands"]
