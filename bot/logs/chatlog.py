@@ -89,10 +89,10 @@ def _logged(lines: Iterable[str], shape: Shape, timeline: Timeline, skipped: Cou
 def _unusual_speech(raw: str, message: Message) -> Message | str:
     """ii and Eggdrop log CTCP as it came, actions included."""
     ctcp = _CTCP.search(raw)
-    if ctcp and message.text.startswith(ctcp[1]):
+    if ctcp and (text := message.text.lstrip("+-")).startswith(ctcp[1]):  # identify-msg puts its mark before it
         if ctcp[1] != "ACTION":
             return EVENT
-        message = message._replace(text=message.text[len("ACTION ") :], action=True)
+        message = message._replace(text=text[len("ACTION ") :], action=True)
     return message if message.text else EMPTY
 
 

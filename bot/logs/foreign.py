@@ -12,11 +12,12 @@ MARKUP = re.compile(
 )
 _TO_TEXT = "Save it as plain text, or use the log that it was made from"
 _DESCRIBE = "If it is a chat, describe its lines with --pattern"
-# What it is, what would work, how its first line looks, and how a fifth of its lines do.
+_SUBTITLES = "a subtitle file"
+# What it is, what would work, how its first line looks, and how many of its lines do.
 _KINDS = (
-    ("HTML or XML", _TO_TEXT, r"\s*<(?i:!doctype|\?xml|html)", MARKUP.pattern),
-    ("a subtitle file", "Take out the times, names and markup", r"WEBVTT|\[Script Info\]",
+    (_SUBTITLES, "Take out the times, names and markup", r"WEBVTT|\[Script Info\]",
      r"^(?:[\d:]{4,8}[.,]\d{2,3}(?: ?--> ?|,)[\d:]{4,8}[.,]\d|Dialogue: |\{\d+\}\{\d+\}|\[\d\d:\d\d\.\d\d\]\w)"),
+    ("HTML or XML", _TO_TEXT, r"\s*<(?i:!doctype|\?xml|html)", MARKUP.pattern),
     ("a PDF, PostScript or RTF document", "Save it as plain text", r"%PDF-|%!PS|\{\\rtf", None),
     ("TeX", "Convert it to plain text", r"\\documentclass", r"\\[a-z]{3,20}\{"),
     ("e-mail", "Take out the headers, quotations and signatures",
@@ -35,6 +36,7 @@ _SYMBOL = re.compile(r"[\[\]{}<>=\\|;()$&^~/+%]|(?<=[^\W_])_(?=[^\W_])")
 # In a sentence, a space follows the mark.
 _ROWS = [re.compile(rf"[^{mark}]{{1,40}}(?<!\d)[{mark}]\S|\d++[{mark}][^\d ]") for mark in ",;|\t"]
 _SPACED_NAME = r"(?:[^\W\da-z_][\w'’.-]{0,24}+ ){1,3}[^\W\da-z_][\w'’.-]{0,24}+|[A-Z]{3,20}"
+_LABELLED = re.compile(r"(\S{1,32}?(?: \S{1,32}?){0,3}?)(?::| [-–—>]) \S")
 _SPEAKER = re.compile(
     rf"(?:[-*] )?[*_]{{0,2}}(?:({_SPACED_NAME})|([A-Z][a-z]{{1,20}}))(?: \([^()]{{1,30}}\))?[*_]{{0,2}}:"
 )
@@ -46,7 +48,8 @@ def named(sample: Sequence[str]) -> str | None:
         if opening and re.match(opening, sample[0]):
             return _refusal(f"this is {kind}", sample[0], advice)
         found = list(filter(re.compile(line).search, sample)) if line else []
-        if 5 * len(found) >= len(sample) and len(found) > (len(sample) > 4):
+        share = 0.1 if kind == _SUBTITLES else 0.2
+        if len(found) >= share * len(sample) and len(found) > (len(sample) > 4):
             return _refusal(f"this is {kind}", found[0], advice)
     return None
 
@@ -74,6 +77,9 @@ def _script_line(sample: Sequence[str]) -> str | None:
     for found, share in (([match for match in again if match[1]], 0.1), (again, 0.4), (full, 0.5)):
         if len(found) > share * len(sample) and len({match[1] or match[2] for match in found}) > 1:
             return found[0].string
+    labelled = list(filter(None, map(_LABELLED.match, sample)))
+    if len(labelled) > max(3, 0.8 * len(sample)) and 1 < len({match[1] for match in labelled}) <= len(labelled) / 2:
+        return labelled[0].string
     return None
 
 

@@ -9,14 +9,13 @@ from ..message import strip_formatting
 from .channels import choose
 from .dates import STAMP, parse_stamp
 from .options import ELSEWHERE, Options
-from .shapes import speech, split_stamp
+from .shapes import SHAPES, speech, split_stamp
 
 Layout = Callable[[Iterable[str], Counter[str]], Iterator[str]]
 
 _COLUMN = re.compile(r"\[?([^\s<>\[\]]{1,100}?)\]?:?(?: ?\| ?|[ \t]{1,32})")
 _STAMPED = re.compile(STAMP)
 _CHANNEL = re.compile(r"(?:[\w.-]+[/.:])?[#&]")
-_WEEKDAY = re.compile(r"(?i:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}\W?$|\w{2,3}[.,]?$|\w+,$")
 _CLOCK_AT_END = re.compile(r"(?:[\[(]|(?<=\s\s)|(?<=\t))(\d\d?:\d\d(?::\d\d)?(?: ?[AaPp][Mm])?)[\])]?$")
 
 
@@ -38,10 +37,9 @@ def _channel(line: str) -> re.Match[str] | None:
         return column if column and _CHANNEL.match(column[1]) and line.startswith("<", column.end()) else None
     if _CHANNEL.match(column[1]):
         return column
-    # A bare word may be part of the date.
     whole = split_stamp(line)[0]
-    is_date = whole and parse_stamp(whole) != parse_stamp(stamp[0])
-    return None if is_date or _WEEKDAY.match(column[1]) or not column[1][0].isalpha() else column
+    is_month = whole and parse_stamp(whole) != parse_stamp(stamp[0])
+    return None if is_month or not column[1][0].isalpha() else column
 
 
 def _channels(sample: Sequence[str]) -> set[str]:
@@ -50,15 +48,20 @@ def _channels(sample: Sequence[str]) -> set[str]:
         return set()  # most logs are settled here, quickly
     columns = list(filter(None, map(_channel, sample)))
     rests = [column.string[column.end() :] for column in columns]
-    if 2 * len(columns) <= len(sample) or not any(
-        speech(shape).match(r) for r in rests for shape in ("irc", "twitch", "weechat")
-    ):
+    if 2 * len(columns) <= len(sample) or not any(speech(shape).match(rest) for rest in rests for shape in SHAPES):
         return set()
     names = {column[1] for column in columns}
-    marked = set(filter(_CHANNEL.match, names))
-    return marked or (
-        names if len(names) == 1 or 2 * sum(map(bool, map(speech("irc").match, rests))) > len(rests) else set()
-    )
+    if marked := set(filter(_CHANNEL.match, names)):
+        return marked
+    is_irc = 2 * sum(map(bool, map(speech("irc").match, rests))) > len(rests)
+    return names if (is_irc or len(names) == 1) and not _may_be_weekdays(columns) else set()
+
+
+def _may_be_weekdays(columns: Sequence[re.Match[str]]) -> bool:
+    """In any language: they pass for the start of the timestamp, and no date has two of them."""
+    stamps = [(split_stamp(column.string)[0], column[1]) for column in columns]
+    days = {(date.written, name) for stamp, name in stamps if stamp and (date := parse_stamp(stamp).date)}
+    return all(stamp for stamp, _ in stamps) and len(days) == len(dict(days))
 
 
 def _one_channel(channel: str, lines: Iterable[str], skipped: Counter[str]) -> Iterator[str]:

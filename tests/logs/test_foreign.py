@@ -18,6 +18,7 @@ STORY = ["The fog came in at dusk.", "Nobody lit the lamp."]
         ("HTML", '<log>\n<line nick="Nell">the fog is in</line>\n</log>'),
         ("HTML", "[12:00] <b>Nell</b> the fog is in\n" * 3),
         ("subtitle", CUES),
+        ("subtitle", CUES.replace("lamp.", "lamp.\n<i>Now.</i>\nYes.")),
         ("subtitle", "WEBVTT\n\n00:01.000 --> 00:02.000\n<v Nell>The fog is in.\n"),
         ("subtitle", "[Script Info]\nTitle: Fog\n"),
         ("subtitle", "[00:01.00]The fog is in\n[00:02.00]Light the lamp\n"),
@@ -35,6 +36,8 @@ STORY = ["The fog came in at dusk.", "Nobody lit the lamp."]
         ("name before", "Nell Gwyn: The fog is in.\nIt is thick.\nVery thick.\nPip Lee: Light the lamp.\nNow.\n" * 3),
         ("name before", "NELL: The fog is in,\nand it is thick.\nPIP: Light the lamp,\nand be quick.\n" * 2),
         ("name before", "Nell Gwyn: the fog is in\nPip Lee: light the lamp\n"),
+        ("name before", "nell gwyn: the fog is in\npip lee: light the lamp\n" * 2),
+        ("name before", "Nell - the fog is in\nPip - light the lamp\n" * 2),
         ("name before", "**Nell**: the fog is in\n**Pip**: light the lamp\n" * 2),
     ],
 )

@@ -18,6 +18,7 @@ def log(shape, said=SAID):
         "chat 2021-03-05 [12:{m}:00] <{nick}> {text}", "#chat 2021-03-05 12:{m} <{nick}> {text}",
         "[#chat] [12:{m}] <{nick}> {text}", "libera/#chat\t2021-03-05 12:{m}:00\t{nick}\t{text}",
         "#chat | 12:{m} | <{nick}> {text}", "#chat [12:{m}] {nick}: {text}", "lighthouse [12:{m}] <{nick}> {text}",
+        "dev [12:{m}] <{nick}> {text}",
         "#chat <{nick}> {text}", "[12:{m}] #chat <{nick}> {text}", "12:{m} [#chat] <{nick}> {text}",
         "2021-03-05 12:{m}:00\t#chat\t{nick}\t{text}", "[12:{m}] #chat: <{nick}> {text}",
         "[12:{m}] <{nick}> +{text}", "[12:{m}] <{nick}> -{text}", "12:{m}\t{nick}\t+{text}",
@@ -130,3 +131,13 @@ def test_one_channel_of_several(load):
     assert load(mixed, from_channel="#TEA").texts == ["tea"]
     with pytest.raises(LogError, match=r"(?s)several channels.*--from '#chat'.*#tea$"):
         load(mixed)
+
+
+def test_weekdays_are_no_channels(load):
+    days = "Freitag 05.03.2021 23:59 <Nell> late\nSamstag 06.03.2021 00:01 <kip> early\n"
+    assert load(days).texts == ["late", "early"]
+    assert load(days.replace("06.03", "05.03"), from_channel="Samstag").texts == ["early"]
+
+
+def test_a_marked_action(load):
+    assert load("[12:00] <kip> +\x01ACTION waves\x01").said == [("kip", "waves", True)]

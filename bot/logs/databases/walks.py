@@ -18,7 +18,7 @@ _LONGEST = 20_000  # labels that are kept of a walk
 
 
 class Graph:
-    """About 25 bytes an edge, in arrays."""
+    """About 30 bytes an edge, in arrays."""
 
     def __init__(self, edges: Iterable[Edge]) -> None:
         """`edges` come in the order of the nodes that they leave."""
