@@ -67,7 +67,7 @@ def _read(log: LogFile, options: Options, skipped: Counter[str]) -> Reading:
     texts = log.texts(options.encoding)
     start = next(texts, "")
     if options.format in (None, "export") and not options.pattern and _is_document(start):
-        format, found = documents.read(chain([start], texts))
+        format, found = documents.read(chain([start], texts), options.on_opt_outs)
         return Reading(format, speech(found, skipped))
     blocks = split_lines(chain([start], texts), skipped)
     head = _head(blocks)

@@ -10,7 +10,8 @@ from sqlalchemy import Connection, delete, func, select, update
 from ..errors import StoreError
 from .bulk import append, pages
 from .database import Database, create_private
-from .tables import lines, metadata, state
+from .directives import Kind
+from .tables import directives, lines, metadata, state
 
 _CHANGES = select(state.c.last_line, state.c.revision)
 
@@ -36,6 +37,7 @@ def back_up(database: Database, path: Path) -> None:
 def move(origin: Database, destination: Database) -> int:
     """Copy everything into an empty database, in one transaction, and return the number of lines."""
     with destination.writing() as target:
+        target.execute(delete(directives).filter_by(kind=Kind.CONFIG))  # which a bot leaves just by starting
         if any(
             target.execute(select(table).limit(1)).first() for table in metadata.sorted_tables if table is not state
         ):

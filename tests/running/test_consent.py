@@ -71,6 +71,10 @@ def test_an_export_carries_opt_outs_to_a_new_database(blether):
     assert "opted out" in new("import", "-", stdin=log)
     assert new.stored() == ["otters hold hands"]
 
+    (blether.folder / "array").mkdir()
+    array = Program(blether.folder / "array", blether.cleanup)
+    assert "1 opt-out" in array("import", "-", stdin=json.dumps([json.loads(exported)], indent=2))
+
     damaged = json.dumps(json.loads(exported) | {"opt_outs": [["block", "the", ""]]})
     assert "damaged" in new.refusal("import", "-", stdin=damaged)
     blether("forget", "--nick", "ann", "--yes")
@@ -109,3 +113,14 @@ def test_an_opt_out_in_a_bouncers_playback_holds(blether):
             bot.send("@batch=1 :ann!a@host PRIVMSG #chat :!optout", ":irc.test BATCH -1")
             bot.send(":ann!a@host PRIVMSG #chat :not for learning", ":bob!b@host PRIVMSG #chat :otters hold hands")
             assert eventually(blether.stored) == ["otters hold hands"]
+
+
+def test_a_database_that_a_bot_has_only_started_on_can_be_restored_into(blether, ngircd):
+    blether.configure(ngircd.port, top={"database": "old.db"})
+    blether("import", "-", stdin="[12:34] <ann> otters hold hands\n")
+    blether.configure(ngircd.port)
+    blether.start()
+    seated(ngircd)
+    blether.stop()
+    blether("move", "--from", "old.db", "brain.db")
+    assert blether.stored() == ["otters hold hands"]

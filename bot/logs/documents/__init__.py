@@ -1,7 +1,7 @@
 """JSON documents to Messages. The first records show which program wrote one."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from typing import Any, Protocol
 
@@ -36,7 +36,7 @@ def is_json(start: str) -> bool:
     return bool(_OPENING.match(start))
 
 
-def read(texts: Iterable[str]) -> tuple[str, Iterator[Message | str]]:
+def read(texts: Iterable[str], on_opt_outs: Callable[[object], None]) -> tuple[str, Iterator[Message | str]]:
     """The name of the format; and each record's message, or the reason why it has none."""
     found = records(texts)
     first = next(found, None)
@@ -46,7 +46,7 @@ def read(texts: Iterable[str]) -> tuple[str, Iterator[Message | str]]:
     for entry in chain([first], islice(found, _JUDGED)):
         passed.append(entry)
         if export.is_record(entry[1]):
-            return "export", map(_decoded, export.messages(record for _, record in chain(passed, found)))
+            return "export", map(_decoded, export.messages((record for _, record in chain(passed, found)), on_opt_outs))
         for program in _PROGRAMS:
             if program.wrote(entry[1]):
                 return program.NAME, map(_decoded, _messages(program, chain(passed, found)))
