@@ -8,7 +8,6 @@ NICK_CHARACTER = r"[\w\[\]\\`^{|}-]"
 FALLBACK_ENDINGS = "_`^"
 UNDECODABLE = "\N{REPLACEMENT CHARACTER}"  # stands for bytes that are not valid in their encoding
 
-_RFC1459_LOWER = str.maketrans("[]\\~", "{}|^")
 _FORMATTING = re.compile(
     r"\x03(?:[0-9]{1,2}(?:,[0-9]{1,2})?)?"  # colour by number
     r"|\x04(?:[0-9A-Fa-f]{6}(?:,[0-9A-Fa-f]{6})?)?"  # colour by hex
@@ -122,7 +121,8 @@ class Link(Protocol):
 
 def fold_name(name: str) -> str:
     """A nick or channel name under the widest case mapping: names that any server equates are equal here."""
-    return name.lower() if name.isalnum() else name.lower().translate(_RFC1459_LOWER)
+    name = name.lower()
+    return name if name.isalnum() else name.replace("[", "{").replace("]", "}").replace("\\", "|").replace("~", "^")
 
 
 def nick_stem(nick: str) -> str:

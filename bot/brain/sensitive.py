@@ -53,7 +53,7 @@ def looks_secret(text: str) -> bool:
         return True
     if ("::" in lower or len(raw) - len(raw.translate(None, _DIGITS)) >= 4) and _NUMBER.search(lower):
         return True
-    return _RUN in raw.translate(_AS_RUNS) and any(map(_is_token, _LONG_RUN.findall(text)))
+    return raw.translate(_AS_RUNS).find(_RUN) >= 0 and any(map(_is_token, _LONG_RUN.findall(text)))
 
 
 def _is_token(run: str) -> bool:

@@ -27,7 +27,9 @@ def as_nick(name: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _as_nick(name: str) -> str:
-    return "_".join("".join(c for c in strip_formatting(name) if unicodedata.category(c) != "Cf").split())
+    name = strip_formatting(name)
+    visible = name if name.isascii() else "".join(c for c in name if unicodedata.category(c) != "Cf")
+    return "_".join(visible.split())
 
 
 def person(name: str, bot: bool = False) -> Speaker:

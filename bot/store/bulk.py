@@ -1,5 +1,6 @@
 """Many values in one statement. SQLite and PostgreSQL spell these differently; every query built on them is shared."""
 
+import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from itertools import chain
@@ -33,6 +34,9 @@ Rows = Sequence[Sequence[object]] | NDArray[np.integer]
 
 _ROWS_A_STATEMENT = 128
 _ROWS_A_PAGE = 10_000
+
+# Without one, sqlite3 searches at length for a way to adapt each NULL, which is a fifth of the time of storing a line.
+sqlite3.register_adapter(type(None), lambda _: None)
 
 
 class _Elements(FunctionElement[Any]):
