@@ -3,10 +3,12 @@
 import secrets
 import time
 from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 
 from ..markov.corpus import Corpus
 from ..message import Message
 from ..store import links, reply_checksums
+from ..store.database import Connection
 from ..store.duplicates import Deduplicator
 from ..store.learning import ERASED, Outcome, Part, find_duplicates, learn
 from ..store.sources import Source
@@ -16,6 +18,8 @@ from .input_filter import InputFilter
 from .own_lines import OwnLines
 
 __all__ = ["ERASED", "Import"]
+
+_LONGEST_TRANSACTION = 5  # seconds
 
 
 class Import:
@@ -29,6 +33,8 @@ class Import:
             brain.policy.place, False, name, int(time.time()), secrets.token_hex(8), brain.policy.retention
         )
         self._files: dict[int, tuple[Deduplicator, links.LineIds]] = {}
+        self._transaction, self._deadline = ExitStack(), 0.0
+        self._connection: Connection | None = None
         with self.database.reading() as connection:
             self._own_lines = OwnLines(reply_checksums.since(connection).values())
 
@@ -37,8 +43,23 @@ class Import:
         return InputFilter(self._policy, self._own_lines)
 
     def store(self, files: Mapping[int, Sequence[Message]], corpus: Corpus) -> Outcome:
-        with self.database.writing() as connection:
-            return learn(connection, self._source, self._parts(files), corpus)
+        """Nothing is kept until `commit`, and a failure undoes all since the last one."""
+        with self._transaction as transaction:
+            connection, self._connection = self._connection, None
+            if connection is None:
+                connection = transaction.enter_context(self.database.writing())
+                self._deadline = time.monotonic() + _LONGEST_TRANSACTION
+            outcome = learn(connection, self._source, self._parts(files), corpus)
+            self._transaction, self._connection = transaction.pop_all(), connection
+        return outcome
+
+    def should_commit(self) -> bool:
+        """A batch touches most pages of `bigrams`, and each commit writes those to the disk, so they are put off."""
+        return time.monotonic() > self._deadline or self.database.is_awaited()
+
+    def commit(self) -> None:
+        self._connection = None
+        self._transaction.close()
 
     def preview(self, file: int, messages: Sequence[Message]) -> list[str | None]:
         """For each message, why it would not be stored."""

@@ -15,6 +15,8 @@ from ..errors import StoreError
 from ..markov.corpus import Corpus, encode
 from ..message import Message
 
+_LOOK = 0.01  # seconds between looks at whether to commit, while the next batch is awaited
+
 
 class Stored(NamedTuple):
     learned: Counter[str]  # by nick
@@ -63,7 +65,7 @@ class Writer:
 
     def __init__(self, target: Import, on_stored: Callable[[Stored], None]) -> None:
         self._import, self._on_stored = target, on_stored
-        self._busy = False
+        self._busy = self._failed = False
         self._interrupts = _Interrupts()
 
     def __enter__(self) -> Self:
@@ -79,6 +81,9 @@ class Writer:
         self._interrupts.hold()
         try:
             self._collect()
+            if not self._failed:
+                self._send(None)
+                self._collect()
         finally:
             self._pipe.close()
             self._process.join()
@@ -92,38 +97,65 @@ class Writer:
         self._interrupts.hold()
         self._collect()
         if not self._interrupts.pending:
-            with self._noticing_death():
-                self._pipe.send(batch)
-            self._busy = True
+            self._send(batch)
         self._interrupts.release()
+
+    def _send(self, batch: _Batch | None) -> None:
+        """None asks for the last commit."""
+        with self._noticing_failure():
+            self._pipe.send(batch)
+        self._busy = True
 
     def _collect(self) -> None:
         if not self._busy:
             return
         self._busy = False
-        with self._noticing_death():
-            outcome = self._pipe.recv()
-        if isinstance(outcome, StoreError):
-            raise outcome
-        self._on_stored(outcome)
+        with self._noticing_failure():
+            for outcome in self._pipe.recv():
+                if isinstance(outcome, StoreError):
+                    raise outcome
+                self._on_stored(outcome)
 
     @contextmanager
-    def _noticing_death(self) -> Iterator[None]:
+    def _noticing_failure(self) -> Iterator[None]:
+        self._failed = True
         try:
             yield
         except (EOFError, OSError):
             raise StoreError("the process that stores the lines has died; import again to add the rest") from None
+        self._failed = False
 
     def _serve(self, pipe: Pipe) -> None:
         self._pipe.close()
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C the batch is finished, so that the summary is true
-        with self._import.database, suppress(EOFError, OSError):
-            while True:
-                batch = pipe.recv()
-                try:
-                    pipe.send(self._store(batch))
-                except StoreError as error:
-                    pipe.send(error)
+        with self._import.database, suppress(EOFError, OSError, StoreError):
+            committed: list[Stored] = []
+            try:
+                self._answer(pipe, committed)
+            except StoreError as error:
+                pipe.send([*committed, error])
+                pipe.recv()  # the error may be read only after one more request is sent
+            finally:
+                self._import.commit()
+
+    def _answer(self, pipe: Pipe, committed: list[Stored]) -> None:
+        """Each request is answered with the batches that have been committed since the last answer."""
+        pending: list[Stored] = []
+        while True:
+            while pending and not pipe.poll(_LOOK):
+                if self._import.should_commit():
+                    self._commit(pending, committed)
+            if batch := pipe.recv():
+                pending.append(self._store(batch))
+            if not batch or self._import.should_commit():
+                self._commit(pending, committed)
+            pipe.send(committed)
+            committed.clear()
+
+    def _commit(self, pending: list[Stored], committed: list[Stored]) -> None:
+        self._import.commit()
+        committed.extend(pending)
+        pending.clear()
 
     def _store(self, batch: _Batch) -> Stored:
         files = {

@@ -113,6 +113,10 @@ class Database:
             upgrade.require_current(connection, self.name)
             yield connection
 
+    def is_awaited(self) -> bool:
+        """Whether another writer may be waiting for this one's transaction to end. On PostgreSQL, one always may."""
+        return self._lock.is_awaited()
+
     def rewrite(self) -> None:
         """Write an SQLite file anew from its rows. The new pages wait in the log."""
         with self.connect() as connection:

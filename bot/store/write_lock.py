@@ -1,7 +1,8 @@
 """Taking turns at an SQLite file's write lock.
 
 SQLite has no queue: one that waits tries ten times a second, and seldom hits the gap between another's transactions.
-So here a writer rests briefly after each transaction, and one that waits tries often enough to notice.
+So here a writer rests briefly after each transaction, and one that waits tries often enough to notice. One that waits
+also holds a shared lock on the folder, so that a long job can see when to give way.
 
 Up to SQLite 3.51.2, a checkpoint beside another connection's commit can corrupt the file: see
 sqlite.org/wal.html#walresetbug. A commit's own checkpoint runs after SQLite has let go of its lock, and an explicit one
@@ -9,6 +10,7 @@ goes ahead without that lock if it is taken. So every write and checkpoint also 
 """
 
 import fcntl
+import os
 import sqlite3
 import time
 from collections.abc import Iterator
@@ -43,6 +45,11 @@ class WriteLock:
             finally:
                 ended = time.monotonic()
                 self._rested = ended + min((ended - began) * _REST, _LONGEST_REST)
+
+    def is_awaited(self) -> bool:
+        """Whether another writer may be waiting for its turn."""
+        with self._folder() as folder:
+            return folder is None or not _try_lock(folder, fcntl.LOCK_EX)
 
     def insist(self, connection: Connection, statement: str) -> None:
         """Run a statement that needs the write lock."""
@@ -84,12 +91,29 @@ class WriteLock:
                     file = stack.enter_context(self.log.open("rb"))
                 except OSError as error:
                     raise sqlite3.OperationalError(f"cannot open its log: {error.strerror}") from None
-                while not _try_lock(file.fileno()):
-                    if time.monotonic() > deadline:
-                        raise sqlite3.OperationalError("database is locked")
-                    time.sleep(_PAUSE)
+                self._wait_for(file.fileno(), deadline)
                 stack.callback(fcntl.flock, file, fcntl.LOCK_UN)  # closing would not, if the process has forked
             yield
+
+    def _wait_for(self, log: int, deadline: float) -> None:
+        with self._folder() as folder:
+            while not _try_lock(log, fcntl.LOCK_EX):
+                if time.monotonic() > deadline:
+                    raise sqlite3.OperationalError("database is locked")
+                if folder is not None:
+                    _try_lock(folder, fcntl.LOCK_SH)
+                time.sleep(_PAUSE)
+
+    @contextmanager
+    def _folder(self) -> Iterator[int | None]:
+        """The log's, if it can be opened."""
+        with ExitStack() as stack:
+            folder = None
+            if self.log:
+                with suppress(OSError):
+                    folder = os.open(self.log.parent, os.O_RDONLY)
+                    stack.callback(os.close, folder)
+            yield folder
 
     def _attempt(self, connection: Connection, statement: str) -> list[Any]:
         with closing(connection.connection.cursor()) as cursor:
@@ -101,8 +125,8 @@ class WriteLock:
                 cursor.execute(f"PRAGMA busy_timeout = {self._patience * 1000:.0f}")
 
 
-def _try_lock(descriptor: int) -> bool:
+def _try_lock(descriptor: int, kind: int) -> bool:
     with suppress(BlockingIOError):
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        fcntl.flock(descriptor, kind | fcntl.LOCK_NB)
         return True
     return False

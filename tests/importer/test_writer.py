@@ -1,3 +1,4 @@
+import math
 import multiprocessing
 import os
 import signal
@@ -11,6 +12,7 @@ from blether.errors import StoreError
 from blether.importer import Importer
 from blether.logs.files import find_logs
 from blether.logs.options import Options
+from blether.store.learning import learn
 
 
 @pytest.fixture
@@ -55,3 +57,49 @@ def test_the_summary_is_true_however_often_ctrl_c_is_pressed(brain, importer, mo
         importer.learn(nullcontext(lambda _: next(steps)()))
     assert importer.summary.learned == brain.stats().lines == 1000
     assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+
+
+def test_another_writer_gets_its_turn_while_the_log_is_still_being_read(brain, importer, monkeypatch):
+    """The import would otherwise keep its transaction until the end, which waits for this write."""
+    monkeypatch.setattr("blether.brain.importing._LONGEST_TRANSACTION", math.inf)
+    store, (stored, tell) = Import.store, multiprocessing.Pipe()
+    monkeypatch.setattr(Import, "store", lambda *arguments: (store(*arguments), tell.send(None))[0])
+
+    def write_beside():
+        stored.recv()
+        with brain.database.writing():
+            assert brain.stats().lines == 1000
+
+    steps = iter([lambda: None, write_beside, lambda: None])
+    importer.learn(nullcontext(lambda _: next(steps)()))
+    assert importer.summary.learned == brain.stats().lines == 3000
+
+
+@pytest.mark.parametrize("seconds, kept", [(-1, 2000), (math.inf, 0)])
+def test_after_a_failure_the_summary_counts_what_was_committed(brain, importer, monkeypatch, seconds, kept):
+    def learn_until_full(*arguments):
+        outcome = learn(*arguments)
+        if outcome.learned[-1].text == "line 2999":
+            raise StoreError("the disk is full")
+        return outcome
+
+    monkeypatch.setattr("blether.brain.importing._LONGEST_TRANSACTION", seconds)
+    monkeypatch.setattr("blether.brain.importing.learn", learn_until_full)
+    with pytest.raises(StoreError, match="the disk is full"):
+        importer.learn(nullcontext(lambda _: None))
+    assert importer.summary.learned == brain.stats().lines == kept
+
+
+def test_a_commit_that_fails_between_batches_is_reported(brain, importer, monkeypatch):
+    (failed, tell), looks = multiprocessing.Pipe(), iter([False])
+
+    def fail(_):
+        tell.send(None)
+        raise StoreError("the disk is full")
+
+    monkeypatch.setattr(Import, "should_commit", lambda _: next(looks, True))
+    monkeypatch.setattr(Import, "commit", fail)
+    steps = iter([lambda: None, failed.recv, lambda: None])
+    with pytest.raises(StoreError, match="the disk is full"):
+        importer.learn(nullcontext(lambda _: next(steps)()))
+    assert importer.summary.learned == brain.stats().lines == 0
