@@ -35,11 +35,12 @@ class ExportedOptOuts:
 
 
 def take_over(database: Database, network: str, carried: object) -> int:
-    """Store the opt-outs of an exported line, and say how many were new."""
+    """Store the opt-outs of an exported line, and say how many were new.
+
+    An opt-in that is stored here does not stop one: nothing shows which of the two came last.
+    """
     with database.writing() as connection:
-        held = set(directives.load(connection, network=network, channel=""))
-        opted_in = {each.subject for each in held if each.kind == Kind.HIDDEN}  # since the export, for all we know
-        new = {each for each in _parse(network, carried) if nick_stem(each.subject) not in opted_in} - held
+        new = set(_parse(network, carried)).difference(directives.load(connection, network=network, channel=""))
         opt_outs.add(connection, new, count_lines=False)
     return sum(each.kind in opt_outs.OPT_OUTS for each in new)
 
@@ -52,6 +53,6 @@ def _parse(network: str, carried: object) -> Iterable[Directive]:
                     yield Directive(network, "", kind, fold_name(nick), fold_name(value))
                     continue
                 if value.isascii() and value.isdigit() and len(value) < 12:  # a file hides lines, and erases none
-                    yield Directive(network, "", Kind.HIDDEN, nick_stem(nick), value)
+                    yield Directive(network, "", Kind.HIDDEN if kind == Kind.ERASURE else kind, nick_stem(nick), value)
                     continue
         raise LogError("its `opt_outs` are damaged; export again")

@@ -26,9 +26,14 @@ class OutputFilter:
     """For one answer. `present` are the folded nicks of those who would see it, and `max_bytes` its size."""
 
     def __init__(
-        self, policy: Policy, asker: Speaker | None = None, present: Collection[str] = (), max_bytes: int = _IRC_BYTES
+        self,
+        policy: Policy,
+        asker: Speaker | None = None,
+        present: Collection[str] = (),
+        max_bytes: int = _IRC_BYTES,
+        own_nick: str = "",
     ) -> None:
-        self._policy, self._max_bytes = policy, max_bytes
+        self._policy, self._max_bytes, self._own_nick = policy, max_bytes, fold_name(own_nick)
         self._bystanders = {fold_name(nick) for nick in present} - {fold_name(asker.nick) if asker else ""}
         self._address = ""
         if asker and self._may_name(asker):
@@ -56,6 +61,8 @@ class OutputFilter:
         return self._address + text if addressed else text
 
     def _without_highlight(self, name: str) -> str:
+        if fold_name(name) == self._own_nick:  # which may stand in a command that is to be copied
+            return name
         return name[0] + _INVISIBLE + name[1:] if fold_name(name) in self._bystanders else name
 
     def _may_name(self, asker: Speaker) -> bool:

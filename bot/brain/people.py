@@ -50,8 +50,11 @@ class People:
 
 
 def plain_name(typed: str) -> str:
-    """A name without the status mark or the punctuation that a client's completion adds."""
-    return typed.lstrip("@+%&<").rstrip(":,>")
+    """A name without the status mark or the punctuation that a client's completion adds.
+
+    One that was copied from a line of the bot's may also have the invisible space that prevents a highlight.
+    """
+    return typed.replace("\u200b", "").lstrip("@+%&<").rstrip(":,>")
 
 
 def find_person(connection: Connection, network: str, name: str) -> list[int]:

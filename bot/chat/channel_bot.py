@@ -101,7 +101,7 @@ class ChannelBot:
 
     def output_filter(self, asker: Speaker | None, label: str = "") -> OutputFilter:
         max_bytes = self._link.max_text_bytes(self.name, action=True) - len(label.encode())
-        return OutputFilter(self.policy, asker, self._link.members(self.name), max_bytes)
+        return OutputFilter(self.policy, asker, self._link.members(self.name), max_bytes, self._link.nick)
 
     def screen(self, message: Message) -> Message | None:
         """A line as it is to be learned, by what holds at the moment that it is said."""

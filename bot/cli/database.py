@@ -59,7 +59,7 @@ def move(config: str | None, origin: str | None, destination: str) -> None:
     from ..brain import Database, maintenance
 
     source, target = load_config(config).database if origin is None else _location(origin), _location(destination)
-    with Database(source, create=False) as old, Database(target) as new:
+    with maintenance.open_backup(source) as old, Database(target) as new:
         lines = maintenance.move(old, new)
         click.echo(f"Copied {lines:,} lines and all else from {old.name} to {new.name}.")
         if origin is not None:

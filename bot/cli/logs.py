@@ -209,11 +209,14 @@ def export(
     config: str | None,
 ) -> None:
     """Print a brain's lines as JSON Lines, which `import` reads back."""
+    from ..brain import brains
     from ..brain.exporting import ExportedOptOuts
     from ..brain.people import locate
     from ..logs.export import dump
 
     with open_brain(config, channel, location=backup) as brain:
+        if backup:
+            brains.size(brain.database, brain.name)  # refuses with the names that it has, which may be older ones
         _, only = locate(brain.database, nick, brain.name, network)
         opt_outs = ExportedOptOuts(brain, network, whole=nick is None)
         if only == []:

@@ -48,9 +48,10 @@ def open_brain(
 ) -> Iterator[Brain]:
     from ..brain import Brain, Database
     from ..brain.config_changes import may_be_renamed
+    from ..brain.maintenance import open_backup
 
     settings = load_config(config)
-    with Database(location or settings.database, create=not location) as database:
+    with open_backup(location) if location else Database(settings.database) as database:
         if not location and may_be_renamed(database, settings):
             with suppress(StoreError):  # a read-only database can still be read
                 follow_renames(database, settings, config)
@@ -94,7 +95,9 @@ def pick(database: Database, config: Config, wanted: str | None, *, one_network:
         if found
         else f"no channel {wanted} is set up"
     )
-    raise BletherError(f"{problem}; give --channel as one of: {', '.join(listed) or 'NETWORK/#NAME'}")
+    is_brain = wanted and not found and "#" not in wanted
+    hint = "; for a new brain, first name it under `speaks_from`" if is_brain else ""
+    raise BletherError(f"{problem}; give --channel as one of: {', '.join(listed) or 'NETWORK/#NAME'}{hint}")
 
 
 def split_channel(channel: str) -> tuple[str | None, str]:

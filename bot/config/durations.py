@@ -22,7 +22,7 @@ _MAX_CHARACTERS = 64
 def parse_duration(text: str) -> timedelta:
     """The span that `90s`, `1h30m` or `90 days` names. A month is 30 days and a year 365."""
     if re.search(r"[0-9]\s?M(?![A-Za-z])", text):
-        raise ValueError("M could be minutes or months: write m or mo")
+        raise ValueError("M could be minutes or months: write min or mo")
     text = text.strip().lower()
     well_formed = len(text) <= _MAX_CHARACTERS and re.fullmatch(f"(?:{_PART})+", text)
     parts = re.findall(_PART, text) if well_formed else []

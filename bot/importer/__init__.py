@@ -43,6 +43,7 @@ class Importer:
     def __init__(self, brain: Brain, logs: Sequence[LogFile], options: Options, restore: int | None = None) -> None:
         self._import, self._logs = Import(brain, _name(logs), restore), logs
         self._options = options._replace(target=(brain.policy.network.name, brain.policy.settings.name))
+        self._restoring = restore is not None
         self.summary = Summary()
         self._bridges = Bridges(self.summary.bridges)
 
@@ -56,7 +57,8 @@ class Importer:
                 yield from ((message, line if isinstance(line, str) else next(reasons)) for message, line in verdicts)
 
     def learn(self, progress: Progress) -> None:
-        self._options = self._options._replace(on_opt_outs=self._take_over)
+        if not self._restoring:  # a backup's opt-outs are older than the database's own
+            self._options = self._options._replace(on_opt_outs=self._take_over)
         with Writer(self._import, self._count) as writer, progress as on_progress:
             for batch in self._batches(on_progress):
                 writer.store(batch)

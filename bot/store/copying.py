@@ -1,7 +1,9 @@
 """Copying a whole database: to a backup file, or to its new home. Both copy rows, so erased text stays behind."""
 
 import os
-from contextlib import suppress
+import sqlite3
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -12,6 +14,7 @@ from .bulk import append, pages
 from .database import Database, create_private
 from .directives import Kind
 from .tables import directives, lines, metadata, state
+from .upgrade import FORMATS, VERSION_TABLE
 
 _CHANGES = select(state.c.last_line, state.c.revision)
 
@@ -32,6 +35,25 @@ def back_up(database: Database, path: Path) -> None:
             partial.replace(path)
     except OSError as error:
         raise StoreError(f"cannot write {path}: {error.strerror}") from None
+
+
+@contextmanager
+def open_backup(location: str) -> Iterator[Database]:
+    """A file of an earlier format is the only way back to its release, so a passing copy is upgraded in its place."""
+    name = None
+    with ExitStack() as stack:
+        # What is no SQLite file of ours is for `Database` to open or refuse.
+        uri = f"{Path(location).absolute().as_uri()}?mode=rw"
+        with suppress(sqlite3.Error), closing(sqlite3.connect(uri, uri=True)) as file:
+            if any(found in FORMATS[:-1] for (found,) in file.execute(f"SELECT * FROM {VERSION_TABLE}")):
+                name, location = location, f"{stack.enter_context(TemporaryDirectory())}/copy.db"
+                try:
+                    file.execute("VACUUM INTO ?", (location,))
+                except sqlite3.Error as error:
+                    raise StoreError(f"cannot copy {name} to {location}: {error}") from None
+        database = stack.enter_context(Database(location, create=False))
+        database.name = name or database.name
+        yield database
 
 
 def move(origin: Database, destination: Database) -> int:

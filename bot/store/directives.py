@@ -17,6 +17,7 @@ class Kind(StrEnum):
     ALIAS = "alias"  # subject: a nick that somebody was seen changing to; value: the opted-out nick that they had
     SPOKE = "spoke"  # subject: an opted-out nick; value: how many lines it had then, which tells a name from a word
     HIDDEN = "hidden"  # subject: a nick that opted in with no proof; value: when. Its earlier lines stay hidden
+    FORGOTTEN = "forgotten"  # the same, for lines that were erased without checksums. Nobody can lift it
     ERASURE = "erasure"  # subject: a nick as stored, whose lines wait to be erased; value: when that was asked for
     IMITABLE = "imitable"  # subject: a nick; value: the account that allows it, or the one stay that it holds for
     IGNORE = "ignore"  # subject: a nick, mask or account; value: the name that it was asked for by

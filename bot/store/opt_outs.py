@@ -15,7 +15,7 @@ from .duplicates import TIME_ZONES
 from .speakers import StoredSpeaker
 
 OPT_OUTS = (Kind.OPT_OUT, Kind.OPERATOR_OPT_OUT)
-BOUNDARIES = (Kind.HIDDEN, Kind.ERASURE)
+BOUNDARIES = (Kind.HIDDEN, Kind.FORGOTTEN, Kind.ERASURE)
 KINDS = (*OPT_OUTS, Kind.ALIAS, Kind.SPOKE, *BOUNDARIES)
 
 

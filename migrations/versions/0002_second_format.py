@@ -7,7 +7,7 @@ import sqlalchemy as sa
 from alembic import op
 
 from blether.markov.links import Linker  # type: ignore[import-not-found]  # mypy knows the package as `bot`
-from blether.message import Message, Speaker  # type: ignore[import-not-found]
+from blether.message import Message, Speaker, nick_stem  # type: ignore[import-not-found]
 
 revision = "0002"
 down_revision = "0001"
@@ -69,13 +69,22 @@ def _add_consent() -> None:
     for name in ("stay", "since"):
         op.add_column("speakers", sa.Column(name, sa.BigInteger, nullable=False, server_default="0"))
     op.add_column("sources", sa.Column("retention", sa.BigInteger))
-    # Who set an opt-out was not stored. But `forget --opt-out` left checksums of the nick, which `!forgetme` did not.
-    connection, unowned = op.get_bind(), "kind = 'opt-out' AND value = ''"
+    connection, now = op.get_bind(), str(int(datetime.now().timestamp()))
     erased = set(connection.scalars(sa.text("SELECT DISTINCT nick_digest FROM erased")))
-    change = sa.text(f"UPDATE directives SET kind = 'opt-out-by-operator' WHERE {unowned} AND subject = :nick")
-    for nick in set(connection.scalars(sa.text(f"SELECT subject FROM directives WHERE {unowned}"))):
-        if crc32(nick.encode()) % 2**23 in erased:
-            connection.execute(change, {"nick": nick})
+    speakers = connection.execute(sa.text("SELECT network, folded FROM speakers"))
+    with_lines = {(network, nick_stem(nick)) for network, nick in speakers}
+    opt_outs = connection.execute(sa.text("SELECT network, subject, value FROM directives WHERE kind = 'opt-out'"))
+    new = set()
+    for network, nick, account in opt_outs.all():
+        # Who set it was not stored. Checksums of the nick show that an operator may have: then both must lift it.
+        if not account and crc32(nick.encode()) % 2**23 in erased:
+            new.add((network, "opt-out-by-operator", nick, ""))
+        # `!forgetme` left no checksums, only an opt-out with no lines.
+        if (network, nick_stem(nick)) not in with_lines:
+            new.add((network, "forgotten", nick, now))
+    add = sa.text("INSERT INTO directives VALUES (:network, '', :kind, :nick, :value)")
+    for network, kind, nick, value in new:
+        connection.execute(add, {"network": network, "kind": kind, "nick": nick, "value": value})
 
 
 def _add_totals() -> None:

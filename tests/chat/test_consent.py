@@ -188,6 +188,12 @@ def test_an_admin_can_cancel_an_erasure(chat):
     assert chat.stored() == ["otters hold hands"]
 
 
+def test_a_nick_can_be_copied_from_the_list_of_erasures(chat):
+    teach(chat.database, ["otters hold hands"])
+    chat.say(IMPOSTOR, *FORGET_ME)
+    assert "Cancelled" in chat.ask(ADMIN, "!erasures cancel a\u200bnn")
+
+
 def test_a_stay_runs_through_nick_changes_and_takes_in_nobody_else(chat):
     chat.say(FRANK, "as frank")
     chat.say(ANN, "by the real ann")

@@ -107,3 +107,9 @@ def test_each_silence_is_logged_with_its_reason_and_no_text(start, caplog):
         caplog.clear()
         assert chat.say(speaker, text) == []
         assert reason in caplog.text and "zanzibar" not in caplog.text
+
+
+def test_a_command_that_the_bot_names_can_be_copied(chat):
+    chat.enter(ANN._replace(nick="blether"))
+    chat.link.has_private_messages = False
+    assert "blether directives" in chat.ask(OP, "!block list")

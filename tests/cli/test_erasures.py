@@ -121,3 +121,31 @@ def test_a_retention_that_may_mean_months_is_refused(blether, span):
 def test_a_plain_retention_is_not(blether, span):
     blether.configure(retention=span)
     assert "valid" in blether("check")
+
+
+def test_a_restore_brings_back_no_opt_out_that_was_lifted(imported):
+    imported("forget", "--nick", "zoe", "--opt-out", "--yes")
+    imported("backup", "copy.db")
+    imported("directives", "--lift", "opt-out", "zoe")
+    imported("forget", "--nick", "bob", "--yes")
+    imported("import", "--restore", "1", "-", stdin=imported("export", "--from", "copy.db"))
+    assert imported.stored() == [FOX, OWL, CAT]
+    assert "zoe" not in imported("directives")
+
+
+def test_a_backup_from_before_a_rename_names_its_brains(imported):
+    imported("backup", "copy.db")
+    imported.configure(channels=["#new"])
+    assert "there are: local/#chat" in imported.refusal("export", "--from", "copy.db")
+    assert imported.stored("--from", "copy.db", "--brain", "local/#chat") == [FOX, OWL, CAT]
+
+
+def test_an_exported_opt_out_is_taken_over_after_an_earlier_opt_in(imported):
+    line = json.loads(imported("export").splitlines()[0])
+    carried = (["hidden", "zoe", "1700000000"], ["opt-out", "zoe", ""])  # as a long list is spread over lines
+    imported("import", "-", stdin="\n".join(json.dumps(line | {"opt_outs": [each]}) for each in carried))
+    assert "zoe" in imported("directives", "opt-out")
+
+
+def test_an_unknown_brain_is_told_how_to_come_about(imported):
+    assert "speaks_from" in imported.refusal("import", "--brain", "novels", "a.log")

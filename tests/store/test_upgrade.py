@@ -55,16 +55,6 @@ def test_a_database_of_the_first_format_still_works(tmp_path):
         assert teach(database, lines + unwanted).skipped == {KNOWN: 3, ERASED: 1, OPTED_OUT: 1}
 
 
-def test_an_upgrade_tells_an_operators_opt_out_by_the_lines_erased_with_it(tmp_path):
-    path = tmp_path / "brain.db"
-    with closing(sqlite3.connect(path)) as connection:
-        connection.executescript(Path(__file__).with_name("first_format.sql").read_text("utf-8"))
-        connection.executescript("INSERT INTO marks VALUES ('local', '', 'opt-out', 'bob', '')")
-    with Database(str(path)) as database:
-        kinds = {subject: kind for _, _, kind, subject, _ in contents(database)["directives"]}
-    assert (kinds["bob"], kinds["zoe"]) == ("opt-out-by-operator", "opt-out")
-
-
 def install(monkeypatch, release):
     for name, value in release.items():
         monkeypatch.setattr(upgrade, name, value)

@@ -5,6 +5,7 @@ from functools import partial
 
 from ...brain.directives import Directive, Kind
 from ...brain.pending_erasures import due
+from ...brain.people import plain_name
 from ...config.values import CHANNEL_KEY, CHANNEL_NAME
 from ...message import fold_name
 from ...wording import timestamp
@@ -51,7 +52,8 @@ def _erasures(context: CommandContext) -> str:
             more = f", and {len(waiting) - _LISTED} more" if waiting[_LISTED:] else ""
             return f"Waiting to be erased: {listed}{more}" if waiting else "No erasure is waiting."
         case ["cancel", nick]:
-            if not (cancelled := [each for each in waiting if fold_name(each.subject) == fold_name(nick)]):
+            nick = fold_name(plain_name(nick))
+            if not (cancelled := [each for each in waiting if fold_name(each.subject) == nick]):
                 raise Refusal("No erasure is waiting under that nick.")
             context.change(remove=cancelled)
             return "Cancelled. The nick is still opted out, which keeps those lines hidden."
