@@ -4,10 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from itertools import pairwise
 
-from sqlalchemy import Connection, Select, bindparam, func, intersect, literal, select, tuple_
+from sqlalchemy import Connection, Select, bindparam, func, intersect, select, tuple_
 
 from ..markov import tokens
 from ..markov.corpus import encode
+from ..markov.reply.values import Author, headcount
 from ..markov.tokens import EDGE
 from .bigrams import word_ids
 from .bulk import among
@@ -19,8 +20,7 @@ OTHERS = " "  # which is no word
 _ASKED, _AUTHORS = 40, 100  # the commonest followers whose authors are looked up, and how many of each one's
 _SHARED_LINES = 5000  # the newest, which are read for a context of more than two words
 
-# An account is one person under any nick, a nick is one with its fallbacks, and prose is nobody's.
-_person = func.coalesce(func.nullif(speakers.c.account, ""), func.rtrim(speakers.c.folded, "_`^"))
+_names = speakers.c.folded, speakers.c.account
 
 
 def transitions(
@@ -56,7 +56,7 @@ def _followers(
     if 0 in ids:
         return {}
     if len(ids) > 2:
-        return _in_texts(context, connection.execute(_lines_with(ids, brain, hidden, shared)))
+        return _in_texts(context, connection.execute(_lines_with(ids, brain, hidden, shared)), shared)
     query = select(bigrams.c.second).filter_by(first=ids[-1])
     if len(ids) == 2:
         pair = bigrams.alias()
@@ -72,12 +72,12 @@ def _followers(
         return counts
     authors = _authors(ids, hidden)
     commonest = sorted(rows, key=lambda row: (-row.times, row.word))[:_ASKED]
-    return _only(counts, [r.word for r in commonest if _are_several(connection.scalars(authors, {"word": r.id}).all())])
+    return _only(counts, [r.word for r in commonest if _are_several(connection.execute(authors, {"word": r.id}).all())])
 
 
-def _authors(ids: Sequence[int], hidden: Collection[int]) -> Select[str]:
+def _authors(ids: Sequence[int], hidden: Collection[int]) -> Select[str, str]:
     """Some of those who have said a `word` after one or two others."""
-    query = select(_person).select_from(bigrams).filter_by(first=ids[-1], second=bindparam("word"))
+    query = select(*_names).select_from(bigrams).filter_by(first=ids[-1], second=bindparam("word"))
     if len(ids) == 2:
         before = select(bigrams.alias()).filter_by(first=ids[0], second=ids[1], line=bigrams.c.line)
         query = query.where(before.filter_by(position=bigrams.c.position - 1).exists())
@@ -90,26 +90,28 @@ def _only(counts: dict[str, int], shown: Collection[str]) -> dict[str, int]:
     return {word: counts[word] for word in shown} | ({OTHERS: others} if others else {})
 
 
-def _are_several(authors: Collection[str]) -> bool:
-    return "" in authors or len(set(authors)) > 1
+def _are_several(names: Collection[Sequence[str]]) -> bool:
+    """Prose is nobody's, and counts as everybody's."""
+    authors = {Author.of(nick, account) for nick, account in names}
+    return any(not each.nick for each in authors) or headcount(authors) > 1
 
 
-def _lines_with(ids: Sequence[int], brain: int, hidden: Collection[int], shared: bool) -> Select[str, str]:
+def _lines_with(ids: Sequence[int], brain: int, hidden: Collection[int], shared: bool) -> Select[str, str, str]:
     """The text and author of each line that holds all the pairs. A join for each would blow up on repeated words."""
     holding = (select(bigrams.c.line).filter_by(first=first, second=second) for first, second in set(pairwise(ids)))
-    query = select(lines.c.text, _person if shared else literal("")).where(lines.c.id.in_(intersect(*holding)))
+    query = select(lines.c.text, *_names).where(lines.c.id.in_(intersect(*holding)))
     query = query.join_from(lines, speakers, speakers.c.id == lines.c.speaker)
     if hidden:
         query = query.where(lines.c.id.not_in(hidden_lines(brain, hidden).correlate(None)))
     return query.order_by(lines.c.id.desc()).limit(_SHARED_LINES) if shared else query
 
 
-def _in_texts(context: Sequence[str], texts: Iterable[tuple[str, str]]) -> dict[str, int]:
+def _in_texts(context: Sequence[str], texts: Iterable[tuple[str, str, str]], shared: bool) -> dict[str, int]:
     authors, wanted, size = defaultdict(list), list(context), len(context)
-    for text, author in texts:
+    for text, *author in texts:
         said = [EDGE, *tokens.words(text), EDGE]
         for at in range(size, len(said)):
             if said[at - size : at] == wanted:
                 authors[said[at]].append(author)
     counts = {word: len(each) for word, each in authors.items()}
-    return _only(counts, [word for word, each in authors.items() if _are_several(each)])
+    return _only(counts, [word for word, each in authors.items() if _are_several(each)]) if shared else counts

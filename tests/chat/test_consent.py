@@ -53,6 +53,17 @@ def test_next_shows_only_what_two_people_have_said(start, database, words):
     assert "opens" not in chat.ask(BOB, f"!next {words}")
 
 
+@pytest.mark.parametrize("words", ["code", "the door code"])
+@pytest.mark.parametrize("again", [person("ann|phone"), person("ann", "annabel")])
+def test_next_takes_nobody_for_two_people(start, words, again):
+    chat = start(accounts=True)
+    chat.say(ANN, "the door code 4417")
+    chat.say(again, "once more, the door code 4417")
+    assert "4417" not in chat.ask(BOB, f"!next {words}")
+    chat.say(FRANK, "so the door code 4417 it is")
+    assert "4417 100% (3)" in chat.ask(BOB, f"!next {words}")
+
+
 def test_next_shows_prose_which_is_nobodys(chat):
     teach(chat.database, ["call me Ishmael"], nick="")
     assert "ishmael" in chat.ask(BOB, "!next call me")
