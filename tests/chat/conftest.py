@@ -2,17 +2,8 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from blether.chat import services, write_buffer
 from blether.store.database import Database
 from tests.support.chat import Chat
-
-
-@pytest.fixture(autouse=True)
-def patient(monkeypatch):
-    """A bot goes on without a write that is slow. No test is to depend on how slow this machine's are."""
-    for module in (write_buffer, services):
-        monkeypatch.setattr(module, "PATIENCE_SECONDS", 60)
-    monkeypatch.setattr(write_buffer, "_STUCK_SECONDS", 60)
 
 
 @pytest.fixture

@@ -13,6 +13,7 @@ import pytest
 import yaml
 
 COMMAND = Path(sys.executable).with_name("blether")
+PATIENT = [sys.executable, "-P", Path(__file__).with_name("patience.py")]  # -P, or irc.py would hide the library
 
 
 def eventually(condition, seconds=15):
@@ -43,8 +44,9 @@ class Program:
         return name
 
     def attempt(self, *arguments, stdin=""):
+        command = PATIENT if arguments[:1] == ("demo",) else [COMMAND]
         result = subprocess.run(
-            [COMMAND, *arguments], cwd=self.folder, input=stdin, capture_output=True, encoding="utf-8", timeout=60
+            [*command, *arguments], cwd=self.folder, input=stdin, capture_output=True, encoding="utf-8", timeout=60
         )
         assert "Traceback" not in result.stderr, result.stderr
         return result
@@ -65,7 +67,7 @@ class Program:
 
     def start(self, *arguments):
         with (self.folder / "bot.log").open("a") as log:
-            self.process = subprocess.Popen([COMMAND, "run", *arguments], cwd=self.folder, stderr=log)
+            self.process = subprocess.Popen([*PATIENT, "run", *arguments], cwd=self.folder, stderr=log)
         self.cleanup.callback(self.process.wait)
         self.cleanup.callback(self.process.kill)
 
