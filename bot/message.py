@@ -28,6 +28,11 @@ class Speaker(NamedTuple):
     stay: int = 0  # see `Link.stay`
     since: int | None = None  # the nick's latest unproven opt-in or pending erasure, if that has been looked up
 
+    @property
+    def address(self) -> str:
+        """user@host, where that is known."""
+        return self.mask.partition("!")[2]
+
 
 class Message(NamedTuple):
     """One line of speech, heard live or read from a log."""

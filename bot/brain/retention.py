@@ -6,8 +6,6 @@ from ..store import sources
 from ..store.database import Database
 from ..store.sources import Place
 
-__all__ = ["Place", "promised"]
-
 
 def promised(database: Database, configured: Mapping[Place, int | None]) -> list[tuple[Place, int]]:
     """Record the seconds that are configured now, and give those of the channels that no longer are."""

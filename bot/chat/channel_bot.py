@@ -12,15 +12,14 @@ from ..brain.directives import Kind
 from ..brain.input_filter import InputFilter, Reason
 from ..brain.output_filter import OutputFilter
 from ..brain.policy import Policy
-from ..errors import StoreError
 from ..markov.reply import Reply
 from ..message import Deletion, Link, Message, Speaker
 from .cooldowns import Cooldowns
 from .services import Services
+from .write_buffer import SAVE_SECONDS
 
 HELD = "I am on hold here until my operator settles a change of name. My log says how."
 NOT_LEARNING = "learning is off"
-_DELETING_SECONDS = 15  # that a reply waits for deleted lines to be erased
 
 log = logging.getLogger("blether.chat")
 
@@ -63,7 +62,7 @@ class ChannelBot:
         resume = self._link.pause_queued(self.name)
 
         async def finish() -> None:
-            if not await self._buffer.flush(_DELETING_SECONDS):
+            if not await self._buffer.flush(SAVE_SECONDS):
                 self._drop_replies()
             resume()
 
@@ -143,10 +142,7 @@ class ChannelBot:
             return None
         began, nick = time.monotonic(), asker.nick if asker else None
         async with self.replying:
-            if not self._buffer.is_deleting(self.brain):
-                await self._buffer.catch_up()
-            elif not await self._buffer.flush(_DELETING_SECONDS):
-                raise StoreError(self._buffer.fault or "the database is busy")
+            await (self._buffer.save() if self._buffer.is_deleting(self.brain) else self._buffer.catch_up())
             drops, reply = None, None
             # Again, if it may hold what was blocked or erased meanwhile.
             while drops != self._drops or (reply and not self._deleted.isdisjoint(reply.lines)):

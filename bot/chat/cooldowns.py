@@ -5,6 +5,7 @@ from math import inf
 from typing import NamedTuple
 
 from ..message import Speaker, fold_name
+from .recent import Recent
 
 MAX_WAIT_SECONDS = 7  # for the channel's cooldown; by default, more answers would overflow the send queue
 _STREAK = 30  # answers to one person with no pause, after which they may well be a bot
@@ -30,7 +31,7 @@ class _Turn(NamedTuple):
 
 class Cooldowns:
     def __init__(self) -> None:
-        self._people: dict[tuple[str, str], _Turn] = {}  # the longest ago first
+        self._people = Recent[tuple[str, str], _Turn](_REMEMBERED)  # by person and kind
         self._channel = -inf  # when the latest answer is due, which may lie ahead
 
     def wait(self, now: float, shared: float) -> float:
@@ -64,11 +65,8 @@ class Cooldowns:
 
     def note(self, speaker: Speaker, when: float, kind: str = "") -> int:
         """Count an answer, and say how many this person has had with no pause."""
-        turn, key = _Turn(when, self._turn(speaker, kind, when).streak + 1), (person(speaker), kind)
-        self._people.pop(key, None)
-        self._people[key], self._channel = turn, when
-        if len(self._people) > _REMEMBERED:
-            del self._people[next(iter(self._people))]
+        turn = _Turn(when, self._turn(speaker, kind, when).streak + 1)
+        self._people[person(speaker), kind], self._channel = turn, when
         return turn.streak
 
     def _turn(self, speaker: Speaker, kind: str, now: float) -> _Turn:
@@ -78,4 +76,4 @@ class Cooldowns:
 
 def person(speaker: Speaker) -> str:
     """Not the nick alone, which can be changed."""
-    return speaker.account or speaker.mask.partition("!")[2] or fold_name(speaker.nick)
+    return speaker.account or speaker.address or fold_name(speaker.nick)

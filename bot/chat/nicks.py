@@ -5,29 +5,26 @@ A nick costs nothing, so what one client can have stored this way is bounded.
 
 import re
 from collections.abc import Collection, Iterable
-from typing import TypeVar
 
 from ..brain import consent
 from ..brain.directives import Directive, Kind
 from ..brain.people import People
 from ..brain.policy import Policy
 from ..message import Link, Speaker, fold_name
+from .recent import Recent
 from .services import Services
 
 _CLIENTS = 5000  # that are remembered
-_SPARE = 200  # the latest directives of clients that have had their share
+_SPARE = 200  # directives kept for clients that are past `consent.MAX_NICKS`
 
 _SUFFIX = re.compile(r"[\W\d_].{0,11}")  # frank2, frank|phone
-
-Key = TypeVar("Key")
-Value = TypeVar("Value")
 
 
 class NickTracker:
     def __init__(self, link: Link, services: Services) -> None:
         self._link, self._services = link, services
-        self._last_nick: dict[str, str] = {}  # by address, of those who are opted out or ignored
-        self._counts: dict[int | str, int] = {}  # of directives, by client
+        self._last_nick = Recent[str, str](_CLIENTS)  # by address, of those who are opted out or ignored
+        self._counts = Recent[int | str, int](_CLIENTS)  # of directives, by client
         self._spare: dict[Directive, int | str] = {}  # oldest first
 
     def identify(self, policy: Policy, speaker: Speaker) -> Speaker:
@@ -37,17 +34,17 @@ class NickTracker:
 
     def earlier_nick(self, speaker: Speaker) -> str | None:
         """For somebody who seems to have come back under a fallback, such as frank2."""
-        old, nick = self._last_nick.get(_address(speaker)), fold_name(speaker.nick)
+        old, nick = self._last_nick.get(speaker.address), fold_name(speaker.nick)
         if old and nick.startswith(old) and _SUFFIX.fullmatch(nick, len(old)):
             return None if re.match(r"\d\d", nick[len(old) - 1 :]) else old  # user10 is no fallback of user1
         return None
 
     def remember(self, speaker: Speaker) -> None:
-        if address := _address(speaker):
-            _put(self._last_nick, address, fold_name(speaker.nick))
+        if speaker.address:
+            self._last_nick[speaker.address] = fold_name(speaker.nick)
 
     def follow(self, speaker: Speaker, old_nick: str, network: Policy, channels: Iterable[Policy]) -> None:
-        before = speaker._replace(nick=old_nick, mask=f"{old_nick}!{_address(speaker)}")
+        before = speaker._replace(nick=old_nick, mask=f"{old_nick}!{speaker.address}")
         self.add(speaker, consent.follow(network, speaker, old_nick))
         for policy in channels:
             if before in policy.ignored and speaker not in policy.ignored:
@@ -57,8 +54,8 @@ class NickTracker:
                 self.add(speaker, [policy.directive(Kind.IGNORE, fold_name(speaker.mask), origin)])
 
     def add(self, speaker: Speaker, new: Collection[Directive]) -> None:
-        """Set directives for a person. Past their share, the older ones go again unless somebody has use for them."""
-        client = speaker.stay or _address(speaker) or speaker.nick
+        """Set directives for a person. Past `MAX_NICKS`, old ones go if their nick is absent and has no lines."""
+        client = speaker.stay or speaker.address or speaker.nick
         nick = fold_name(speaker.nick)
         for each in [each for each, by in self._spare.items() if each.subject == nick and by != client]:
             del self._spare[each]  # somebody else wants it too
@@ -66,21 +63,10 @@ class NickTracker:
             return
         self.remember(speaker)
         self._services.buffer.change(add=new)
-        _put(self._counts, client, count := self._counts.get(client, 0) + len(new))
+        count = self._counts[client] = self._counts.get(client, 0) + len(new)
         if count > consent.MAX_NICKS and not speaker.account:
             self._spare.update(dict.fromkeys(new, client))
         while len(self._spare) > _SPARE:
             del self._spare[oldest := next(iter(self._spare))]
             if not self._link.stay(oldest.subject.partition("!")[0]):
                 self._services.buffer.remove_if_unused(oldest)
-
-
-def _address(speaker: Speaker) -> str:
-    return speaker.mask.partition("!")[2]
-
-
-def _put(latest: dict[Key, Value], key: Key, value: Value) -> None:
-    latest.pop(key, None)
-    latest[key] = value
-    if len(latest) > _CLIENTS:
-        del latest[next(iter(latest))]

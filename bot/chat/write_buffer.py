@@ -19,7 +19,8 @@ from .directive_cache import DirectiveCache
 
 MAX_BACKLOG = 50_000  # lines held while the database is down
 BACKLOG_FULL = "backlog full"
-PATIENCE_SECONDS = 0.3  # that a reply or a network waits for a write
+PATIENCE_SECONDS = 0.3  # that a reply waits for a write
+SAVE_SECONDS = 15  # that is waited where going on without the write would be wrong
 
 _BEHIND = 4000  # lines waiting, from which the networks are read no faster than they are stored
 _GATHER_SECONDS = 0.25
@@ -93,6 +94,11 @@ class WriteBuffer:
         self._hurry.set()
         await asyncio.wait([done], timeout=patience)
         return done.done() and done.result()
+
+    async def save(self) -> None:
+        """A flush that has to succeed."""
+        if not await self.flush(SAVE_SECONDS):
+            raise StoreError(self.fault or "the database is busy")
 
     async def catch_up(self) -> None:
         """Before a reply, so that it knows the lines that were just said."""

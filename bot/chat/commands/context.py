@@ -12,15 +12,15 @@ from ...brain.directives import Directive
 from ...brain.erasures import Cause, ErasureKind
 from ...brain.policy import Policy
 from ...config.durations import parse_duration
-from ...errors import StoreError
 from ...message import Link, Speaker
 from ..channel_bot import HELD, ChannelBot
 from ..nicks import NickTracker
+from ..recent import Recent
 from ..responder import Answer, Private, Refusal
 from ..services import Services
+from ..write_buffer import SAVE_SECONDS
 
 CONFIRM_SECONDS = 300
-_SAVE_SECONDS = 15
 _CONFIRMATIONS = 500
 
 
@@ -66,13 +66,12 @@ class Confirmations:
 
     def __init__(self, clock: Callable[[], float]) -> None:
         self._clock = clock
-        self._asked: dict[object, tuple[float, Question]] = {}
+        self._asked = Recent[object, tuple[float, Question]](_CONFIRMATIONS)
 
     def ask(self, context: "CommandContext", question: Question | None = None) -> None:
-        self._asked = {key: entry for key, entry in self._asked.items() if entry[0] > self._clock()}
+        for key in [key for key, (until, _) in self._asked.items() if until <= self._clock()]:
+            del self._asked[key]  # it may list a whole brain's lines
         self._asked[self._key(context)] = self._clock() + CONFIRM_SECONDS, question or Question()
-        if len(self._asked) > _CONFIRMATIONS:
-            del self._asked[next(iter(self._asked))]
 
     def take(self, context: "CommandContext") -> Question | None:
         """The open question, if there is one."""
@@ -169,7 +168,7 @@ class CommandContext:
         self.services.buffer.change(add, remove)
 
     async def saved(self, done: str | None) -> str | None:
-        if await self.services.buffer.flush(_SAVE_SECONDS):
+        if await self.services.buffer.flush(SAVE_SECONDS):
             return done
         return f"{done} (My database is not answering, so a restart before it does would undo this.)"
 
@@ -177,5 +176,4 @@ class CommandContext:
         """Have every line heard so far stored, or an erasure would miss it."""
         if self.about:
             self.about.learn_answered(*self.about.unlearned)  # now, and not when their answers are done
-        if not await self.services.buffer.flush(_SAVE_SECONDS):
-            raise StoreError(self.services.buffer.fault or "the database is busy")
+        await self.services.buffer.save()
