@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from ..markov.tokens import skeleton, words
 from ..message import fold_name
 from ..store import directives as stored
 from ..store import speakers
@@ -9,7 +10,12 @@ from ..store.database import Connection
 from ..store.directives import Directive, Kind
 from ..store.opt_outs import KINDS, OptOuts, by_network
 
-__all__ = ["Directive", "Directives", "Kind"]
+__all__ = ["Directive", "Directives", "Kind", "block_subject"]
+
+
+def block_subject(phrase: str) -> str:
+    """A phrase as its block is stored, the same however it was typed."""
+    return " ".join(words(skeleton(phrase)))
 
 
 class Directives:

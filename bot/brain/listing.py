@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..errors import BletherError
-from ..markov.tokens import skeleton, words
 from ..message import fold_name
 from ..store import directives, opt_outs
 from ..store.database import Database
 from ..wording import timestamp
-from .directives import Directive, Kind
+from .directives import Directive, Kind, block_subject
 from .pending_erasures import due
 from .people import ACCOUNT, plain_name
 
@@ -94,5 +93,5 @@ def _entry(directive: Directive) -> Entry | None:
 
 def _is_named(entry: Entry, stored: Sequence[Directive], typed: str) -> bool:
     if entry.kind == Kind.BLOCK:
-        return entry.name == " ".join(words(skeleton(typed)))
+        return entry.name == block_subject(typed)
     return fold_name(plain_name(typed)) in map(fold_name, (entry.name, *(each.subject for each in stored)))

@@ -89,6 +89,11 @@ def test_what_the_config_sets_stays(start):
     assert all("config" in answer for answer in chat.say(OP, "!unblock grue", "!unignore pest", "!learning on"))
 
 
+@pytest.mark.parametrize("phrase", ["free-money", "Yahoo!"])
+def test_a_block_in_the_config_is_known_however_it_is_punctuated(start, phrase):
+    assert "config" in start(block=[phrase]).ask(OP, f"!unblock {phrase}")
+
+
 def test_quiet_silences_all_but_privacy_and_ends_by_itself(start):
     start().ask(OP, "!quiet 30m")
     chat = start()

@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from ...brain.directives import Directive, Kind
+from ...brain.directives import Directive, Kind, block_subject
 from ...brain.people import ACCOUNT, People, plain_name
 from ...config.values import PERSON
-from ...markov.tokens import skeleton, words
 from ...message import fold_name
 from ..responder import Private, Refusal
 from .context import Command, CommandContext, Rank, Scope
@@ -32,14 +31,14 @@ def _block(context: CommandContext) -> str | Private:
 def _unblock(context: CommandContext) -> str:
     directive = context.policy.directive(Kind.BLOCK, _phrase(context))
     if directive not in context.policy.of(Kind.BLOCK):
-        configured = directive.subject in map(skeleton, context.policy.settings.block)
+        configured = directive.subject in map(block_subject, context.policy.settings.block)
         raise Refusal(_IN_THE_CONFIG if configured else "That is not blocked.")
     context.change(remove=[directive])
     return "Unblocked."
 
 
 def _phrase(context: CommandContext) -> str:
-    if not (phrase := " ".join(words(skeleton(_unquoted(context.words))))):
+    if not (phrase := block_subject(_unquoted(context.words))):
         raise context.misuse()
     return phrase
 
