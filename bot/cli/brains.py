@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -11,7 +11,7 @@ from ..errors import BletherError
 from ..wording import counted, timestamp
 from .display import print_records
 from .erasures import by_this_user, confirm, yes_option
-from .options import config_option, follow_renames, json_option, load_config, split_channel
+from .options import as_setting, config_option, follow_renames, json_option, load_config, open_database, split_channel
 
 if TYPE_CHECKING:
     from ..brain import Database
@@ -54,7 +54,7 @@ def _merge(database: Database, config: Config, origin: str, destination: str, ye
     from ..brain.brains import merge, overview, past_retention, size
     from ..config.values import Name
 
-    if origin == _checked(Name, destination):
+    if origin == as_setting(Name, destination, "the new name"):
         raise click.UsageError("give two different brains")
     lines, before = size(database, origin), overview(database, config)
     into = destination if destination in before else f"a new brain named {destination}"
@@ -90,22 +90,22 @@ def rename(network: tuple[str, str] | None, channel: tuple[str, str] | None, con
     Lines, people, opt-outs, blocks and ignores go along. It works before or after the config is edited, and the bot
     may be running.
     """
-    from ..brain import Database, renaming
+    from ..brain import renaming
     from ..config.values import ChannelName, Name
 
     if bool(network) == bool(channel):
         raise click.UsageError("give either --network OLD NEW or --channel '#OLD' '#NEW', with the quotes")
     settings = load_config(config)
-    with Database(settings.database, create=False) as database:
+    with open_database(settings) as database:
         if network:
-            old, new = network[0], _checked(Name, network[1])
+            old, new = network[0], as_setting(Name, network[1], "the new name")
             moved = renaming.rename_network(database, settings, old, new)
             outdated = any(each.name == old for each in settings.networks)
         elif channel:
             (home, old), (new_home, new) = map(split_channel, channel)
             if new_home not in (None, home):
                 raise click.UsageError("a channel stays on its network; give the new name alone")
-            moved = renaming.rename_channel(database, settings, home, old, _checked(ChannelName, new))
+            moved = renaming.rename_channel(database, settings, home, old, as_setting(ChannelName, new, "the new name"))
             outdated = any(each.listed(old) for each in settings.networks if home in (None, each.name))
     click.echo(f"Renamed {old} to {new}.")
     for origin, destination in moved.items():
@@ -114,25 +114,12 @@ def rename(network: tuple[str, str] | None, channel: tuple[str, str] | None, con
         click.echo(f"Now put {new} in the config, and reload the bot. Until then it stays away from {old}.")
 
 
-def _checked(kind: Any, name: str) -> str:
-    from pydantic import TypeAdapter, ValidationError
-
-    try:
-        return TypeAdapter[str](kind).validate_python(name)
-    except ValidationError as error:
-        raise click.BadParameter(
-            error.errors()[0]["msg"].removeprefix("Value error, "), param_hint="the new name"
-        ) from None
-
-
 @click.command()
 @click.argument("name", metavar="NETWORK[/#CHANNEL]")
 @config_option
 def unrelated(name: str, config: str | None) -> None:
     """Say that a network or channel on hold is a new one, and not a renamed one."""
-    from ..brain import Database
-
     settings = load_config(config)
-    with Database(settings.database, create=False) as database:
+    with open_database(settings) as database:
         follow_renames(database, settings, config, name)
     click.echo(f"{name} starts with no lines, opt-outs or blocks of any other.")

@@ -7,7 +7,7 @@ import click
 
 from ..errors import BletherError, StoreError
 from ..wording import counted
-from .options import config_option, load_config
+from .options import as_setting, config_option, load_config, open_database
 
 if TYPE_CHECKING:
     from ..brain import Database
@@ -21,9 +21,9 @@ def verify(config: str | None, rebuild: bool) -> None:
 
     The exit status is 1 if they do not. The bot may be running.
     """
-    from ..brain import Database, maintenance
+    from ..brain import maintenance
 
-    with Database(load_config(config).database, create=False) as database:
+    with open_database(load_config(config)) as database:
         if rebuild:
             maintenance.rebuild(database)
         report = maintenance.verify(database)
@@ -40,9 +40,9 @@ def backup(config: str | None, file: Path) -> None:
 
     The bot may be running. Only you can read FILE.
     """
-    from ..brain import Database, maintenance
+    from ..brain import maintenance
 
-    with Database(load_config(config).database, create=False) as database:
+    with open_database(load_config(config)) as database:
         maintenance.back_up(database, file)
     click.echo(f"Backed up {database.name} to {click.format_filename(file)}.")
 
@@ -85,12 +85,6 @@ def _keep_consent(config: str | None, restored: "Database", copies: tuple[str, s
 
 
 def _location(argument: str) -> str:
-    """Read as the `database` setting is, but from the working folder."""
-    from pydantic import TypeAdapter, ValidationError
+    from ..config import paths
 
-    from ..config.paths import Database, Origin
-
-    try:
-        return TypeAdapter[str](Database).validate_python(argument, context=Origin(Path.cwd()))
-    except ValidationError as error:
-        raise click.BadParameter(str(error.errors()[0]["ctx"]["error"]), param_hint="URL_OR_PATH") from None
+    return as_setting(paths.Database, argument, "URL_OR_PATH")

@@ -4,7 +4,7 @@ import click
 
 from ..errors import BletherError
 from .display import print_records
-from .options import config_option, json_option, load_config, split_channel
+from .options import config_option, json_option, load_config, open_database, split_channel
 
 _WITH_A_NAME = ("block", "ignore", "opt-out", "erasure", "hidden", "imitable", "setting")
 _KINDS = (*_WITH_A_NAME, "quiet", "not-learning", "joined", "parted", "kicked", "renamed", "held")
@@ -31,12 +31,12 @@ def directives(
 
     Pending erasures are among them, and what the config sets is not. The bot may be running.
     """
-    from ..brain import Database, listing
+    from ..brain import listing
 
     if lift and (not kind or (kind in _WITH_A_NAME and not name)):
         raise click.UsageError("say what to lift, such as: --lift block WORDS, or --lift opt-out NICK")
     home, channel = split_channel(channel) if channel else (None, None)
-    with Database(load_config(config).database, create=False) as database:
+    with open_database(load_config(config)) as database:
         found = listing.entries(database, kind, " ".join(name) or None, home or network, channel)
         if not lift:
             print_records(listing.Entry._fields, list(found), as_json)

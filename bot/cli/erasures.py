@@ -11,7 +11,7 @@ import click
 from ..errors import BletherError
 from ..wording import timestamp
 from .display import print_records
-from .options import config_option, json_option, load_config
+from .options import config_option, json_option, load_config, open_database
 
 if TYPE_CHECKING:
     from ..brain.erasures import Cause, ErasureKind
@@ -27,10 +27,9 @@ def erasures(as_json: bool, config: str | None) -> None:
 
     To mend a wrong `forget`, give its number to `import --restore`.
     """
-    from ..brain import Database
     from ..brain.erasures import history
 
-    with Database(load_config(config).database, create=False) as database:
+    with open_database(load_config(config)) as database:
         found = history(database)
     rows = [
         (e.number, timestamp(e.time), e.kind, e.who or None, e.via or None, e.brains.splitlines(), e.lines)

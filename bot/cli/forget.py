@@ -6,7 +6,7 @@ import click
 
 from ..wording import counted
 from .erasures import by_this_user, confirm, yes_option
-from .options import channel_option, config_option, follow_renames, load_config, network_option, pick
+from .options import channel_option, config_option, follow_renames, load_config, network_option, open_database, pick
 
 
 @click.command()
@@ -33,7 +33,7 @@ def forget(
     config: str | None,
 ) -> None:
     """Erase the lines that meet every condition given. The bot may be running."""
-    from ..brain import Brain, Database, Selection
+    from ..brain import Brain, Selection
     from ..brain.consent import opt_out_by_name
     from ..brain.erasures import ErasureKind
     from ..brain.people import locate
@@ -50,7 +50,7 @@ def forget(
         raise click.BadParameter(str(error), param_hint="--last") from None
 
     settings = load_config(config)
-    with Database(settings.database, create=False) as database:
+    with open_database(settings) as database:
         follow_renames(database, settings, config)
         first = settings.networks[0]
         policy = Policy.load(database, first, first.channel("")) if all_brains else pick(database, settings, channel)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -40,6 +40,13 @@ def load_config(option: str | None) -> Config:
     from ..config.loader import load
 
     return load(config_path(option), offline=True)
+
+
+def open_database(settings: Config) -> Database:
+    """For a command that has no use for a new, empty one."""
+    from ..brain import Database
+
+    return Database(settings.database, create=False)
 
 
 @contextmanager
@@ -98,6 +105,18 @@ def pick(database: Database, config: Config, wanted: str | None, *, one_network:
     is_brain = wanted and not found and "#" not in wanted
     hint = "; for a new brain, first name it under `speaks_from`" if is_brain else ""
     raise BletherError(f"{problem}; give --channel as one of: {', '.join(listed) or 'NETWORK/#NAME'}{hint}")
+
+
+def as_setting(kind: Any, argument: str, hint: str) -> str:
+    """An argument, checked as a setting of that kind is. A path starts from the working folder."""
+    from pydantic import TypeAdapter, ValidationError
+
+    from ..config.paths import Origin
+
+    try:
+        return TypeAdapter[str](kind).validate_python(argument, context=Origin(Path.cwd()))
+    except ValidationError as error:
+        raise click.BadParameter(error.errors()[0]["msg"].removeprefix("Value error, "), param_hint=hint) from None
 
 
 def split_channel(channel: str) -> tuple[str | None, str]:
