@@ -18,8 +18,10 @@ from ..message import Message
 from .bridges import Bridges
 from .writer import Stored, Writer
 
-# In bytes. A small batch gets the writer started; large ones are faster, up to what a running bot should wait for.
-_FIRST_BATCH, _LARGEST_BATCH = 500_000, 2_600_000
+# In bytes. One process waits for the first batch and the other for the last, so small ones suit a small brain. In a
+# large one, each touches many pages however small it is, so they grow, up to what a running bot should wait for.
+_FIRST_BATCH, _LARGEST_BATCH = 900_000, 2_600_000
+_GROWTH = 4  # for each line in the brain
 _LINE_COST = 40  # a line takes as much work and memory as this much more text
 _TALKERS = 20_000  # that are kept count of; the quietest make way
 _STEP = 1000  # lines read between looks at the batch
@@ -44,6 +46,7 @@ class Importer:
         self._import, self._logs = Import(brain, _name(logs), restore), logs
         self._options = options._replace(target=(brain.policy.network.name, brain.policy.settings.name))
         self._restoring = restore is not None
+        self._lines_before = brain.stats().lines
         self.summary = Summary()
         self._bridges = Bridges(self.summary.bridges)
 
@@ -75,17 +78,17 @@ class Importer:
 
     def _batches(self, on_progress: Callable[[LogFile], None]) -> Iterator[dict[int, list[Message]]]:
         batch: dict[int, list[Message]] = {}
-        size, limit = 0, _FIRST_BATCH
+        size, lines = 0, self._lines_before
         for number, log in enumerate(self._logs):
             for verdicts in self._screen(log):
                 passed = [line for _, line in verdicts if not isinstance(line, str)]
                 self.summary.skipped.update([line for _, line in verdicts if isinstance(line, str)])
                 batch.setdefault(number, []).extend(passed)
-                size += _weight(passed)
+                size, lines = size + _weight(passed), lines + len(passed)
                 on_progress(log)
-                if size >= limit:
+                if size >= min(_FIRST_BATCH + _GROWTH * lines, _LARGEST_BATCH):
                     yield batch
-                    batch, size, limit = {}, 0, min(limit * 3 // 2, _LARGEST_BATCH)
+                    batch, size = {}, 0
         if size:
             yield batch
 
