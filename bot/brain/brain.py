@@ -99,6 +99,8 @@ class Brain:
             with self.database.reading() as connection:
                 if (revision := directives.revision(connection)) != self._revision:
                     self._revision, self.policy = revision, self.policy.under(directives.load(connection))
+            if self.policy.renamed or self.policy.held:  # its blocks may be under another name
+                return None
             output = OutputFilter(self.policy)
             prompt = self._conversation.prompt(_clean(text[:MAX_CHARACTERS]), nick, time.monotonic(), insist=insist)
             if not (reply := self.compose(prompt, output, self._rng)):

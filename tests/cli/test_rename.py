@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from blether.brain import renaming
+from blether.brain import Brain, renaming
 from blether.config.settings import Config
 from blether.errors import BletherError, StoreError
 from blether.store import brains, integrity
@@ -59,6 +59,16 @@ def test_a_brain_that_the_config_names_keeps_its_name(start, database):
     channels = [{"name": "#new", "brain": "local/#chat"}]
     assert renaming.rename_channel(database, config(channels=channels), None, "#chat", "#new") == {}
     assert_all_holds(start(channels=channels), "#new", "local/#chat")
+
+
+def test_an_open_brain_falls_silent_when_its_blocks_move_to_a_new_name(start, database):
+    chat = start(channels=[{"name": "#chat", "brain": "main"}])
+    chat.say(ANN, "a weasel runs here", "the red fox runs")
+    chat.say(OP, "!block weasel")
+    with Brain(database, "local/#chat") as brain:
+        assert "weasel" not in brain.reply("weasel", insist=True)
+        renaming.rename_network(database, config(), "local", "new")
+        assert brain.reply("weasel", insist=True) is None
 
 
 def test_what_the_new_name_has_already_is_kept_and_no_line_is_doubled(database):
