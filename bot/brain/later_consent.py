@@ -2,8 +2,7 @@
 
 from ..store import directives, forgetting, opt_outs
 from ..store.database import Database
-from ..store.erasures import Cause, ErasureKind
-from ..store.final import final_erasures, matching_lines
+from ..store.erasures import Cause, ErasureKind, final_erasures, matching_lines
 
 
 def carry_consent(current: Database, restored: Database) -> tuple[int, int]:

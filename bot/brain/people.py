@@ -20,9 +20,8 @@ class People:
     ) -> None:
         """With `fallbacks`, the nick `frank` also names a `frank_` who has no account."""
         self.patterns = tuple(patterns)
-        self.of_stored = [
-            each for each in self.patterns if "!" not in each.removesuffix("!*@*")
-        ]  # hosts are not stored
+        # Those that can name a stored speaker, who has no host.
+        self.of_stored = [each for each in self.patterns if "!" not in each.removesuffix("!*@*")]
         self._fold = fold
         folded = [fold(pattern) for pattern in self.patterns]
         self._accounts = {pattern.removeprefix(ACCOUNT) for pattern in folded if pattern.startswith(ACCOUNT)}

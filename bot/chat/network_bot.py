@@ -92,10 +92,8 @@ class NetworkBot:
             self._hear_in_private(self._identify(message))
 
     def renamed(self, speaker: Speaker, old_nick: str) -> None:
-        channels = [channel.policy for channel in self.channels.values()]
-        self._nicks.follow(
-            self._nicks.identify(self._private.policy, speaker), old_nick, self._private.policy, channels
-        )
+        network, channels = self._private.policy, [channel.policy for channel in self.channels.values()]
+        self._nicks.follow(self._nicks.identify(network, speaker), old_nick, network, channels)
 
     def played_back(self, name: str | None, message: Message) -> None:
         channel = self.channels.get(fold_name(name or ""))
@@ -143,10 +141,8 @@ class NetworkBot:
             self.responder.start(asyncio.sleep(0, _HINT), policy, None, speaker, delay=delay)
 
     def _hear_in(self, channel: ChannelBot, message: Message) -> None:
-        speaker, prefix = message.speaker, channel.policy.settings.prefix
-        if speaker in channel.policy.ignored or channel.policy.directives.opt_outs.covers(
-            speaker.nick, speaker.account
-        ):
+        speaker, prefix, opt_outs = message.speaker, channel.policy.settings.prefix, channel.policy.directives.opt_outs
+        if speaker in channel.policy.ignored or opt_outs.covers(speaker.nick, speaker.account):
             self._nicks.remember(speaker)
         channel.lift_expired_quiet()
         prompt = self._prompt(channel, message)

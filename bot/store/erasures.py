@@ -1,7 +1,7 @@
 """The record of erasures: who, when, which kind and how many lines, and never their text."""
 
 import time
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Set
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -9,9 +9,11 @@ from sqlalchemy import Connection, insert, select, update
 
 from .bulk import among, next_id
 from .duplicates import nick_digest
-from .tables import brains, erased, erasures
+from .tables import brains, erased, erasures, lines, speakers
 
 _DAY = 86400
+
+Checksums = tuple[int, int, int | None, int | None]  # of the nick and the text, with the time and the clock
 
 
 class ErasureKind(StrEnum):
@@ -54,7 +56,7 @@ class Erasure(NamedTuple):
     lines: int
 
 
-def record(connection: Connection, cause: Cause, brain_ids: Collection[int], lines: int, number: int = 0) -> int:
+def record(connection: Connection, cause: Cause, brain_ids: Collection[int], count: int, number: int = 0) -> int:
     """Note some erased lines, and give the erasure's number. With a `number`, they are a further part of that one."""
     names, now = set(connection.scalars(select(brains.c.name).where(brains.c.id.in_(brain_ids)))), int(time.time())
     if not number and cause.kind in (ErasureKind.RETENTION, ErasureKind.DELETION):  # too frequent for a row each
@@ -62,11 +64,11 @@ def record(connection: Connection, cause: Cause, brain_ids: Collection[int], lin
         number = connection.scalar(same.where(erasures.c.time.between(now - now % _DAY, now))) or 0
     if number:
         names.update(connection.execute(select(erasures.c.brains).filter_by(id=number)).scalar_one().splitlines())
-        more = update(erasures).filter_by(id=number).values(brains=_listed(names), lines=erasures.c.lines + lines)
+        more = update(erasures).filter_by(id=number).values(brains=_listed(names), lines=erasures.c.lines + count)
         connection.execute(more)
         return number
     who = cause.name if cause.account in (None, cause.name) else f"{cause.name} (account:{cause.account})"
-    row = Erasure(next_id(connection, erasures), now, cause.kind, who, cause.via, _listed(names), lines)
+    row = Erasure(next_id(connection, erasures), now, cause.kind, who, cause.via, _listed(names), count)
     connection.execute(insert(erasures).values(tuple(row)))
     return row.number
 
@@ -75,6 +77,20 @@ def make_final(connection: Connection, nicks: Iterable[str]) -> None:
     """Somebody who erases their lines means those too that an operator had erased before."""
     theirs = update(erased).where(among(erased.c.nick_digest, "nicks"), erased.c.erasure.is_not(None))
     connection.execute(theirs.values(erasure=None), {"nicks": [nick_digest(nick) for nick in nicks if nick]})
+
+
+def final_erasures(connection: Connection) -> set[Checksums]:
+    """The lines that may never come back, so that another database can be cleared of them."""
+    query = select(*erased.c["nick_digest", "digest", "time", "clock"]).where(erased.c.erasure.is_(None))
+    return {(row.nick_digest, row.digest, row.time, row.clock) for row in connection.execute(query)}
+
+
+def matching_lines(connection: Connection, gone: Set[Checksums]) -> list[int]:
+    query = select(speakers.c.nick, *lines.c["id", "digest", "time", "clock"]).where(
+        speakers.c.id == lines.c.speaker, among(lines.c.digest, "digests")
+    )
+    rows = connection.execute(query, {"digests": list({each[1] for each in gone})})
+    return [row.id for row in rows if (nick_digest(row.nick), row.digest, row.time, row.clock) in gone]
 
 
 def load(connection: Connection) -> list[Erasure]:

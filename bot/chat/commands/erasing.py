@@ -35,9 +35,8 @@ async def _selection(context: CommandContext) -> Selection:
         case ["that"]:
             async with context.channel.replying:
                 lines = context.channel.last_reply.lines if context.channel.last_reply else ()
-            if others := set((await context.services.quick.run(context.brain.trace, lines)).brains) - {
-                context.brain.name
-            }:
+            made_of = await context.services.quick.run(context.brain.trace, lines)
+            if others := set(made_of.brains) - {context.brain.name}:
                 raise Refusal(f"That came from {min(others)}, which I only read here. {context.prefix}block covers it.")
             return Selection(lines=lines)
         case ["nick", name] if " " not in name:
