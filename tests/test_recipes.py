@@ -27,6 +27,7 @@ def test_backup_and_restore(blether):
     for path in blether.folder.glob("brain.db*"):
         path.unlink()
     blether(*shlex.split(restore, comments=True))
+    blether.configure(top={"database": "restored.db"})
     assert blether.stored() == ["the ferry leaves at dusk"]
 
 
