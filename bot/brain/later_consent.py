@@ -1,19 +1,33 @@
 """Keeping a restored backup from undoing what people have asked for since it was made."""
 
-from ..store import directives, forgetting, opt_outs
+from typing import NamedTuple
+
+from ..store import directives, erasures, forgetting, opt_outs
 from ..store.database import Database
-from ..store.erasures import Cause, ErasureKind, final_erasures, matching_lines
+from ..store.directives import Kind
+from ..store.erasures import Cause, ErasureKind
 
 
-def carry_consent(current: Database, restored: Database) -> tuple[int, int]:
-    """Gives the number of opt-outs that were added, and that of lines erased again."""
+class Carried(NamedTuple):
+    opt_outs: int
+    withdrawals: int  # of consent to imitation
+    lines: int  # erased again
+
+
+def carry_consent(current: Database, restored: Database) -> Carried:
     with current.reading() as connection:
-        asked = {each for each in directives.load(connection, channel="") if each.kind in opt_outs.KINDS}
-        erased = final_erasures(connection)
+        now = set(directives.load(connection, channel=""))
+        erased = erasures.final_erasures(connection)
     with restored.writing() as connection:
-        new = asked.difference(directives.load(connection, channel=""))
+        then = set(directives.load(connection, channel=""))
+        new = [each for each in now - then if each.kind in opt_outs.KINDS]
+        withdrawn = [each for each in then - now if each.kind == Kind.IMITABLE]
         opt_outs.add(connection, new, count_lines=False)
-        lines = matching_lines(connection, erased)
-    count = forgetting.erase(restored, lines, Cause(ErasureKind.OWN, via="a restore"))
+        directives.change(connection, remove=withdrawn)
+        lines = erasures.matching_lines(connection, erased)
+    count = forgetting.erase(restored, lines, Cause(ErasureKind.AGAIN, via="a restore"))
+    with restored.writing() as connection:
+        erasures.add_final(connection, erased)  # of the lines that the backup lacks
     forgetting.scrub(restored)
-    return sum(each.kind in opt_outs.OPT_OUTS for each in new), count
+    people = {(each.network, each.value or each.subject) for each in withdrawn}
+    return Carried(sum(each.kind in opt_outs.OPT_OUTS for each in new), len(people), count)

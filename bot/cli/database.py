@@ -77,11 +77,13 @@ def _keep_consent(config: str | None, restored: "Database", copies: tuple[str, s
         if location == copies[1]:
             raise StoreError("the database that it replaces is not at hand")
         with Database(location, create=False) as current:
-            opt_outs, lines = carry_consent(current, restored)
+            opt_outs, withdrawals, lines = carry_consent(current, restored)
     except BletherError as error:
-        click.echo(f"blether: opt-outs and forgets from after this copy was made are not in it: {error}", err=True)
+        lost = "opt-outs, withdrawals of consent and forgets"
+        click.echo(f"blether: {lost} from after this copy was made are not in it: {error}", err=True)
         return
-    click.echo(f"Kept {counted(opt_outs, 'later opt-out')}, and erased {counted(lines, 'line')} again.")
+    kept = f"{counted(opt_outs, 'later opt-out')} and {counted(withdrawals, 'withdrawal')} of consent to imitation"
+    click.echo(f"Kept {kept}, and erased {counted(lines, 'line')} again.")
 
 
 def _location(argument: str) -> str:

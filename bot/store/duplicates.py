@@ -108,7 +108,8 @@ class Deduplicator:
         known: dict[int, int] = {}
         if self._horizon or last_line > self._passed:  # else the database holds this file and nothing more
             known = _stored(connection, source, {**where, "horizon": self._horizon}, messages, digests, self._claimed)
-            erasures = _erasures(connection, brain, messages, digests) if connection.scalar(_ANY_ERASED) else {}
+        if connection.execute(_ANY_ERASED).first():
+            erasures = _erasures(connection, brain, messages, digests)
             kept_out = (index for index, found in erasures.items() if None in found or self._restoring not in found)
             known = dict.fromkeys(kept_out, WAS_ERASED) | known
             if self._restoring:

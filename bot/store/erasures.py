@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, insert, select, update
 
-from .bulk import among, next_id
+from .bulk import among, append, next_id
 from .duplicates import nick_digest
 from .tables import brains, erased, erasures, lines, speakers
 
 _DAY = 86400
+_NO_BRAIN = 0  # a final erasure holds in all of them
 
 Checksums = tuple[int, int, int | None, int | None]  # of the nick and the text, with the time and the clock
 
@@ -24,6 +25,7 @@ class ErasureKind(StrEnum):
     EARLY = "forget"  # before a record was kept
     OWN = "forgetme"
     DELETION = "moderation"
+    AGAIN = "erased again"  # either of those two, in a restored backup
     RETENTION = "retention"
     UNDO = "undo import"
     DROP = "drop brain"
@@ -36,7 +38,7 @@ class ErasureKind(StrEnum):
     @property
     def is_final(self) -> bool:
         """Whether they stay out of every brain, whoever asks."""
-        return self in (self.OWN, self.DELETION)
+        return self in (self.OWN, self.DELETION, self.AGAIN)
 
 
 class Cause(NamedTuple):
@@ -83,6 +85,11 @@ def final_erasures(connection: Connection) -> set[Checksums]:
     """The lines that may never come back, so that another database can be cleared of them."""
     query = select(*erased.c["nick_digest", "digest", "time", "clock"]).where(erased.c.erasure.is_(None))
     return {(row.nick_digest, row.digest, row.time, row.clock) for row in connection.execute(query)}
+
+
+def add_final(connection: Connection, gone: Set[Checksums]) -> None:
+    """Keep another database's final erasures out of every import, even one that mends an operator's erasure."""
+    append(connection, erased, [(_NO_BRAIN, *each, None) for each in gone - final_erasures(connection)])
 
 
 def matching_lines(connection: Connection, gone: Set[Checksums]) -> list[int]:
