@@ -2,10 +2,10 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 from ..brain import Brain, Selection, maintenance, pending_erasures
-from ..brain.directives import Directives, Kind
+from ..brain.directives import Directive, Directives, Kind
 from ..brain.erasures import Cause, ErasureKind
 from ..brain.policy import Policy
 from ..brain.retention import promised
@@ -25,39 +25,56 @@ log = logging.getLogger("blether.chat")
 
 async def keep_expiring(services: Services, networks: Callable[[], Sequence[Network]]) -> None:
     """`networks` gives the settings as they are now."""
-    done: Done = {}
+    expiry = Expiry(services)
     while True:
-        await expire(services, networks(), done)
+        await expiry.run(networks())
         await asyncio.sleep(1)
 
 
-async def expire(services: Services, networks: Sequence[Network], done: Done) -> None:
-    policies = list(_policies(services, networks))
-    anywhere = Brain(services.database, Policy(networks[0], networks[0].channel(""), Directives()))
-    try:
-        left = await services.slow.run(promised, services.database, {p.place: p.retention for p in policies})
-        periods = {(p.place.brain, None, p.retention) for p in policies if p.retention}
-        for key in (*periods, *((place.brain, place[1:], seconds) for place, seconds in left)):
-            # By the clock, which runs on while the machine sleeps, and which may have been set back.
-            if abs(services.clock() - done.get(key, 0)) >= min(key[2] / 50, _EXPIRY_SECONDS):
-                await _expire(services, anywhere, *key)
-                done[key] = services.clock()
-        for erasure in services.directives.of(Kind.ERASURE):
-            if pending_erasures.due(erasure) <= services.clock():
-                lines = await services.slow.run(pending_erasures.lines_of, anywhere, erasure)
-                await services.erase(anywhere, lines, Cause(ErasureKind.OWN, erasure.subject, erasure.network))
-                services.buffer.change(remove=[erasure])
-    except StoreError as error:
-        if not services.buffer.fault:  # which is in the log already
-            log.error("could not erase the lines that are due, and will try again: %s", error)
-        await asyncio.sleep(_RETRY_SECONDS)
+class Expiry:
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        self._done: Done = {}
+        self._channels: list[tuple[Network, list[Directive]]] = []  # the config's, and those visited from chat
 
+    async def run(self, networks: Sequence[Network]) -> None:
+        services, done = self._services, self._done
+        self._follow(networks)
+        try:
+            left = await services.slow.run(promised, services.database, self._retentions)
+            for key in (*self._periods, *((place.brain, place[1:], seconds) for place, seconds in left)):
+                # By the clock, which runs on while the machine sleeps, and which may have been set back.
+                if abs(services.clock() - done.get(key, 0)) >= min(key[2] / 50, _EXPIRY_SECONDS):
+                    await _expire(services, self._anywhere, *key)
+                    done[key] = services.clock()
+            for erasure in services.directives.of(Kind.ERASURE):
+                if pending_erasures.due(erasure) <= services.clock():
+                    lines = await services.slow.run(pending_erasures.lines_of, self._anywhere, erasure)
+                    cause = Cause(ErasureKind.OWN, erasure.subject, erasure.network)
+                    await services.erase(self._anywhere, lines, cause)
+                    services.buffer.change(remove=[erasure])
+        except StoreError as error:
+            if not services.buffer.fault:  # which is in the log already
+                log.error("could not erase the lines that are due, and will try again: %s", error)
+            await asyncio.sleep(_RETRY_SECONDS)
 
-def _policies(services: Services, networks: Iterable[Network]) -> Iterator[Policy]:
-    for network in networks:
-        visited = [each for kind in (Kind.JOINED, Kind.LEFT) for each in services.directives[network.name].of(kind)]
-        for channel in (*network.channels, *(network.channel(each.channel) for each in visited)):
-            yield Policy(network, channel, Directives())
+    def _follow(self, networks: Sequence[Network]) -> None:
+        """Policies are too costly to make each second on the event loop, so that waits for a change."""
+        before, self._channels = self._channels, [(each, self._visited(each)) for each in networks]
+        if self._channels == before:
+            return
+        policies = [
+            Policy(network, channel, Directives())
+            for network, visited in self._channels
+            for channel in (*network.channels, *(network.channel(each.channel) for each in visited))
+        ]
+        self._retentions = {p.place: p.retention for p in policies}
+        self._periods = {(p.place.brain, None, p.retention) for p in policies if p.retention}
+        self._anywhere = Brain(self._services.database, Policy(networks[0], networks[0].channel(""), Directives()))
+
+    def _visited(self, network: Network) -> list[Directive]:
+        directives = self._services.directives[network.name]
+        return [*directives.of(Kind.JOINED), *directives.of(Kind.LEFT)]
 
 
 async def _expire(services: Services, via: Brain, brain: str, channel: tuple[str, str] | None, seconds: int) -> None:

@@ -127,7 +127,7 @@ class Chat:
         return answer
 
     def expire(self):
-        self.run(retention.expire(self.services, [self.bot.settings], {}))
+        self.run(retention.Expiry(self.services).run([self.bot.settings]))
 
     def stored(self, brain="local/#chat"):
         assert self.run(self.buffer.flush())
