@@ -30,6 +30,14 @@ def test_a_kick_is_lifted_from_the_command_line(blether, ngircd):
     blether("directives", "--lift", "kicked")
     ann.expect("^:blether!.* JOIN")
 
+    ann.send("KICK #chat blether")
+    eventually(lambda: "kicked" in blether("directives"))
+    blether.stop()
+    blether.start()
+    eventually(lambda: "staying out of #chat after a kick" in blether.log)
+    blether("directives", "--lift", "kicked", "--channel", "#chat")
+    ann.expect("^:blether!.* JOIN")
+
 
 def test_a_slip_in_the_name_of_a_source_is_pointed_out(blether, ngircd):
     blether.configure(ngircd.port, speaks_from=["novles"])

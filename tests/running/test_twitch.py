@@ -62,6 +62,15 @@ def test_the_main_job(blether, twitch, token_service):
         assert not any(text.encode() in content for text in (*token_service.access, *token_service.refresh, "wretched"))
 
 
+def test_a_list_is_counted_and_not_shown(blether, twitch):
+    for command, entry, title in (("block", "zanzibar", "Blocked"), ("ignore", "pellam", "Ignored")):
+        ask(twitch, "chat", f"!{command} {entry}", badges="broadcaster/1")
+        answer = ask(twitch, "chat", f"!{command} list", badges="broadcaster/1")
+        assert f"{title} here: 1 from chat and 0 in my config" in answer
+        assert entry in blether(*answer.partition("with: blether ")[2].split())
+        assert entry not in str(twitch.seen)
+
+
 def test_a_queued_reply_is_dropped_if_it_drew_on_a_deleted_line_and_only_then(blether, twitch):
     twitch.send(chat("pellam", RUDE, id="rude"), chat("orrin", "ferries leave at dusk"))
     ask(twitch, "quill", "!help")

@@ -80,10 +80,13 @@ def _unquoted(typed: str) -> str:
     return "list" if typed.lower() == '"list"' else typed
 
 
-def _list(context: CommandContext, title: str, from_chat: Iterable[str], configured: Iterable[str]) -> Private:
+def _list(context: CommandContext, title: str, from_chat: Iterable[str], configured: Sequence[str]) -> str | Private:
     """In private, since it holds just what the channel is not to see."""
     if not context.link.has_private_messages:
-        raise Refusal("I cannot send that in private here. Whoever runs me can list it with: blether directives")
+        return (
+            f"{title} here: {len(set(from_chat))} from chat and {len(configured)} in my config. I can't send the list"
+            f" in private. Whoever runs me can see those from chat with: blether directives {context.command.name}"
+        )
     entries = [*sorted(set(from_chat)), *(f"{each} (config)" for each in configured)] or ["nothing"]
     size = context.link.max_text_bytes(context.speaker.nick, action=True)  # leaves room for a leading "…"
     lines = [f"{title} in {context.channel.name}: {entries[0]}"]
