@@ -15,18 +15,17 @@ from sqlalchemy import (
     bindparam,
     cast,
     func,
-    or_,
     select,
     tuple_,
     union_all,
 )
 
 from ..markov.corpus import Numbers
+from ..markov.reply import texts
 from ..markov.reply.profile import Profile
-from ..markov.reply.punctuation import QUESTION_MARKS
 from ..markov.reply.values import Author, Line, Pair, Term, headcount
 from ..markov.tokens import EDGE
-from . import profiles
+from . import links, profiles
 from .bulk import among, given, joined, numbers
 from .duplicates import DIGEST_BITS
 from .tables import bigrams, brains, lines, speakers, state, words
@@ -39,10 +38,6 @@ _PROBES = 8  # pairs by which a line is recognised
 _SUSPECTS = (40, 800, 16_000)  # how far pairs are counted, to find the rarest
 _TEXTS = 60
 _WITNESSES = (6, 300)  # uses of a word that are read, to find a second person
-
-_SAMPLE_BLOCKS, _BLOCK = 20, 1000  # runs of lines that a profile is counted over
-_QUESTION = 45  # characters in a short one
-_SEARCHED = 200_000  # of the newest lines, for short questions
 
 _most = bindparam("most", type_=lines.c.id.type)
 _in_brain = words.c.brain == bindparam("brain")
@@ -62,16 +57,11 @@ def _counted(query: Select[Any], most: Any) -> ScalarSelect[int]:
     return select(func.count()).select_from(query.limit(most).subquery()).scalar_subquery()
 
 
-def _common(ids: Numbers, ordered: Numbers) -> Numbers:
-    """Those of the ids that are in a sorted array, which `np.isin` would sort again for every call."""
-    return ids.compress(np.searchsorted(ordered, ids) != np.searchsorted(ordered, ids, side="right"))
-
-
 # Words
 
 _OUTLINE = (
     select(words.c.brain, words.c.id, words.c["count"], select(state.c.last_line).scalar_subquery())
-    .add_columns(select(func.max(words.alias().c.id)).scalar_subquery(), brains.c.last_erasure)
+    .add_columns(select(func.max(words.alias().c.id)).scalar_subquery(), select(state.c.revision).scalar_subquery())
     .join(brains, brains.c.id == words.c.brain)
     .where(brains.c.name == bindparam("name"), words.c.word == EDGE)
 )
@@ -110,31 +100,12 @@ _PAIR_COUNTS = select(_term.c.number, _counted(_of_pair, _most))
 _line = select(*lines.c["id", "text", "action", "reply_to", "to_bot"], *speakers.c["folded", "account", "id"])
 _line = _line.join(speakers, speakers.c.id == lines.c.speaker)
 _LINES = _line.where(among(lines.c.id, "ids"))
-_ALL = select(_listed(select(bigrams.c.line).where(bigrams.c.first == bindparam("edge"))))
 
-_message = lines.alias()
-_exchange = lines.join(_message, _message.c.id == lines.c.reply_to + 0)  # with "+ 0", SQLite starts from the answer
-_QUESTIONS = (
-    select(_message.c.text, *lines.c["id", "text", "action", "reply_to", "speaker"])
-    .select_from(_exchange)
-    .where(
-        lines.c.id >= bindparam("since"), lines.c.brain == bindparam("brain"), func.length(lines.c.text) <= _QUESTION
-    )
-    .where(or_(*(lines.c.text.endswith(mark) for mark in QUESTION_MARKS)))
-    .order_by(lines.c.id)
-)
-_link = (_message.c.id, func.length(_message.c.text), lines.c.id, func.length(lines.c.text))
+_link = (links.asked.c.id, func.length(links.asked.c.text), lines.c.id, func.length(lines.c.text))
 _spaced: list[ColumnElement[str]] = [cast(number, Text) for number in _link]
-_links = select(reduce(lambda a, b: a + " " + b, _spaced)).select_from(_exchange)
-_LINKS = select(*(_listed(_links.where(among(side, "ids")).limit(_most)) for side in lines.c["reply_to", "id"]))
+_linked = select(reduce(lambda a, b: a + " " + b, _spaced)).select_from(links.exchange)
+_LINKS = select(*(_listed(_linked.where(among(side, "ids")).limit(_most)) for side in lines.c["reply_to", "id"]))
 
-_use = bigrams.alias()
-_uses = select(_use.c.line).where(_use.c.first == words.c.id).correlate(words).limit(_most)
-_PEOPLE = (
-    select(words.c.word, *speakers.c["folded", "account", "id"])
-    .select_from(words.join(lines, lines.c.id.in_(_uses)).join(speakers, speakers.c.id == lines.c.speaker))
-    .where(among(words.c.id, "ids"), ~lines.c.to_bot)
-)
 _imitated = given("only", "speaker")
 _own = select(lines.c.id).where(lines.c.speaker == _imitated.c.speaker, lines.c.brain == bindparam("brain"))
 _OWN = select(_imitated.c.speaker, _around(_own.correlate(_imitated), [lines.c.digest], [bindparam("digest")]))
@@ -168,7 +139,7 @@ class StoredChain:
         self._connection, self._hidden = connection, frozenset(hidden)
         self._only = None if only is None else sorted(set(only) - self._hidden)
         outline: Sequence[int] = connection.execute(_OUTLINE, {"name": brain}).first() or (0,) * 6
-        self._brain, edge, size, self._last_line, self._last_word, self._erasure = outline
+        self._brain, edge, size, self._last_line, self._last_word, self._revision = outline
         self.size: int = 0 if self._only == [] else size
         self._ids: dict[str, int] = {EDGE: edge}
         self._counts: dict[str, int] = {}
@@ -178,7 +149,8 @@ class StoredChain:
 
     @cached_property
     def profile(self) -> Profile:
-        return profiles.current(self._connection, self._brain, self._hidden, self.size, self._erasure, self._sample)
+        subject = profiles.Subject(self._brain, self._ids[EDGE], self._hidden)
+        return profiles.current(self._connection, subject, self.size, self._revision, self._usable)
 
     def offers(self, lines: int) -> bool:
         if self._only is not None:
@@ -197,10 +169,10 @@ class StoredChain:
         people: dict[str, set[Author]] = {word: set() for word in counts}
         unsure = list(counts)
         for most in _WITNESSES:
-            if unsure:
-                for word, nick, account, speaker in self._rows(_PEOPLE, ids=[self._ids[w] for w in unsure], most=most):
-                    if speaker not in self._hidden:
-                        people[word].add(Author.of(nick, account))
+            postings = [ids.tolist() for ids in self._postings(list(zip(unsure)), most, Random(0))]
+            read = {line.id: line for line in self._usable([*set().union(*postings)]) if not line.to_bot}
+            for word, ids in zip(unsure, postings, strict=True):
+                people[word] |= {read[number].author for number in ids if number in read}
             unsure = [word for word in unsure if headcount(people[word]) < 2 and counts[word] > most]
         return people
 
@@ -213,7 +185,7 @@ class StoredChain:
         # People say more than is said about them, while a word that somebody took as a nick is used far more.
         return {nick for nick, spoken in self._rows(_NICKS, words=list(rare)) if spoken >= rare[nick] / 2}
 
-    def pair_counts(self, pairs: Sequence[Pair], most: int) -> list[int]:
+    def _count_pairs(self, pairs: Sequence[Pair], most: int) -> list[int]:
         if new := [pair for pair in pairs if (pair, most) not in self._pair_counts]:
             terms = [(number, *ids, 0) for number, ids in enumerate(self._identify(new))]
             self._pair_counts |= {
@@ -229,7 +201,7 @@ class StoredChain:
             self._own = self._own_lines(_OWN_LINES, rng.getrandbits(DIGEST_BITS))
         own, luck = self._own, np.random.default_rng(rng.getrandbits(64))
         return [
-            luck.permutation(own)[:most] if term == (EDGE,) else _common(ids, own)
+            luck.permutation(own)[:most] if term == (EDGE,) else ids[texts.among(ids, own)]
             for term, ids in zip(terms, postings, strict=True)
         ]
 
@@ -254,7 +226,7 @@ class StoredChain:
 
     def lines_with(self, pairs: Sequence[Pair]) -> tuple[list[Line], bool]:
         for most in _SUSPECTS:
-            counted = sorted(zip(self.pair_counts(pairs, most), pairs, strict=True))
+            counted = sorted(zip(self._count_pairs(pairs, most), pairs, strict=True))
             if counted[0][0] < most:
                 break
         found = self._lines_with([pair for _, pair in counted]) if counted[0][0] else []
@@ -292,16 +264,9 @@ class StoredChain:
         return np.sort(numbers(" ".join(ids for _, ids in rows if ids)))
 
     def _usable(self, ids: Sequence[int]) -> list[Line]:
-        rows = {row[0]: Line(*row[:-1]) for row in self._rows(_LINES, ids=ids) if row[-1] not in self._hidden}
-        return [rows[number] for number in ids if number in rows]
-
-    def _sample(self) -> profiles.Sample:
-        """Runs of lines from all through the brain, so that most answers come with their messages; and questions."""
-        ids = np.sort(numbers(self._rows(_ALL, edge=self._ids[EDGE])[0][0]))
-        sample = np.concatenate([block[:_BLOCK] for block in np.array_split(ids, _SAMPLE_BLOCKS)])
-        rows = self._rows(_QUESTIONS, since=int(ids[-_SEARCHED:][0])) if len(sample) < len(ids) else []
-        questions = [(message, Line(*line)) for message, *line, speaker in rows if speaker not in self._hidden]
-        return [line for line in self._usable(sample.tolist()) if not line.to_bot], questions
+        rows = self._rows(_LINES, ids=ids) if ids else ()
+        found = {row[0]: Line(*row[:-1]) for row in rows if row[-1] not in self._hidden}
+        return [found[number] for number in ids if number in found]
 
     def _any_word(self, rng: Random) -> int:
         """A word id, drawn roughly as words occur: the common ones were numbered first, along with the edge."""

@@ -13,6 +13,10 @@ LineIds = dict[str | int | None, int]  # by the ids of one stream's latest messa
 
 LIVE_REACH, FILE_REACH = 2000, 50_000  # how many lines back an answer may reach
 
+# Answers beside their messages. With the "+ 0", SQLite starts from the answer.
+asked = lines.alias()
+exchange = lines.join(asked, asked.c.id == lines.c.reply_to + 0)
+
 _STORED = select(lines.c.id).where(among(lines.c.id, "ids"))
 _links = given("links", "id", "reply_to", "to_bot")
 _RELINK = (

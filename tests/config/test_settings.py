@@ -46,7 +46,7 @@ def test_the_port_follows_tls(loaded, lines, port):
         ("language: englsh", "did you mean `english`"),
         ("context: 6", "5"),
         ("max_words: 81", "80"),
-        ("max_words: 3", "above max_words"),
+        ("min_words: 25", "above max_words"),
         ("chattiness: nan", "finite"),
         ("cooldown: inf", "finite"),
         ("send_interval: -1", "0"),

@@ -41,7 +41,15 @@ def test_a_writer_that_dies_before_its_first_batch_is_reported(importer):
         importer.learn(nullcontext(kill_the_writer))
 
 
-def test_the_summary_is_true_however_often_ctrl_c_is_pressed(brain, importer, monkeypatch):
+@pytest.fixture
+def ctrl_c():
+    """A shell starts a background job with the signal ignored."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+def test_the_summary_is_true_however_often_ctrl_c_is_pressed(brain, importer, monkeypatch, ctrl_c):
     """The first comes while a batch is stored and the next is read; the second while its count is awaited."""
     store, (pressed, press) = Import.store, multiprocessing.Pipe()
 

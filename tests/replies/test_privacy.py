@@ -2,6 +2,7 @@
 
 import pytest
 
+from blether.markov.reply.values import Author, headcount
 from blether.markov.tokens import words
 from blether.message import Message, Speaker
 from tests.replies.brains import ask, chat, crowd, exchanges, say
@@ -31,6 +32,11 @@ def test_a_grown_brain_volunteers_no_word_that_only_one_person_has_said(database
     texts = say(database, "walrus", 8, insist=True) + say(database, "what about the walrus?", 4)
     assert all("walrus" in text for text in texts[:8])
     assert any("biopsy" in text for text in texts) == is_said
+
+
+def test_names_that_lead_to_each_other_are_one_person():
+    authors = {Author.of("ann", ""), Author.of("ann_", "anna"), Author.of("nan", "anna")}
+    assert (headcount(authors), headcount({*authors, Author.of("bob", "")})) == (1, 2)
 
 
 def test_a_hidden_person_is_no_second(database):

@@ -43,8 +43,7 @@ class _Composer:
         prompt = prompt._replace(text="" if prompt.insist else prompt.text, insist=False)
         aim = Aim.SPEAK if speaking else Aim.ANSWER
         if prompt.topic and (not keywords if speaking else self._is_follow_up(keywords)):
-            topic = self._keywords(prompt._replace(text=" ".join(reversed(prompt.topic))))
-            carried = [keyword.word for keyword in topic if keyword.topical or keyword is topic[0]][:_CARRIED]
+            carried = self._subject_of(prompt.topic)
             prompt = prompt._replace(text=" ".join([prompt.text.rstrip("?!. "), *carried]) + "?" * (not speaking))
             keywords, aim = self._keywords(prompt), Aim.SPEAK if speaking else Aim.GO_ON
         is_guessing = self._chain.profile.answers < FEW_ANSWERS
@@ -52,6 +51,14 @@ class _Composer:
 
     def _keywords(self, prompt: Prompt) -> list[Keyword]:
         return find_keywords(self._chain, prompt, self._style.language, self._rng)
+
+    def _subject_of(self, lines: Sequence[str]) -> list[str]:
+        """Of the last two, which are a question and its answer; or of all, if those have none."""
+        for some in (lines[-2:], lines):
+            keywords = self._keywords(self._prompt._replace(text=" ".join(some), insist=False))
+            if subject := [keyword.word for keyword in keywords if keyword.topical]:
+                return subject[:_CARRIED]
+        return [keyword.word for keyword in keywords[:1]]
 
     def _is_follow_up(self, keywords: Sequence[Keyword]) -> bool:
         """Whether the prompt is a short question with no subject of its own."""
@@ -81,7 +88,7 @@ class _Composer:
     def _include(self, keywords: Sequence[Keyword]) -> Reply | None:
         subjects = [keyword for keyword in keywords if keyword.word == keyword.typed]
         reply = self._on(self._prompt, keywords, Aim.SPEAK, subjects)
-        if 0 <= _held(subjects, reply) < len(subjects) <= _SENTENCES:
+        if _held(subjects, reply) < len(subjects) <= _SENTENCES:
             return max(reply, self._in_sentences(self._prompt, subjects), key=partial(_held, subjects))
         return reply
 
@@ -91,16 +98,19 @@ class _Composer:
         brief = style._replace(min_words=min(style.min_words, share), max_words=min(share, _BRIEF))
         for_a_part, parts = prompt._replace(actions=False, avoid=()), list[Reply]()
 
-        def add(sought: Sequence[Keyword]) -> None:
+        def attempt(sought: Sequence[Keyword], aim: Aim) -> list[Reply]:
+            asked = for_a_part._replace(text=" ".join(keyword.word for keyword in sought))
             may_quote = bool(sought) and not self._chain.imitating
-            choices = self._attempt(for_a_part, sought, Aim.SPEAK, brief, may_quote=may_quote) if share else []
-            parts.extend(choice.reply for choice in choices if choice.faults < GRAVE)
+            choices = self._attempt(asked, sought, aim, brief, may_quote=may_quote) if share else []
+            return [c.reply for c in choices if c.faults < GRAVE and _held(sought, c.reply) == len(sought)]
 
         for subject in subjects:
             if not any(subject.word in words(part.text) for part in parts):
-                add([subject])
+                # Where only private words lead to it, a question can still hold it.
+                may_ask = not self._chain.imitating and self._chain.people([subject.word])[subject.word]
+                parts += attempt([subject], Aim.SPEAK) or (attempt([subject], Aim.ANSWER) if may_ask else [])
         if len(parts) == 1 and parts[0].quote:
-            add([])
+            parts += attempt([], Aim.SPEAK)
         if not parts or (len(parts) == 1 and parts[0].quote):
             return None
         text = " ".join([*(with_full_stop(part.text) for part in parts[:-1]), parts[-1].text])

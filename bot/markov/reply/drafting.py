@@ -13,7 +13,7 @@ _CLAUSES = 4
 _FRAMES = 60
 _OPENER = 3  # words
 _OPENERS = 10
-_SPLICES = 260
+_SPLICES = 170
 _OVERLAP = 5
 
 

@@ -71,6 +71,17 @@ class Drafts(NamedTuple):
         """In words."""
         return np.asarray(pool.size[self.spoken].sum(axis=1))
 
+    def longest_run(self, sizes: Values) -> Values:
+        """The most that `sizes` add up to between two seams. Words that both lines share count on both sides."""
+        size = sizes[self.spoken]
+        seams = np.diff(self.places, prepend=-1) != 1
+        through = size.cumsum(axis=1)
+        before = np.maximum.accumulate((through - size) * seams, axis=1)
+        shared = (self.overlap[:, None] - 1).clip(0) * (before > 0) + (
+            (self.overlap[:, None] > 0) & np.roll(seams, -1, axis=1)
+        )
+        return np.asarray(((through - before + shared) * (size > 0)).max(axis=1))
+
     def keywords(self, pool: Pool) -> Numbers:
         """As bits."""
         return np.asarray(np.bitwise_or.reduce(pool.bits[self.spoken], axis=1))

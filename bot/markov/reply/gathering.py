@@ -10,13 +10,13 @@ import numpy as np
 from ..corpus import Numbers
 from ..tokens import EDGE, fold, split, words
 from .keywords import Keyword
-from .texts import Values, key_of, mix
+from .texts import Values, among, key_of, mix
 from .values import Chain, Line, Prompt, Term
 
 _PAIRS = 16  # of the prompt, from both its ends
 _PHRASE = 6  # pairs in a prompt that is also looked for whole
 _PAIR_POSTINGS = 400
-_LOOKED_UP = 500  # lines, for their answers and their messages
+_LOOKED_UP = 400  # lines, for their answers and their messages
 _EXCHANGES = 100
 _LONG_ANSWER = 140  # characters
 _ON_TOPIC = 12  # lines that hold the keywords, beside the answers
@@ -36,8 +36,7 @@ class Material(NamedTuple):
 
 def gather(chain: Chain, prompt: Prompt, keywords: Sequence[Keyword], rng: Random, *, answering: bool) -> Material:
     def usable(line: Line) -> bool:
-        is_asked_for = prompt.insist and any(keyword.word in words(line.text) for keyword in keywords)
-        return (prompt.actions or not line.action) and (not line.to_bot or is_asked_for)
+        return (prompt.actions or not line.action) and not line.to_bot
 
     luck = np.random.default_rng(rng.getrandbits(64))
     exchanges, usual = [], []
@@ -48,7 +47,13 @@ def gather(chain: Chain, prompt: Prompt, keywords: Sequence[Keyword], rng: Rando
     lines = chain.lines(_on_topic(keywords, luck), room * 3 // 4) if keywords else []
     if len(lines) + len(exchanges) < _LINES // 2 or prompt.insist:
         lines += _bridges(chain, lines, room - len(lines), rng, luck)
-    return Material(exchanges, list(filter(usable, dict.fromkeys(lines))), usual)
+    on_topic = list(filter(usable, dict.fromkeys(lines)))
+    if prompt.insist:  # what was said to the bot is used only for a word that nothing else holds
+        missing = {keyword.word for keyword in keywords}.difference(*(words(line.text) for line in on_topic))
+        on_topic += [
+            line for line in lines if line.to_bot and not line.action and not missing.isdisjoint(words(line.text))
+        ]
+    return Material(exchanges, on_topic, usual)
 
 
 def _exchanges(
@@ -69,8 +74,8 @@ def _exchanges(
     ids, totals = _totals(postings, [*weights, *(keyword.weight for keyword in keywords)], luck)
     message, message_length, answer, answer_length = chain.links(ids[np.argsort(-totals)[:_LOOKED_UP]].tolist()).T
     topical = [keyword for keyword in keywords if keyword.topical or keyword is keywords[0]]
-    holds = sum(keyword.weight * np.isin(answer, keyword.lines) for keyword in topical)
-    shares = np.append(totals, 0)[np.where(np.isin(message, ids), ids.searchsorted(message), -1)]
+    holds = sum(keyword.weight * among(answer, keyword.lines) for keyword in topical)
+    shares = np.append(totals, 0)[np.where(among(message, ids), ids.searchsorted(message), -1)]
     # A long line holds more of anything, and little of a long answer may be repeated.
     promise = shares / np.sqrt(abs(message_length - len(text)) + len(text) + 40) + holds / np.sqrt(
         answer_length + len(text) + 60
@@ -100,12 +105,14 @@ def _totals(postings: Sequence[Numbers], weights: Sequence[float], luck: np.rand
 
 def _on_topic(keywords: Sequence[Keyword], luck: np.random.Generator) -> list[int]:
     ids, totals = _totals([keyword.lines for keyword in keywords], [keyword.weight for keyword in keywords], luck)
-    ranked = ids[np.argsort(-totals)]
-    turns = np.arange(len(ranked), dtype=float)
+    order = np.argsort(-totals)
+    turns = np.empty(len(ids))
+    turns[order] = np.arange(len(ids))
     for keyword in keywords:
-        own = np.flatnonzero(np.isin(ranked, keyword.lines, assume_unique=True))[:_RESERVED]
+        own = ids.searchsorted(keyword.lines)
+        own = own[np.argsort(-totals[own])[:_RESERVED]]
         turns[own] = np.minimum(turns[own], np.arange(len(own)) * len(keywords))
-    best: list[int] = ranked[np.argsort(turns, kind="stable")].tolist()
+    best: list[int] = ids[np.argsort(turns)].tolist()
     return best
 
 

@@ -19,6 +19,7 @@ _PROMPT_WORDS = 100
 _KEYWORDS = 8
 _FORMS = 3
 _POSTINGS = 700
+_COMMON = 10 * _POSTINGS
 
 
 class Keyword(NamedTuple):
@@ -47,12 +48,16 @@ def find_keywords(chain: Chain, prompt: Prompt, language: str, rng: Random) -> l
             forms = family[: 1 if prompt.insist and word in counts else _FORMS]
             families.setdefault(frozenset(forms), (sum(counts[form] for form in family), word, forms))
     rarest = sorted(families.values())[:_KEYWORDS]
-    postings = iter(chain.postings([(form,) for *_, forms in rarest for form in forms], _POSTINGS, rng))
+    # A few lines of a very common word would say nothing, unless it has to be said.
+    sought = [
+        forms if rank < 2 or prompt.insist or count < _COMMON else [] for rank, (count, _, forms) in enumerate(rarest)
+    ]
+    postings = iter(chain.postings([(form,) for forms in sought for form in forms], _POSTINGS, rng))
     known = chain.profile.vocabulary[[key_of(forms[0]) for *_, forms in rarest]]
 
     keywords = []
     for number, (count, typed, forms) in enumerate(rarest):
-        lines = distinct(np.concatenate(list(islice(postings, len(forms)))))
+        lines = distinct(np.concatenate([np.zeros(0, np.int64), *islice(postings, len(sought[number]))]))
         is_whole = count <= _POSTINGS  # or else the sample knows better
         burst = burstiness((np.diff(lines) <= BURST).sum(), len(lines), chain.size) if is_whole else known.burst[number]
         weight = math.log(1 + chain.size / count) * (0.1 + burst + max(0, known.echo[number]))

@@ -1,6 +1,6 @@
 """The prompt and the gathered lines as one set of texts, and how each of their words stands to the prompt."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from .frames import LONGEST_SUBJECT, Frames, find_frames
 from .gathering import Material
 from .keywords import Keyword
 from .profile import Profile
-from .texts import Counts, Flags, Texts, Values, firsts, key_of, mix
+from .texts import Counts, Flags, Texts, Values, among, firsts, key_of, mix
 from .values import Prompt
 
 _SUBJECTS = 4
@@ -39,6 +39,7 @@ class Pool(Texts):
         self.is_answer = self.sayable & (rows <= 2 * len(messages))
         self.is_usual = rows >= len(rows) - len(material.usual)
         self.message = np.where(self.is_answer, rows - len(messages), rows)  # or the line itself, if it has none
+        self.is_nobodys = np.array([bool(line and not line.nick) for line in self.lines])
         self.is_action = np.array([bool(line and line.action) for line in self.lines])
 
         self.known = profile.vocabulary.of(self)
@@ -52,10 +53,9 @@ class Pool(Texts):
             self.weight[found], self.burst[found] = keyword.weight, keyword.burst
         self.pairs = mix(np.roll(self.words, 1), self.words)  # the pair that ends at each place
         asked = slice(1, self.ends[0])
-        self.echoes = np.isin(self.words, self.words[asked]) | (self.bits > 0)
-        self.echoed_pairs = np.isin(self.pairs, self.pairs[1 : self.ends[0] + 1])
+        self.echoes = among(self.words, np.sort(self.words[asked])) | (self.bits > 0)
+        self.echoed_pairs = among(self.pairs, np.sort(self.pairs[1 : self.ends[0] + 1]))
         self.unwanted = self.spread([_is_shunned(word, prompt.shunned) for word in self.vocabulary]) > 0
-        self._refuse_pieces()
         in_message = Counts(mix(self.rows, self.words))[mix(self.message[self.rows], self.words)] > 0
         self.taken_up = in_message & self.is_answer[self.rows]  # by an answer, from its own message
         slots = (self.topical, self.taken_up & self.topical & ~self.echoes)
@@ -87,8 +87,9 @@ class Pool(Texts):
         return Likeness(shared / np.sqrt(own * own[0]), plain / np.sqrt(length * length[0]), subject / whole[0])
 
     def doubtful(self, places: Numbers) -> set[str]:
-        """Those of their words that the profile has not seen two people use."""
-        return set(map(self.word, places[self.known.people[places] < 2].tolist())) - {EDGE}
+        """Those of their words that the profile has not seen two people use, unless their text is nobody's."""
+        unsure = (self.known.people[places] < 2) & ~self.is_nobodys[self.rows[places]]
+        return set(map(self.word, places[unsure].tolist())) - {EDGE}
 
     def support(self, keys: Numbers, counted: Flags) -> Values:
         """For each place, the share of the other answers that have its key, each weighed by its message's likeness."""
@@ -115,13 +116,16 @@ class Pool(Texts):
         best = np.argsort(-promise, kind="stable")[:_SUBJECTS]
         return start[best], end[best]
 
-    def _refuse_pieces(self) -> None:
-        """Mark the pieces for which a line is refused: the rest of it can still be used."""
+    def refused(self, rows: Iterable[int]) -> list[int]:
+        """The places for which some lines may not be said. The rest of such a line can still be used."""
         permits = self.prompt.permits
-        for row, line in enumerate(self.lines):
-            if line and self.sayable[row] and not permits(line.text):
-                places = range(self.starts[row], self.ends[row])
-                self.unwanted[[place for place in places if not permits(self.piece(place))]] = True
+        failed = [row for row in rows if (line := self.lines[row]) and not permits(line.text)]
+        return [
+            place
+            for row in failed
+            for place in range(self.starts[row], self.ends[row])
+            if not permits(self.piece(place))
+        ]
 
 
 def _is_shunned(word: str, shunned: Collection[str]) -> bool:

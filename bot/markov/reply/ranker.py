@@ -22,8 +22,9 @@ class Network(NamedTuple):
     output_bias: Values
 
     def __call__(self, features: Values) -> Values:
-        active = np.maximum(0, features.clip(self.low, self.high) @ self.hidden + self.hidden_bias)
-        return np.asarray(active @ self.output + self.output_bias)
+        # Row by row: for one large product BLAS starts threads, which take longer than the work.
+        active = np.maximum(0, features.clip(self.low, self.high)[:, None] @ self.hidden + self.hidden_bias)
+        return np.asarray(active @ self.output + self.output_bias)[:, 0]
 
 
 class Chances(NamedTuple):

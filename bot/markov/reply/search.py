@@ -12,11 +12,12 @@ from .novelty import GROWN, LONGEST_RUN, Novelty
 from .pool import Pool
 from .ranker import ranker
 from .taste import Taste
-from .texts import Flags, Values, key_of
+from .texts import Flags, Values, among, distinct, key_of
 from .values import Aim, Chain, Style
 
 # Faults, beside which a word too many or too few counts as 1. From a grave one on, another subject would be better.
 _ECHO, GRAVE, _MISSING = 1e6, 1e4, 1e2
+_LONG_RUN = 0.25  # which the chooser will allow only if a second person has said it
 
 _ECHOED = 0.65  # the share of words from the prompt at which a text is the prompt again
 _GREETING, _ALIKE = 3, 0.7  # the words in an answer that may echo, and how like the prompt its message must be
@@ -37,7 +38,8 @@ class Search:
         self._pool, self._novelty, self._style, self._answering = pool, novelty, style, aim is not Aim.SPEAK
         self._luck = np.random.default_rng(rng.getrandbits(64))
         self._describer, self._taste = Describer(pool), Taste(pool, style, aim, self._luck)
-        self._longest_run = LONGEST_RUN if chain.size >= GROWN else np.inf
+        self._personal = pool.size * (pool.sayable & ~pool.is_nobodys)[pool.rows]
+        self._longest_run = LONGEST_RUN if chain.size >= GROWN and self._personal.any() else np.inf
         self._required = 2 ** len(pool.keywords) - 1 if pool.prompt.insist else 0
 
     def run(self) -> Ranked:
@@ -46,7 +48,7 @@ class Search:
         learned = drafting.clauses(pool, whole=not self._answering)
         learned = learned.take(learned.length <= max(longest, min(learned.length, default=0)))
         ranked = self._rank([learned, drafting.filled_frames(pool)] if self._answering else [learned])
-        self._shun_private(ranked)
+        self._shun(ranked)
 
         is_learned = ~ranked.drafts.is_new
         # A splice may leave out an unwanted word, and has a length of its own.
@@ -72,13 +74,15 @@ class Search:
             for heads, tails in ((best, learned), (learned, best))
         ]
 
-    def _shun_private(self, ranked: Ranked) -> None:
-        """The chooser would refuse them. Knowing that now leaves room for drafts that it will not."""
+    def _shun(self, ranked: Ranked) -> None:
+        """Mark the words of the best drafts that the chooser would refuse, to leave room for other drafts."""
         pool, places = self._pool, ranked.drafts.spoken
-        doubtful = pool.doubtful(places[np.argsort(-ranked.worth)[: 3 * _HEADS]].ravel())
-        private = np.isin(pool.words, [key_of(word) for word in self._novelty.private(doubtful)])
-        pool.unwanted |= private
-        ranked.faults[:] += GRAVE * private[places].any(axis=1)
+        best = places[np.argsort(-ranked.worth)[: 3 * _HEADS]].ravel()
+        private = [key_of(word) for word in self._novelty.private(pool.doubtful(best))]
+        refused = among(pool.words, np.sort(private))
+        refused[pool.refused(distinct(pool.rows[best]).tolist())] = True
+        pool.unwanted |= refused
+        ranked.faults[:] += GRAVE * refused[places].any(axis=1)
 
     def _rank(self, parts: list[Drafts]) -> Ranked:
         pool, style, drafts = self._pool, self._style, Drafts.stack(parts)
@@ -100,6 +104,7 @@ class Search:
         )
         missing = np.bitwise_count(self._required & ~drafts.keywords(pool))
         faults = _ECHO * echo + GRAVE * pool.unwanted[places].any(axis=1) + _MISSING * missing
+        faults += _LONG_RUN * (drafts.longest_run(self._personal) > self._longest_run)
         return Ranked(
             drafts, worth, faults + abs(size - size.clip(style.min_words, style.max_words)).clip(max=_MISSING - 1)
         )

@@ -14,13 +14,14 @@ from .texts import Texts, Values, mix
 from .values import Aim, Style
 
 # Beside the mean chance of being sensible and specific:
-_WHOLE = 0.3
-_APT = 0.6
+_WHOLE = 0.35
+_APT = 0.4
 _LUCK = 0.02
-_CURT = 0.06  # for three words or fewer
+_CURT = 0.2  # for three words or fewer, an opener aside
+_SAID, _RICH = 8, 15_000  # words in the prompt and lines in the brain, below which that counts for less
 _PADDED = 0.02  # for an opener
-_FRAME = 0.1  # and as much again where a question was asked, or has just been asked back
-_SAME_OPENING = 0.25  # as the last reply's; each earlier one counts for _FADING of the next
+_FRAME = 0.02  # and as much again where a question was asked, or has just been asked back
+_SAME_OPENING = 0.18  # as the last reply's; each earlier one counts for _FADING of the next
 _FADING = 0.85
 _LATELY = 12
 _LIKE_MESSAGE = 0.4  # for answering just this message
@@ -46,6 +47,7 @@ class Taste:
         opens = (lately.before == 0) & (lately.words != 0)
         self._openings, self._weights = mix(lately.words, lately.after)[opens], _FADING ** lately.rows[opens]
         self._openers = lately.words[lately.starts[:3]]
+        self._curt = _CURT * min(1, (pool.ends[0] - 1) / _SAID) * min(1, (pool.profile.lines / _RICH) ** 0.5)
         asked = [pool.prompt.text, *pool.prompt.avoid[-1:]]
         self._frame = _FRAME * (1 + sum(map(is_question, asked)) / 2 + 3 * (aim is Aim.GO_ON))
 
@@ -64,10 +66,10 @@ class Taste:
         body, second = drafts.at(drafts.joined), drafts.at(drafts.joined + 1)
         opening = mix(pool.words[body], pool.words[second] * (pool.marks[body] == 0))
         stale = (opening[:, None] == self._openings) @ self._weights * np.where(is_frame, 1, 0.3)
-        stale += is_joined * np.isin(pool.words[drafts.places[:, 0]], self._openers) / 4
+        stale += is_joined * np.isin(pool.words[drafts.places[:, 0]], self._openers) / 8
         row = pool.rows[body]
         worth: Values = (chances.sensible + chances.specific) / 2 + _WHOLE * chances.whole + _APT * chances.apt
         worth += _LIKE_MESSAGE * chances.sensible * pool.is_answer[row] * pool.likeness.overall[pool.message[row]] ** 4
-        worth -= _CURT * (drafts.size(pool) <= 3) + _PADDED * is_joined * (1 + is_frame)
+        worth -= self._curt * (drafts.size(pool) - drafts.joined <= 3) + _PADDED * is_joined
         worth -= self._frame * is_frame + _SAME_OPENING * stale
         return worth

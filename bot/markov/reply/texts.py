@@ -41,6 +41,11 @@ def distinct(keys: Numbers) -> Numbers:
     return ordered.compress(np.diff(ordered, prepend=ordered[:1] - 1) != 0)
 
 
+def among(keys: Numbers, ordered: Numbers) -> Flags:
+    """`np.isin` for a sorted array, which that would sort again."""
+    return np.asarray(ordered.searchsorted(keys) != ordered.searchsorted(keys, side="right"))
+
+
 def firsts(keys: Numbers) -> Numbers:
     """Where each key stands for the first time, in order."""
     return np.sort(np.unique(keys, return_index=True)[1])

@@ -58,9 +58,23 @@ class Author(NamedTuple):
         return cls(nick, account or nick)
 
 
+def persons(authors: Collection[Author]) -> dict[Author, str]:
+    """One name for all the authors that are tied together by a nick or an account, however indirectly."""
+    merged: dict[str, str] = {}
+
+    def root(name: str) -> str:
+        while name in merged:
+            name = merged[name]
+        return name
+
+    for nick, account in authors:
+        if root(nick) != root(account):
+            merged[root(nick)] = root(account)
+    return {author: root(author.nick) for author in authors}
+
+
 def headcount(authors: Collection[Author]) -> int:
-    """How many people they are at the least."""
-    return min(len(set(names)) for names in zip(*authors, strict=True)) if authors else 0
+    return len(set(persons(authors).values()))
 
 
 class Line(NamedTuple):
@@ -106,9 +120,6 @@ class Chain(Protocol):
 
     def names(self, words: Collection[str]) -> set[str]:
         """Those of the words that are mainly somebody's nick."""
-
-    def pair_counts(self, pairs: Sequence[Pair], most: int) -> list[int]:
-        """How often each pair occurs, counted no further than `most`."""
 
     def postings(self, terms: Sequence[Term], most: int, rng: Random) -> list[Numbers]:
         """For each term, the lines of up to `most` of its occurrences, in no order. Every line holds the edge."""

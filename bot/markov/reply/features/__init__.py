@@ -39,4 +39,4 @@ def as_matrix(features: Features, rows: int) -> Values:
     matrix = np.empty((len(features), rows), np.float32)
     for row, values in zip(matrix, features.values(), strict=True):
         row[:] = values
-    return matrix.T
+    return np.ascontiguousarray(matrix.T)

@@ -22,8 +22,10 @@ class Wording:
         asked = pool.firsts & (pool.rows == 0)
         self._cues, self._asked_weight = cues_of(pool)[:, :1], pool.weight[asked].sum()
         self._opening_support = np.sqrt(pool.support(words, pool.before == 0))
-        self._pairs = pool.profile.pairs[pool.pairs]
-        self._triples = pool.profile.triples[mix(np.roll(words, 2), np.roll(words, 1), words)]
+        self._pairs, self._triples = np.zeros((2, len(words)), np.float32)
+        needed = np.flatnonzero((pool.sayable[pool.rows] | (pool.rows == 0)) & real)
+        self._pairs[needed] = pool.profile.pairs[pool.pairs[needed]]
+        self._triples[needed] = pool.profile.triples[mix(words[needed - 2], words[needed - 1], words[needed])]
 
         support, foreign = pool.support(words, pool.firsts), real & ~pool.echoes
         lift = np.log((support + 0.01) / (np.exp(-known.rarity) + 0.01)) * foreign * pool.wordlike

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..texts import Counts, Texts, key_of, mix
-from ..values import Author, Line
+from ..values import Author, Line, persons
 from .company import Company
 from .frames import FrameCounts
 from .openings import Openings
@@ -20,9 +20,9 @@ class Profile:
         messages = np.array([rows.get(line.reply_to or 0, -1) for line in lines])  # the text that each answers
         self.lines, self.places, self.answers = len(lines), len(texts.words), int((messages >= 0).sum())
 
-        names = {each: [*map(key_of, Author.of(*each))] for each in {(line.nick, line.account) for line in lines}}
-        authors = np.array([names[line.nick, line.account] for line in lines]).T
-        self.vocabulary = Vocabulary(texts, messages, authors)
+        authors = {each: Author.of(*each) for each in {(line.nick, line.account) for line in lines}}
+        keys = {author: key_of(name) for author, name in persons(authors.values()).items()}
+        self.vocabulary = Vocabulary(texts, messages, np.array([keys[authors[x.nick, x.account]] for x in lines]))
         numbers = self.vocabulary.numbers_in(texts)
         topical = self.vocabulary.is_topical(numbers)
         self.company = Company(texts, numbers, topical, self.vocabulary)

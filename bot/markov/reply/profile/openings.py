@@ -8,6 +8,7 @@ from ..texts import QUESTION, STOP, Counts, Flags, Texts, mix
 _SHORT = 3  # words
 _SAYINGS = 30
 _LEAD_INS = 24
+_HABIT = 6  # uses
 
 
 class Openings:
@@ -36,7 +37,8 @@ class Openings:
         start, keys, rest = start[plain], keys[plain], mix(words[end[plain]], words[end[plain] + 1])
         _, first, numbers, uses = np.unique(keys, return_index=True, return_inverse=True, return_counts=True)
         share = np.bincount(numbers, self.of_lines[rest] / (pairs[rest] + 2), len(uses)) / (uses + 3)
-        best = first[np.argsort(-(share**2) * np.log1p(uses), kind="stable")[:_LEAD_INS]]
+        order = np.argsort(-(share**2) * np.log1p(uses), kind="stable")
+        best = first[order[uses[order] >= _HABIT][:_LEAD_INS]]
         self.lead_ins = Counts(keys[best])
         self.usual: list[int] = np.append(sayings, texts.rows[start[best]]).tolist()  # a text for each
 

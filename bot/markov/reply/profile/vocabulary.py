@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...corpus import Numbers
-from ..texts import QUESTION, STOP, Counts, Flags, Texts, Values, distinct, mix
+from ..texts import QUESTION, STOP, Counts, Flags, Texts, Values, among, distinct, mix
 
 BURST = 8  # lines within which a word counts as repeated
 _UNKNOWN = 2**33  # the key of the last word, which stands for all that the sample lacks
@@ -35,8 +35,8 @@ class Words(NamedTuple):
 
 
 class Vocabulary:
-    def __init__(self, texts: Texts, messages: Numbers, authors: Numbers) -> None:
-        """By text, `messages` has the one that it answers or -1, and each row of `authors` a key for its author."""
+    def __init__(self, texts: Texts, messages: Numbers, people: Numbers) -> None:
+        """By text, `messages` has the one that it answers or -1, and `people` a key for who said it."""
         self._keys = distinct(np.append(texts.keys, _UNKNOWN))
         self.size, lines, is_answer = len(self._keys), len(messages), messages >= 0
         numbers = self.numbers_in(texts)
@@ -49,16 +49,17 @@ class Vocabulary:
         uses, holders = count(numbers), count(word)
         burst = burstiness(count(word[1:], (np.diff(word) == 0) & (np.diff(row) <= BURST)), holders, lines)
         in_message = word * lines + messages[row]
-        echoes = is_answer[row] & (held.take(held.searchsorted(in_message), mode="clip") == in_message) & (word > 0)
-        asked, share = count(word, np.bincount(messages[is_answer], minlength=lines)[row]), holders / lines
+        echoes = is_answer[row] & among(in_message, held) & (word > 0)
+        answers = np.bincount(messages[is_answer], minlength=lines)
+        asked, share = count(word, answers[row]), holders / lines
         echo = (count(word, echoes) - asked * share + 0.6) / (asked + 5)
         usual = (is_answer.sum() + 1) / (lines + 2)
         answering = (count(word, is_answer[row]) + 4 * usual) / (holders + 4)
 
         topical = (holders < max(3, lines / 700, lines**0.5 / 4)) | (burst + echo > 0.26 + 8 * share)
         topical &= (count(numbers, texts.wordlike) > 0) | (uses == 0)
-        is_subject = topical[numbers] & np.isin(texts.rows, messages) & (texts.before != 0)
-        is_taken_up = is_subject & np.isin(numbers * lines + texts.rows, in_message[echoes])
+        is_subject = topical[numbers] & (answers > 0)[texts.rows] & (texts.before != 0)
+        is_taken_up = is_subject & among(numbers * lines + texts.rows, np.sort(in_message[echoes]))
         taken_up, before = (is_taken_up.sum() + 0.1) / (is_subject.sum() + 1), np.roll(numbers, 1)
         leads = (count(before, is_taken_up) / taken_up + 8) / (count(before, is_subject) + 8)
 
@@ -68,9 +69,7 @@ class Vocabulary:
         swapped = openings[mix(texts.after[starts], texts.words[starts])]
         words = Words(
             uses,
-            people=np.min(
-                [count(distinct(names[texts.rows] * self.size + numbers) % self.size) for names in authors], axis=0
-            ),
+            people=count(distinct(people[texts.rows] * self.size + numbers) % self.size),
             rarity=np.log((lines + 1) / (holders + 0.5)),
             burst=burst,
             echo=echo,
