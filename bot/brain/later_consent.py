@@ -6,6 +6,7 @@ from ..store import directives, erasures, forgetting, opt_outs
 from ..store.database import Database
 from ..store.directives import Kind
 from ..store.erasures import Cause, ErasureKind
+from .renaming import repeat_renames
 
 
 class Carried(NamedTuple):
@@ -16,6 +17,8 @@ class Carried(NamedTuple):
 
 def carry_consent(current: Database, restored: Database) -> Carried:
     with current.reading() as connection:
+        with restored.writing() as copy:
+            repeat_renames(connection, copy)
         now = set(directives.load(connection, channel=""))
         erased = erasures.final_erasures(connection)
     with restored.writing() as connection:

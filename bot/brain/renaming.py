@@ -56,6 +56,14 @@ def carry(connection: Connection, config: Config, network: str, channel: str, ne
     return _carry(connection, notice, _named_brains(config))
 
 
+def repeat_renames(done: Connection, copy: Connection) -> None:
+    """Give an older copy of a database the names that it has now. A channel's notice moves with its network."""
+    notices = set(directives.load(done, kind=Kind.RENAMED)) - set(directives.load(copy, kind=Kind.RENAMED))
+    for notice in sorted(notices, key=lambda notice: (notice.channel, notice)):
+        directives.change(copy, add=[notice])
+        _carry(copy, notice, renaming.brain_names(done))
+
+
 @contextmanager
 def forwarding(connection: Connection, networks: Iterable[str]) -> Iterator[None]:
     """Around a write by a bot that may not have seen a notice yet: what it stores under an old name moves on."""

@@ -85,3 +85,15 @@ def test_a_later_erasure_holds_in_a_backup_that_had_none(blether, chat, earlier)
     restore(blether, chat)
     blether("import", "-", stdin=export)
     assert blether.stored() == earlier
+
+
+def test_a_forgetme_holds_though_the_network_was_renamed_since(blether, chat):
+    chat.say(ANN, FOX)
+    chat.say(BOB, OWL)
+    back_up(blether, chat)
+    chat.say(ANN, "!forgetme", "!forgetme confirm")
+    chat.stored()
+    blether("rename", "--network", "local", "home")
+    blether("move", "--from", "copy.db", "restored.db")
+    blether.configure(top={"database": "restored.db"}, name="home")
+    assert blether.stored() == [OWL]
