@@ -90,7 +90,7 @@ class Channel:
 
     def __init__(self, folder: Path, database: str) -> None:
         with socket.create_server(("127.0.0.1", 0)) as listener:
-            network = {"name": "local", "port": listener.getsockname()[1], "admins": ["*!*@admin"]}
+            network = {"name": "local", "port": listener.getsockname()[1], "admins": ["*!*@admin"], "imitation": "open"}
             write_config(folder, database, [network], log_level="warning")
             self.started = time.perf_counter()
             self.process = subprocess.Popen([BLETHER, "run"], cwd=folder)

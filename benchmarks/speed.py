@@ -108,12 +108,12 @@ def chat(folder, database, learned, said, prompts) -> dict[str, str]:
             "`!next the`": "!next the",
             "`!stats`": "!stats",
         }.items():
-            figures[name] = f"{statistics.median(channel.ask(text, talker) for _ in range(5)) * 1000:.0f} ms"
+            figures[name] = f"{statistics.median(channel.ask(text) for _ in range(5)) * 1000:.0f} ms"
         figures["Memory while running"] = resident(channel.process.pid)
 
-        channel.ask("!forgetme", talker)
+        channel.ask(f"!forget nick {talker}", "admin")
         jobs = {
-            "`!forgetme`, most talkative": (talker, "!forgetme confirm"),
+            "`!forget nick`, most talkative": ("admin", "!forget confirm"),
             "`!forget phrase`": ("admin", "!forget phrase thanks a million"),
         }
         waits = []

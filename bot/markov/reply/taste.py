@@ -15,13 +15,13 @@ from .values import Aim, Style
 
 # Beside the mean chance of being sensible and specific:
 _WHOLE = 0.35
-_APT = 0.4
+_APT = 0.6
 _LUCK = 0.02
-_CURT = 0.2  # for three words or fewer, an opener aside
+_CURT = 0.21  # for three words or fewer, an opener aside
 _SAID, _RICH = 8, 15_000  # words in the prompt and lines in the brain, below which that counts for less
 _PADDED = 0.02  # for an opener
-_FRAME = 0.02  # and as much again where a question was asked, or has just been asked back
-_SAME_OPENING = 0.18  # as the last reply's; each earlier one counts for _FADING of the next
+_FRAME = 0.06  # and as much again where a question was asked, or has just been asked back
+_SAME_OPENING = 0.2  # as the last reply's; each earlier one counts for _FADING of the next
 _FADING = 0.85
 _LATELY = 12
 _LIKE_MESSAGE = 0.4  # for answering just this message
@@ -49,7 +49,7 @@ class Taste:
         self._openers = lately.words[lately.starts[:3]]
         self._curt = _CURT * min(1, (pool.ends[0] - 1) / _SAID) * min(1, (pool.profile.lines / _RICH) ** 0.5)
         asked = [pool.prompt.text, *pool.prompt.avoid[-1:]]
-        self._frame = _FRAME * (1 + sum(map(is_question, asked)) / 2 + 3 * (aim is Aim.GO_ON))
+        self._frame = _FRAME * (1 + sum(map(is_question, asked)) + 3 * (aim is Aim.GO_ON))
 
     def worth(self, drafts: Drafts, chances: Chances) -> Values:
         pool, context = self._pool, self._style.context
