@@ -15,13 +15,13 @@ from .values import Aim, Style
 
 # Beside the mean chance of being sensible and specific:
 _WHOLE = 0.35
-_APT = 0.6
+_APT = 0.5
 _LUCK = 0.02
-_CURT = 0.21  # for three words or fewer, an opener aside
+_CURT = 0.22  # for three words or fewer, an opener aside
 _SAID, _RICH = 8, 15_000  # words in the prompt and lines in the brain, below which that counts for less
 _PADDED = 0.02  # for an opener
-_FRAME = 0.06  # and as much again where a question was asked, or has just been asked back
-_SAME_OPENING = 0.2  # as the last reply's; each earlier one counts for _FADING of the next
+_FRAME = 0.035  # and as much again where a question was asked, or has just been asked back
+_SAME_OPENING = 0.19  # as the last reply's; each earlier one counts for _FADING of the next
 _FADING = 0.85
 _LATELY = 12
 _LIKE_MESSAGE = 0.4  # for answering just this message
