@@ -16,7 +16,7 @@ def test_say_answers_each_line_and_a_seed_repeats_it(blether):
 
 def test_chat_learns_nothing_and_its_replies_are_not_imported(blether):
     blether("import", "-", stdin=LOG)
-    reply = blether("chat", stdin="tell me about the fox\n")
+    reply = blether("chat", "--seed", "1", stdin="tell me about the fox\n")
     assert "fox" in reply
     assert "own words" in blether("import", "-", stdin=reply)
     assert len(blether.stored()) == 2
