@@ -13,7 +13,8 @@ from random import Random
 from typing import Any, Self
 
 from ..errors import BletherError, StoreError
-from ..markov.reply import Prompt, Reply
+from ..markov.guides import pretrained
+from ..markov.reply.values import Prompt, Reply
 from ..message import Message, Speaker, strip_formatting
 from ..store import directives, forgetting, reading, reply_checksums, sources, walk_index
 from ..store.chain import StoredChain
@@ -52,6 +53,8 @@ class Brain:
         self._owns_database = not isinstance(database, Database)
         self.database = database if isinstance(database, Database) else Database(os.fspath(database))
         self.policy = channel if isinstance(channel, Policy) else default_policy(self.database, channel, settings)
+        if "model" in settings and self.policy.settings.model:
+            pretrained.load(self.policy.settings.model)
         self.name = self.policy.place.brain
         self._conversation = Conversation()
         self._rng, self._run, self._lock = Random(seed), secrets.token_hex(8), threading.Lock()
@@ -103,19 +106,29 @@ class Brain:
                 return None
             output = OutputFilter(self.policy)
             prompt = self._conversation.prompt(_clean(text[:MAX_CHARACTERS]), nick, time.monotonic(), insist=insist)
-            if not (reply := self.compose(prompt, output, self._rng)):
-                return None
+            rng = Random(self._rng.getrandbits(64))
+        if not (reply := self.compose(prompt, output, rng)):
+            return None
+        with self._lock:
             self._conversation.note(prompt.text, reply.text, nick, time.monotonic())
             self._unsaved += self._own_lines.add(reply.text, quote=reply.quote)
         line = output.release(reply.text, addressed=False)
         return f"* {self.policy.network.nick} {line}" if reply.action else line
 
     def compose(
-        self, prompt: Prompt, output: OutputFilter, rng: Random, only: Collection[int] | None = None
+        self,
+        prompt: Prompt,
+        output: OutputFilter,
+        rng: Random,
+        only: Collection[int] | None = None,
+        called: float | None = None,
     ) -> Reply | None:
-        """A reply for a caller that keeps its own conversation. `only` narrows it to some speakers' lines."""
-        with self.database.reading() as connection:
-            return find_reply(connection, self.policy, output, prompt, rng, only)
+        """A reply for a caller that keeps its own conversation. `only` narrows it to some speakers' lines.
+
+        `called` is when somebody asked, by `time.monotonic`. It bounds how long a model may keep them waiting.
+        """
+        with pretrained.take_turn(self.policy.settings.model, called) as model, self.database.reading() as connection:
+            return find_reply(connection, self.policy, output, prompt, rng, only, model)
 
     def excuse(self) -> str:
         """What to say when there is no reply."""

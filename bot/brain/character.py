@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from random import Random
 
-from ..markov.reply import Prompt
+from ..markov.reply.values import Prompt
 from ..markov.reply.values import Chain
 from ..markov.tokens import words
 

@@ -3,7 +3,7 @@
 from collections import deque
 from typing import NamedTuple
 
-from ..markov.reply import Prompt
+from ..markov.reply.values import Prompt
 from ..message import fold_name
 
 FRESH_SECONDS = 180

@@ -3,12 +3,13 @@
 from collections.abc import Collection
 from random import Random
 
-from ..markov.reply import Prompt, Reply, Style, compose
+from ..markov.reply.compose import MakeGuide, compose
+from ..markov.reply.values import Prompt, Reply, Style
 from ..store import sources
 from ..store.chain import StoredChain
 from ..store.database import Connection
 from .character import in_turn
-from .names import HiddenNames, hidden_names
+from .names import hidden_names
 from .output_filter import OutputFilter
 from .policy import Policy
 
@@ -23,6 +24,7 @@ def find_reply(
     prompt: Prompt,
     rng: Random,
     only: Collection[int] | None,
+    model: MakeGuide | None,
 ) -> Reply | None:
     """From the first brain that has something to say. An imitation comes from the channel's own."""
     hidden = policy.hidden_speakers(connection)
@@ -30,22 +32,14 @@ def find_reply(
     for brain in policy.weights if only is None else ():
         if brain not in chains:
             chains[brain] = StoredChain(connection, brain, hidden | _namesakes(connection, policy, brain))
-    for brain in in_turn(chains, policy.weights, prompt, rng):
-        if reply := _compose(chains[brain], policy, hidden_names(connection, policy, brain), output, prompt, rng):
-            return reply
-    return None
-
-
-def _compose(
-    chain: StoredChain, policy: Policy, names: HiddenNames, output: OutputFilter, prompt: Prompt, rng: Random
-) -> Reply | None:
     settings = policy.settings
-    style = Style(settings.language, settings.context, settings.min_words, settings.max_words)
-    for permits in (output.permits, output.tolerates):
-        if reply := compose(
-            chain, prompt._replace(permits=permits, shunned=output.shunned(names.everywhere)), style, rng
-        ):
-            return reply._replace(text=names.anonymise(reply.text))
+    style = Style(settings.language, settings.context, settings.min_words, settings.max_words, settings.temperature)
+    for brain in in_turn(chains, policy.weights, prompt, rng):
+        names = hidden_names(connection, policy, brain)
+        for permits in (output.permits, output.tolerates):
+            filtered = prompt._replace(permits=permits, shunned=output.shunned(names.everywhere))
+            if reply := compose(chains[brain], filtered, style, rng, model if permits == output.permits else None):
+                return reply._replace(text=names.anonymise(reply.text))
     return None
 
 

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable
 
-from ..config.settings import Channel
+from ..config.settings import MAX_TEMPERATURE, Channel
 from .directives import Directive
 
-TUNABLE = ("chattiness", "max_words", "min_words")
+TUNABLE = ("chattiness", "max_words", "min_words", "temperature")
 
 
 def limits(configured: Channel, name: str) -> tuple[float, float]:
     if name == "chattiness":
         return 0, max(configured.chattiness, configured.max_chattiness)
+    if name == "temperature":
+        return 0, MAX_TEMPERATURE
     return configured.min_words, configured.max_words
 
 
@@ -20,7 +22,7 @@ def tuned(configured: Channel, directives: Iterable[Directive]) -> Channel:
     for each in directives:
         least, most = limits(configured, each.subject)
         value = min(max(float(each.value), least), most)
-        values[each.subject] = value if each.subject == "chattiness" else int(value)
+        values[each.subject] = int(value) if each.subject.endswith("_words") else value
     if "min_words" in values:
         values["min_words"] = min(values["min_words"], values.get("max_words", configured.max_words))
     if values.get("chattiness") == 0:

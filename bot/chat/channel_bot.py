@@ -12,7 +12,7 @@ from ..brain.directives import Kind
 from ..brain.input_filter import InputFilter, Reason
 from ..brain.output_filter import OutputFilter
 from ..brain.policy import Policy
-from ..markov.reply import Reply
+from ..markov.reply.values import Reply
 from ..message import Deletion, Link, Message, Speaker
 from .cooldowns import Cooldowns
 from .services import Services
@@ -151,12 +151,20 @@ class ChannelBot:
                 prompt = self.conversation.prompt(text, nick, self._services.monotonic(), insist=insist)
                 prompt = prompt._replace(actions=not label)
                 output = self.output_filter(asker, label)
-                reply = await self._services.quick.run(self.brain.compose, prompt, output, rng, only)
+                workers = self._services.steered if self.policy.settings.model else self._services.quick
+                reply = await workers.run(self.brain.compose, prompt, output, rng, only, began)
         if reply:
             self.last_reply = reply
             self.conversation.note(text, reply.text, nick, self._services.monotonic())
             self._services.on_reply(time.monotonic() - began)
         return reply
+
+    async def latest_reply(self) -> Reply | None:
+        """A reply that is being made is waited for, unless a model makes it: that would hold up the command."""
+        if not self.policy.settings.model:
+            async with self.replying:
+                pass
+        return self.last_reply
 
     async def excuse(self) -> str:
         return HELD if self.policy.held else await self._services.quick.run(self.brain.excuse)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..brain.output_filter import OutputFilter
 from ..brain.policy import Policy
 from ..errors import BletherError, StoreError, TooMuchWork, describe_bug
-from ..markov.reply import Reply
+from ..markov.reply.values import Reply
 from ..message import Link, Speaker
 from .channel_bot import ChannelBot
 from .cooldowns import MAX_WAIT_SECONDS, Cooldowns, Silence, person
@@ -157,7 +157,7 @@ class Responder:
                 self.note_silence(channel, asker, "it would have to be in private, and their name is relayed")
             return
         if isinstance(answer, str):
-            answer = Remix(Reply(answer, False, (), (), quote=False), addressed=bool(channel))
+            answer = Remix(Reply(answer), addressed=bool(channel))
         reply = answer.reply
         output = channel.output_filter(asker) if channel else OutputFilter(policy, asker)
         line = output.release(answer.label + reply.text, addressed=answer.addressed and not reply.action)

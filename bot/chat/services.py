@@ -50,6 +50,7 @@ class Services:
         self.buffer = WriteBuffer(database, clock)
         self.directives = self.buffer.directives
         self.quick = Workers(1, "quick")  # replies and small look-ups
+        self.steered = Workers(4, "steered")  # replies by a model: one runs, and the rest wait or do without it
         self.slow = Workers(2, "slow", max_jobs=16)  # operators' erasures and the chores, which must hold up no reply
         self.privacy = Workers(3, "privacy")  # nothing else runs here, so nothing else can keep people waiting
         self._counting = Workers(1, "counting", max_jobs=4)
@@ -76,5 +77,5 @@ class Services:
             await self.buffer.flush(PATIENCE_SECONDS)
 
     def close(self) -> None:
-        for workers in (self.buffer.writer, self.quick, self.slow, self.privacy, self._counting):
+        for workers in (self.buffer.writer, self.quick, self.steered, self.slow, self.privacy, self._counting):
             workers.shutdown(cancel_futures=True)

@@ -1,9 +1,14 @@
 """Setting the bot up, and running it."""
 
+from typing import TYPE_CHECKING
+
 import click
 
 from ..errors import BletherError
 from .options import config_option, config_path, load_config, seed_option
+
+if TYPE_CHECKING:
+    from ..config.settings import Config
 
 _HEALTH_SECONDS = 8
 
@@ -49,12 +54,23 @@ def run(
     else:
         load = partial(loader.load, config_path(config))
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
-    asyncio.run(App(load(), load, Random(), config_path(config)).serve())
+    app = App(_with_models(load()), lambda: _with_models(load()), Random(), config_path(config))
+    asyncio.run(app.serve())
+
+
+def _with_models(settings: "Config") -> "Config":
+    """Load the config's models now, so that a missing one is an error at once and not at the first reply."""
+    from ..markov.guides import pretrained
+
+    for name in settings.models():
+        pretrained.load(name)
+    return settings
 
 
 @click.command()
+@click.option("--model", metavar="NAME", help="A language model to steer the replies: its name on the hub, or a folder.")
 @seed_option
-def demo(seed: int | None) -> None:
+def demo(model: str | None, seed: int | None) -> None:
     """Try the bot in a channel on this machine. It needs no config and leaves nothing behind."""
     import signal
     import sys
@@ -71,7 +87,7 @@ def demo(seed: int | None) -> None:
 
     for number in (signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, signal.default_int_handler)  # end as on Ctrl-C, which tidies up
-    with demo_channel(Random(seed), show) as seat:
+    with demo_channel(Random(seed), show, model) as seat:
         click.echo(
             f"You are in {CHANNEL} with {BOT}. Your own client can join too: 127.0.0.1 port {seat.port}, no TLS.\n"
             f"Try `{BOT}: how is the weather?`, `!say cat` or `!help`. It learns what you type. Ctrl-D ends.",
@@ -99,12 +115,12 @@ def init(config: str | None) -> None:
 @click.command()
 @config_option
 def check(config: str | None) -> None:
-    """Check the config, and list all its faults. Nothing is connected to."""
+    """Check the config, and list all its faults. It connects to no server, but downloads a `model` that is new."""
     from ..brain.maintenance import require_sqlite
     from ..config.loader import load
 
     path = config_path(config)
-    settings = load(path)
+    settings = _with_models(load(path))
     if "://" not in settings.database or settings.database.startswith("sqlite"):
         require_sqlite()
     click.echo(f"{path} is valid.")

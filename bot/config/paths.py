@@ -39,6 +39,17 @@ def _own_file(path: Path, info: ValidationInfo) -> Path:
     return origin.locate(path) if origin else path
 
 
+def _model(value: str, info: ValidationInfo) -> str:
+    """A folder if there is one, or if it is written as a path. Anything else is a name on the model hub."""
+    origin: Origin = info.context or Origin(Path())
+    folder = origin.locate(value)
+    if not folder.is_dir() and re.fullmatch(r"\w[\w.-]*(/[\w.-]+)?", value):
+        return value
+    if not origin.offline and not (value and folder.is_dir()):
+        raise ValueError(f"must be a folder or a name such as OWNER/MODEL, and there is no folder {folder}")
+    return str(folder)
+
+
 def _database(value: str, info: ValidationInfo) -> str:
     origin: Origin | None = info.context
     if origin is None:
@@ -62,4 +73,5 @@ def _sqlite_file(path: str, origin: Origin) -> str:
 
 File = Annotated[Path, AfterValidator(_file)]
 OwnFile = Annotated[Path, AfterValidator(_own_file)]  # which the bot writes
+Model = Annotated[str, AfterValidator(_model)]
 Database = Annotated[str, AfterValidator(_database)]

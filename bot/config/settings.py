@@ -8,11 +8,12 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validat
 
 from ..message import fold_name
 from . import values
-from .paths import Database, File, OwnFile
+from .paths import Database, File, Model, OwnFile
 from .values import Several
 
 TLS_PORT = 6697
 PLAIN_PORT = 6667
+MAX_TEMPERATURE = 3
 TWITCH_HOST = "irc.chat.twitch.tv"
 
 
@@ -45,6 +46,8 @@ class Behaviour(Section):
     prefix: values.Prefix = "!"
     name_first: bool = False
     language: values.Language = "english"
+    model: Model | None = None
+    temperature: float = Field(default=1, ge=0, le=MAX_TEMPERATURE, allow_inf_nan=False)
     context: int = Field(default=3, ge=1, le=5)
     min_words: values.WordCount = 1
     max_words: values.WordCount = 24
@@ -176,6 +179,10 @@ class Config(Behaviour):
     metrics: Metrics | None = None
     backups: Backups | None = None
     log_level: Literal["debug", "info", "warning", "error"] = "info"
+
+    def models(self) -> set[str]:
+        """A network's own counts too, since channels that are joined from chat use it."""
+        return {each.model for network in self.networks for each in (network, *network.channels) if each.model}
 
     @field_validator("log_level", mode="before")
     @classmethod

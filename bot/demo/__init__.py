@@ -18,6 +18,7 @@ from ..errors import BletherError
 from ..importer import Importer
 from ..logs.files import find_logs
 from ..logs.options import Options
+from ..markov.guides.pretrained import SEARCH_SECONDS
 from ..message import Message, fold_name
 from ..network.client import Client
 from ..network.loopback import loopback_server
@@ -43,7 +44,7 @@ class Seat:
         spoken, action = text.removeprefix("/me "), text.startswith("/me ")
         self._loop.call_soon_threadsafe(lambda: self._client.send(CHANNEL, spoken, action=action))
         if text.startswith("!") or without_name(spoken, BOT, fold_name) is not None:
-            self._answered.wait(_ANSWER_SECONDS)
+            self._answered.wait(_ANSWER_SECONDS + (SEARCH_SECONDS if self._config.model else 0))
 
     @contextmanager
     def taken(self) -> Iterator[None]:
@@ -81,14 +82,14 @@ class Seat:
 
 
 @contextmanager
-def demo_channel(rng: Random, show: Callable[[Message], None]) -> Iterator[Seat]:
+def demo_channel(rng: Random, show: Callable[[Message], None], model: str | None = None) -> Iterator[Seat]:
     with TemporaryDirectory(prefix="blether-demo-") as folder, loopback_server() as port:
         network = {"name": "demo", "host": "127.0.0.1", "port": port, "tls": False, "channels": [CHANNEL], "owner": YOU}
         network |= {"nick": BOT, "send_interval": 0, "cooldown": 0, "admins": [f"{YOU}!*@localhost"]}
         settings = {"database": f"{folder}/brain.db", "log_level": "warning", "networks": [network]}
-        config = Config.model_validate(settings, context=Origin(Path(folder)))
-        with Brain(config.database, f"demo/{CHANNEL}") as brain:
+        with Brain(f"{folder}/brain.db", f"demo/{CHANNEL}", model=model) as brain:  # which loads the model
             Importer(brain, find_logs([str(_STARTER)], CHANNEL), Options()).learn(nullcontext(lambda _: None))
+        config = Config.model_validate(settings | {"model": model}, context=Origin(Path()))
         seat = Seat(config, rng, show)
         with seat.taken():
             yield seat

@@ -13,7 +13,7 @@ EDGE = ""
 START, END = "(start of line)", "(end of line)"  # the edge as it is shown; no word has a space
 
 # Ends a piece that had no space after it. Learned text holds no control characters.
-_GLUE = "\0"
+GLUE = "\0"
 
 _OPENING = "([{<\"'“‘„«‹¿¡（【「『《〈"
 _CLOSING = ")]}>\"'”’»›）】」』》〉.,;:!?…。、，；：！？．؟،।"
@@ -43,7 +43,7 @@ def is_unspaced(text: str) -> bool:
 
 def spaced(text: str) -> str:
     """The text with white space between all its pieces."""
-    return _BREAK.sub(_GLUE + " ", text) if is_unspaced(text) else text
+    return _BREAK.sub(GLUE + " ", text) if is_unspaced(text) else text
 
 
 def split(text: str) -> list[str]:
@@ -51,24 +51,18 @@ def split(text: str) -> list[str]:
 
 
 def join(pieces: Iterable[str]) -> str:
-    return " ".join(pieces).replace(_GLUE + " ", "").removesuffix(_GLUE)
+    return " ".join(pieces).replace(GLUE + " ", "").removesuffix(GLUE)
 
 
 def fold(piece: str) -> str:
     """The word of a piece. One that is all punctuation, or a face, is its own word."""
-    piece = piece.removesuffix(_GLUE)
+    piece = piece.removesuffix(GLUE)
     if not piece.isascii():
         piece = unicodedata.normalize("NFC", piece).replace("’", "'")
     word = piece.strip(_PUNCTUATION)
     if not word or (len(word) == 1 and _EMOTICON.fullmatch(piece)):
         word = piece
     return word.casefold()
-
-
-def peel(piece: str) -> tuple[str, str]:
-    """A piece without the punctuation around it, and the punctuation that it ends with."""
-    body = piece.rstrip(_PUNCTUATION + _GLUE)
-    return body.lstrip(_PUNCTUATION), piece[len(body) :]
 
 
 def words(text: str) -> list[str]:

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, Select, bindparam, func, intersect, select, t
 
 from ..markov import tokens
 from ..markov.corpus import encode
-from ..markov.reply.values import Author, headcount
+from ..markov.authors import Author, headcount
 from ..markov.tokens import EDGE
 from .bigrams import word_ids
 from .bulk import among

@@ -7,7 +7,7 @@ from random import Random
 from blether.brain import Brain
 from blether.brain.output_filter import OutputFilter
 from blether.brain.policy import Policy
-from blether.markov.reply import Prompt
+from blether.markov.reply.values import Prompt
 from blether.store.sources import Place
 from tests.support.chat import ADMIN, ANN, BOB, OP, network
 from tests.support.databases import PLACE, stored_texts, teach

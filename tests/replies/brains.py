@@ -3,7 +3,8 @@
 from itertools import count, product
 from random import Random
 
-from blether.markov.reply import Prompt, Style, compose
+from blether.markov.reply.compose import compose
+from blether.markov.reply.values import Prompt, Style
 from blether.message import Message, Speaker
 from blether.store.chain import StoredChain
 from tests.support.databases import PLACE

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from blether.markov.reply import Style
+from blether.markov.reply.values import Style
 from blether.markov.reply.punctuation import bare, is_finished
 from blether.markov.reply.texts import STOP, Texts
 from blether.markov.tokens import join, words

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from blether.markov.reply import Style
+from blether.markov.reply.values import Style
 from blether.markov.tokens import words
 from blether.store.sources import Place
 from tests.replies.brains import ask, chat, say

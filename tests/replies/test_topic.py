@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from blether.markov.reply import Prompt, Style
+from blether.markov.reply.values import Prompt, Style
 from blether.markov.reply.keywords import find_keywords
 from blether.markov.tokens import words
 from blether.store.chain import StoredChain

@@ -2,6 +2,7 @@
 
 from ...brain import Selection
 from ...brain.erasures import kind_of
+from ...markov.reply.values import Reply
 from ...wording import counted
 from ..responder import Refusal
 from .context import CONFIRM_SECONDS, Command, CommandContext, Question, Rank, Scope
@@ -33,12 +34,16 @@ async def _forget(context: CommandContext) -> str | None:
 async def _selection(context: CommandContext) -> Selection:
     match context.words.lower().split(maxsplit=1):
         case ["that"]:
-            async with context.channel.replying:
-                lines = context.channel.last_reply.lines if context.channel.last_reply else ()
-            made_of = await context.services.quick.run(context.brain.trace, lines)
+            reply = await context.channel.latest_reply() or Reply("")
+            made_of = await context.services.quick.run(context.brain.trace, reply.lines)
             if others := set(made_of.brains) - {context.brain.name}:
                 raise Refusal(f"That came from {min(others)}, which I only read here. {context.prefix}block covers it.")
-            return Selection(lines=lines)
+            if reply.lines and not reply.distinctive:
+                raise Refusal(
+                    "That was made only of common pairs of words, so no line is to blame and I erased nothing. "
+                    f"{context.prefix}forget phrase WORDS and {context.prefix}block WORDS reach further."
+                )
+            return Selection(lines=reply.distinctive)
         case ["nick", name] if " " not in name:
             return Selection(speakers=await context.services.quick.run(context.brain.find_speakers, name))
         case ["phrase", phrase]:

@@ -59,7 +59,7 @@ def _set(context: CommandContext) -> str:
     if typed == "default":
         context.change(remove=before)
         return f"{name} is {getattr(policy.configured, name):g} again, as in my config."
-    value, (least, most) = _number(typed, whole=name != "chattiness"), limits(policy.configured, name)
+    value, (least, most) = _number(typed, whole=name.endswith("_words")), limits(policy.configured, name)
     least = policy.settings.min_words if name == "max_words" else least
     most = policy.settings.max_words if name == "min_words" else most
     if value is None or not least <= value <= most:
@@ -85,7 +85,7 @@ COMMANDS = (
     ),
     Command(
         "set",
-        "chattiness|min_words|max_words NUMBER|default",
+        "chattiness|temperature|min_words|max_words NUMBER|default",
         "change how often I join in here (0 to 1), or the length of my replies, within my config's limits",
         at_once=_set,
         scope=Scope.CHANNEL,

@@ -62,8 +62,7 @@ async def _imitable_speakers(context: CommandContext, nick: str) -> list[int]:
 
 
 async def _why(context: CommandContext) -> str:
-    async with context.channel.replying:
-        reply = context.channel.last_reply
+    reply = await context.channel.latest_reply()
     if not reply:
         raise Refusal("I have not said anything from my brain here lately.")
     output = context.channel.output_filter(None)

@@ -1,6 +1,1 @@
-"""Replies: gather what people answered to lines like the prompt, draft new texts from that, and say the best."""
-
-from .composer import compose
-from .values import Chain, Line, Prompt, Reply, Style
-
-__all__ = ["Chain", "Line", "Prompt", "Reply", "Style", "compose"]
+"""Replies: a search for the best walk of the stored bigrams, steered by one of the guides."""

@@ -1,115 +1,188 @@
-"""Drafting in rounds: the best of one round are spliced and joined in the next."""
+"""A beam search for the best walk of the graph. A guide says how likely each step is; the rules are all here."""
 
-from random import Random
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from . import drafting
-from .drafts import Drafts
-from .features import Describer, as_matrix
-from .novelty import GROWN, LONGEST_RUN, Novelty
-from .pool import Pool
-from .ranker import ranker
-from .taste import Taste
-from .texts import Flags, Values, among, distinct, key_of
-from .values import Aim, Chain, Style
+from ..corpus import Numbers
+from ..punctuation import PAUSE, QUESTION, is_question
+from ..tokens import words
+from .graph import FAR, KINDS, Graph
+from .sample import letter
+from .subject import Subject
+from .values import Prompt, Scores, Style
 
-# Faults, beside which a word too many or too few counts as 1. From a grave one on, another subject would be better.
-_ECHO, GRAVE, _MISSING = 1e6, 1e4, 1e2
-_LONG_RUN = 0.25  # which the chooser will allow only if a second person has said it
+# What a reply loses for each fault, in the guides' unit: the natural logarithm of a probability.
+_QUOTE = 3  # where a young brain may quote
+_QUESTION = 1
+_RECENT_QUESTION = 1  # for each among the last few replies
+_RECENT_OPENING = 3  # for each of the latest replies that opened with the same two words
+_RECENT_FIRST_WORD = 0.3
+_CURT = 6  # for each word short of four
+_NAME = 10
+_CUT = 12  # for starting or ending at an insisted word, where no sentence does
+_GRAVE = 40  # an echo, a repeat, a shunned word, or an insisted word left out
 
-_ECHOED = 0.65  # the share of words from the prompt at which a text is the prompt again
-_GREETING, _ALIKE = 3, 0.7  # the words in an answer that may echo, and how like the prompt its message must be
-_BRIEF, _LONGEST = 16, 60  # pieces in a learned text that is drafted from
-_HEADS = 24
-_BODIES = 16
-_ROUNDS = 3
+_FULL = 4  # words in a reply that is not curt
+_ECHO = 4  # words in a row from the message
+_NOISE = 0.5
+_NEAR = 6  # words; a keyword that is further away does not pull
 
 
-class Ranked(NamedTuple):
-    drafts: Drafts
-    worth: Values
-    faults: Values  # 0 for a draft that is as it was asked for
+class Draft(NamedTuple):
+    edges: tuple[int, ...] = ()
+    node: int = 0
+    run: str = ""  # its words; see `Sample`
+    text: str = ""
+    size: float = 0  # in words
+    score: float = 0  # the sum of the guide's scores
+    penalty: float = 0
+
+
+class Guide(Protocol):
+    """For one search. It starts with one empty draft, and keeps a state for each draft of the beam."""
+
+    @property
+    def width(self) -> int:
+        """How many drafts go on to the next step."""
+
+    @property
+    def keyword_bonus(self) -> float:
+        """What a reply gains by holding the prompt's rarest word."""
+
+    def scores(self, drafts: Numbers, edges: Numbers) -> Scores:
+        """The score of each edge, as the next step of the draft with that index. It may be an overestimate."""
+
+    def advance(self, drafts: Numbers, edges: Numbers) -> Scores:
+        """Make these steps the new beam, and give what must be added to their scores to make them exact."""
+
+    def judge(self, finished: Sequence[Draft]) -> Scores:
+        """Scores by which finished drafts of any length can be compared."""
 
 
 class Search:
-    def __init__(self, chain: Chain, pool: Pool, novelty: Novelty, style: Style, aim: Aim, rng: Random) -> None:
-        self._pool, self._novelty, self._style, self._answering = pool, novelty, style, aim is not Aim.SPEAK
-        self._luck = np.random.default_rng(rng.getrandbits(64))
-        self._describer, self._taste = Describer(pool), Taste(pool, style, aim, self._luck)
-        self._personal = pool.size * (pool.sayable & ~pool.is_nobodys)[pool.rows]
-        self._longest_run = LONGEST_RUN if chain.size >= GROWN and self._personal.any() else np.inf
-        self._required = 2 ** len(pool.keywords) - 1 if pool.prompt.insist else 0
+    def __init__(
+        self, graph: Graph, subject: Subject, prompt: Prompt, style: Style, may_quote: bool, rng: np.random.Generator
+    ) -> None:
+        self._graph, self._sample, self._subject = graph, graph.sample, subject
+        self._prompt, self._style, self._may_quote, self._rng = prompt, style, may_quote, rng
+        self._to_end = graph.distances(0)
+        self._message = self._sample.run(words(subject.message))
+        self._recent = [self._sample.run(words(text)) for text in prompt.avoid]
+        self._openings = Counter(run[:length] for run in self._recent[-25:] for length in (1, 2))
+        self._penalties = self._edge_penalties()
+        self._distances: dict[str, Scores] = {}
 
-    def run(self) -> Ranked:
-        pool = self._pool
-        longest = _BRIEF if self._answering and self._style.min_words <= LONGEST_RUN else _LONGEST
-        learned = drafting.clauses(pool, whole=not self._answering)
-        learned = learned.take(learned.length <= max(longest, min(learned.length, default=0)))
-        ranked = self._rank([learned, drafting.filled_frames(pool)] if self._answering else [learned])
-        self._shun(ranked)
+    def run(self, guide: Guide, most_words: float) -> list[Draft]:
+        """Finished drafts, the best first."""
+        graph, goals = self._graph, self._goals(guide)
+        beam, finished = [Draft()], list[Draft]()
+        while beam:
+            nodes, sizes, totals = np.array([(each.node, each.size, each.score - each.penalty) for each in beam]).T
+            parents, edges = graph.leaving(nodes.astype(int))
+            can_end = sizes[parents] + self._to_end[edges] <= most_words
+            parents, edges = parents[can_end], edges[can_end]
+            scores = guide.scores(parents, edges)
+            is_end = graph.target[edges] == 0
+            finished += [self._finish(beam[parents[i]], edges[i], scores[i], goals) for i in np.flatnonzero(is_end)]
 
-        is_learned = ~ranked.drafts.is_new
-        # A splice may leave out an unwanted word, and has a length of its own.
-        new = self._splices(
-            _best(ranked._replace(faults=ranked.faults % GRAVE // _MISSING), is_learned, _HEADS), learned
-        )
-        if self._answering:
-            may_follow = is_learned & (ranked.drafts.size(pool) <= self._longest_run)
-            bodies = Drafts.stack([_best(ranked, may_follow, _BODIES), _best(ranked, ~is_learned, _BODIES // 4)])
-            new.append(drafting.joins(pool, drafting.openers(pool, ranked.drafts, ranked.worth), bodies))
-        for _ in range(1 + _ROUNDS):
-            more = self._rank(new)
-            ranked = Ranked(Drafts.stack([ranked[0], more[0]]), *map(np.append, ranked[1:], more[1:]))
-            spliced = ranked.drafts.overlap > 0
-            if not spliced.any() or ranked.faults[ranked.drafts.is_new].min() == 0:
-                break
-            new = self._splices(_best(ranked, spliced, _HEADS), learned)
-        return ranked
+            priority = totals[parents] + scores - self._penalties[edges] + self._noise(len(edges))
+            priority -= self._still_to_pay(beam, parents, edges, goals)
+            onward = np.flatnonzero(~is_end)
+            chosen: dict[int, Draft] = {}
+            alike, width = Counter[str](), guide.width
+            for i in onward[np.argsort(-priority[onward])[: 20 * width]].tolist():
+                parent = beam[parents[i]]
+                # Without a quota for each opening, the beam would fill with variants of one sentence.
+                if len(parent.run) >= 2 and alike[parent.run[:2]] >= width / 4:
+                    continue
+                if draft := self._extend(parent, int(edges[i]), float(scores[i])):
+                    chosen[i] = draft
+                    alike[draft.run[:2]] += 1
+                    if len(chosen) == width:
+                        break
+            corrections = guide.advance(parents[list(chosen)], edges[list(chosen)]).tolist() if chosen else []
+            beam = [d._replace(score=d.score + more) for d, more in zip(chosen.values(), corrections, strict=True)]
+        if not finished:
+            return []
+        worth = guide.judge(finished) - [draft.penalty for draft in finished] + self._noise(len(finished))
+        return [finished[i] for i in np.argsort(-worth)]
 
-    def _splices(self, best: Drafts, learned: Drafts) -> list[Drafts]:
-        return [
-            drafting.splices(self._pool, heads, tails, self._style, self._required, self._longest_run, self._luck)
-            for heads, tails in ((best, learned), (learned, best))
-        ]
+    def _extend(self, draft: Draft, edge: int, score: float) -> Draft | None:
+        """The draft one step longer, or None if that breaks a rule."""
+        graph, run, penalty = self._graph, draft.run, draft.penalty + self._penalties[edge]
+        if not graph.mark[edge]:
+            run += letter(graph.word[edge])
+            if run[-2:] in draft.run and len(run) > 2 and (graph.size[edge] == 1 or run[-3:] in draft.run):
+                return None  # it is going round in a circle
+            if self._sample.ends_in_quote(run):
+                if not self._may_quote:
+                    return None
+                penalty += _QUOTE / 2
+            if len(run) * graph.size[edge] >= _ECHO and run[-int(_ECHO / graph.size[edge]) :] in self._message:
+                penalty += _GRAVE
+            if len(run) <= 2:
+                penalty += self._openings[run] * (_RECENT_OPENING if len(run) == 2 else _RECENT_FIRST_WORD)
+        text = draft.text + graph.text(edge)
+        if not self._prompt.permits(text):
+            return None
+        size = draft.size + graph.size[edge]
+        return Draft((*draft.edges, edge), graph.target[edge], run, text, size, draft.score + score, penalty)
 
-    def _shun(self, ranked: Ranked) -> None:
-        """Mark the words of the best drafts that the chooser would refuse, to leave room for other drafts."""
-        pool, places = self._pool, ranked.drafts.spoken
-        best = places[np.argsort(-ranked.worth)[: 3 * _HEADS]].ravel()
-        private = [key_of(word) for word in self._novelty.private(pool.doubtful(best))]
-        refused = among(pool.words, np.sort(private))
-        refused[pool.refused(distinct(pool.rows[best]).tolist())] = True
-        pool.unwanted |= refused
-        ranked.faults[:] += GRAVE * refused[places].any(axis=1)
+    def _finish(self, draft: Draft, edge: int, score: float, goals: dict[str, float]) -> Draft:
+        penalty = self._penalties[edge] + sum(bonus for run, bonus in goals.items() if run not in draft.run)
+        penalty += _CURT * max(0, _FULL - draft.size) * (not self._may_quote)
+        penalty += _GRAVE * max(0, self._style.min_words - draft.size)
+        is_echo = sum(word in self._message for word in draft.run) > 0.7 * len(draft.run)
+        is_repeat = any(draft.run in run or (len(run) >= _FULL and run in draft.run) for run in self._recent)
+        penalty += _GRAVE / 2 * (is_echo + is_repeat)
+        return draft._replace(score=draft.score + score, penalty=draft.penalty + penalty)
 
-    def _rank(self, parts: list[Drafts]) -> Ranked:
-        pool, style, drafts = self._pool, self._style, Drafts.stack(parts)
-        if not (count := len(drafts.length)):
-            return Ranked(drafts, np.zeros(0), np.zeros(0))
-        features = (
-            as_matrix(describe(drafts), count) for describe in (self._describer.wording, self._describer.making)
-        )
-        worth = self._taste.worth(drafts, ranker()(*features))
+    def _edge_penalties(self) -> Scores:
+        graph, sample = self._graph, self._sample
+        by_word = np.zeros(len(sample.words))
+        for names, penalty in ((sample.names(), _NAME), (self._prompt.shunned, _GRAVE)):
+            forms = (form for name in names for form in (name, f"@{name}", f"{name}'s"))
+            by_word[[sample.numbers[form] for form in forms if form in sample.numbers]] = penalty
+        asking = _QUESTION + _RECENT_QUESTION * sum(map(is_question, self._prompt.avoid[-8:]))
+        trails_off = (graph.target == 0) & (graph.source % KINDS == PAUSE)
+        penalties: Scores = by_word[graph.word] * (graph.mark == 0) + asking * (graph.mark == QUESTION)
+        return penalties + _CUT * graph.is_cut + _GRAVE * trails_off
 
-        places, size, row = drafts.spoken, drafts.size(pool), pool.rows[drafts.last]
-        echo = (pool.size * pool.echoes)[places].sum(axis=1) >= (1 if self._required else _ECHOED) * size
-        # "Good morning" is an answer to itself.
-        echo &= ~(
-            pool.is_answer[row]
-            & ~drafts.is_new
-            & (pool.likeness.form[pool.message[row]] > _ALIKE)
-            & (size <= _GREETING)
-        )
-        missing = np.bitwise_count(self._required & ~drafts.keywords(pool))
-        faults = _ECHO * echo + GRAVE * pool.unwanted[places].any(axis=1) + _MISSING * missing
-        faults += _LONG_RUN * (drafts.longest_run(self._personal) > self._longest_run)
-        return Ranked(
-            drafts, worth, faults + abs(size - size.clip(style.min_words, style.max_words)).clip(max=_MISSING - 1)
-        )
+    def _goals(self, guide: Guide) -> dict[str, float]:
+        """The runs that a reply should hold, with what it loses by leaving each out."""
+        subject = self._subject
+        runs = [self._sample.run(keyword.term) for keyword in subject.keywords]
+        runs = [run for run in runs if run in self._sample.text]
+        if subject.insisted:
+            return dict.fromkeys(runs, _GRAVE)
+        return dict.fromkeys(runs[:1], _NAME if subject.earlier and subject.message else guide.keyword_bonus)
+
+    def _still_to_pay(self, beam: list[Draft], parents: Numbers, edges: Numbers, goals: dict[str, float]) -> Scores:
+        """An estimate of what each step will lose by the goals that it lacks. The nearer a goal is, the less."""
+        estimate = np.zeros(len(edges))
+        for goal, bonus in goals.items():
+            # How many of the goal's words each draft has said, and so which word it needs next.
+            said = np.array([len(goal) if goal in draft.run else _overlap(draft.run, goal) for draft in beam])[parents]
+            for count, word in enumerate(goal):
+                steps = np.flatnonzero(said == count)
+                distance = self._distance_to(word)[edges[steps]]
+                is_there = (distance <= self._graph.size[edges[steps]]) & (self._graph.mark[edges[steps]] == 0)
+                missing = 0.5 + 0.5 * np.minimum(distance, _NEAR) / _NEAR + 0.5 * (distance >= FAR)
+                estimate[steps] += bonus * np.where(is_there, (1 - (count + 1) / len(goal)) / 2, np.minimum(1, missing))
+        return estimate
+
+    def _distance_to(self, word: str) -> Scores:
+        if word not in self._distances:
+            self._distances[word] = self._graph.distances(ord(word) - ord(letter(0)))
+        return self._distances[word]
+
+    def _noise(self, count: int) -> Scores:
+        return self._rng.gumbel(size=count) * _NOISE * self._style.temperature**2
 
 
-def _best(ranked: Ranked, among: Flags, most: int) -> Drafts:
-    rows = np.flatnonzero(among)
-    return ranked.drafts.take(rows[np.argsort((ranked.faults - ranked.worth)[rows], kind="stable")[:most]])
+def _overlap(run: str, goal: str) -> int:
+    """How many of the goal's first words the run ends with."""
+    return next(count for count in reversed(range(len(goal))) if run.endswith(goal[:count]))

@@ -1,0 +1,145 @@
+"""Loading a pretrained causal language model, and running it on many continuations of one text at once.
+
+This is the only module that needs the `neural` extra.
+"""
+
+import copy
+import warnings
+from collections.abc import Sequence
+from math import inf
+from typing import Any
+
+import numpy as np
+import torch
+from transformers import AutoModelForCausalLM, AutoTokenizer, DynamicCache, logging
+
+from ...errors import ConfigError
+from ..reply.values import Scores
+
+Path = tuple[int, ...]  # where the tokens of one text are in the cache
+
+
+class LanguageModel:
+    """Every text starts with the `preamble`, which is read once. Nothing else is kept from one `Texts` to the next."""
+
+    def __init__(self, name: str, preamble: str) -> None:
+        try:
+            self._tokenizer, self._network = _load(AutoTokenizer, name), _load(AutoModelForCausalLM, name)
+            self._prepare(preamble)
+            self.texts().extend([self.preamble] * 2, self.encode(["A", "B"]))
+        except Exception as error:  # the library has no one class for a model that is missing, damaged or unsuitable
+            reason = str(error).strip().partition("\n")[0]
+            raise ConfigError(f"model: {name} cannot be loaded as a causal language model: {reason}") from None
+
+    def _prepare(self, preamble: str) -> None:
+        # The tokenizer would remember the words that it has seen, and so hold on to erased text.
+        if resize := getattr(self._tokenizer.backend_tokenizer.model, "_resize_cache", None):
+            resize(0)
+        device = torch.accelerator.current_accelerator(check_available=True)
+        self._network.to(device).requires_grad_(False)
+        self._cache = DynamicCache()
+        ids = torch.tensor([self._tokenizer(preamble).input_ids], device=device)
+        if device:
+            self._network(ids, cache=self._cache)
+        else:
+            _quantise(self._network, ids, self._cache)
+        self.preamble: Path = tuple(range(ids.shape[1]))
+
+    def encode(self, texts: Sequence[str]) -> list[list[int]]:
+        """As they would be in the middle of a text: some tokenizers put a space before the start."""
+        start, *encoded = self._tokenizer(["0", *(f"0{text}" for text in texts)], add_special_tokens=False).input_ids
+        return [ids[len(start) :] for ids in encoded]
+
+    def texts(self) -> "Texts":
+        return Texts(self._network, copy.deepcopy(self._cache))
+
+
+class Texts:
+    """Texts that branch from each other, held as one sequence in which a mask shows each token only its own text.
+
+    So the cache of keys and values is never copied for a branch.
+    """
+
+    def __init__(self, network: Any, cache: DynamicCache) -> None:
+        self._network, self._cache = network, cache
+
+    @torch.inference_mode()
+    def extend(self, paths: Sequence[Path], additions: Sequence[Sequence[int]]) -> tuple[list[Path], Scores, Scores]:
+        """Add some tokens to each text.
+
+        It gives the new paths, the log probability of each addition once its first token is given, and for each text
+        the log probability of every token that could come next.
+        """
+        tokens = np.concatenate(additions)
+        start, ends = self._cache.get_seq_length(), np.cumsum(list(map(len, additions)))
+        visible, positions, longer = np.zeros((len(tokens), start + len(tokens)), bool), list[int](), []
+        for path, addition in zip(paths, additions, strict=True):
+            for _ in addition:
+                path = (*path, start + len(positions))
+                visible[len(positions), path] = True
+                positions.append(len(path) - 1)
+            longer.append(path)
+        device, dtype = self._network.device, self._network.dtype
+        logits = self._network(
+            torch.tensor(tokens[None], device=device),
+            attention_mask=torch.tensor(np.where(visible, 0, -np.inf)[None, None], device=device, dtype=dtype),
+            position_ids=torch.tensor([positions], device=device),
+            cache=self._cache,
+        ).logits[0]
+        predicted = logits.float().log_softmax(-1).cpu().numpy()
+        followed = predicted[np.arange(len(tokens)), np.roll(tokens, -1)]
+        followed[ends - 1] = 0
+        return longer, np.add.reduceat(followed, [0, *ends[:-1]]), predicted[ends - 1]
+
+
+def _load(kind: Any, name: str) -> Any:
+    """From the disk if it is there, so that a start needs no network. Code that comes with a model is never run."""
+    logging.set_verbosity_error()
+    try:
+        logging.disable_progress_bar()
+        return kind.from_pretrained(name, trust_remote_code=False, local_files_only=True)
+    except OSError:
+        logging.enable_progress_bar()
+        return kind.from_pretrained(name, trust_remote_code=False)
+
+
+class _Int8Linear(torch.nn.Module):
+    """A linear layer with 8-bit weights and inputs, which on a CPU takes a third of the time and memory.
+
+    A few of a transformer's channels are far larger than the rest, which rounding would then wipe out. So part of each
+    channel's size is moved into the weights (SmoothQuant: Xiao et al., 2023), and each token is scaled by itself.
+    """
+
+    def __init__(self, linear: torch.nn.Linear, peaks: torch.Tensor) -> None:
+        super().__init__()
+        weight = linear.weight.to(torch.float32, copy=True)
+        self._smoothing = (peaks.clamp(min=1e-3) / torch.linalg.vector_norm(weight, inf, 0).clamp(min=1e-4)).sqrt()
+        steps = torch.linalg.vector_norm(weight.mul_(self._smoothing), inf, 1).clamp(min=1e-8) / 127
+        with warnings.catch_warnings(action="ignore"):  # PyTorch plans to move this to another package
+            rounded = torch.quantize_per_channel(weight, steps, torch.zeros(len(steps), dtype=torch.long), 0, torch.qint8)
+        self._packed, self.bias = torch.ops.quantized.linear_prepack(rounded, None), linear.bias
+
+    def forward(self, inputs: torch.Tensor) -> torch.Tensor:
+        inputs = inputs / self._smoothing
+        peaks = _peaks(inputs)
+        # The last argument keeps the inputs to 7 bits, without which sums overflow on older processors.
+        outputs: torch.Tensor = torch.ops.quantized.linear_dynamic(inputs / peaks, self._packed, True).mul_(peaks)
+        return outputs if self.bias is None else outputs.add_(self.bias)
+
+
+def _quantise(network: Any, ids: torch.Tensor, cache: DynamicCache) -> None:
+    """Read a text into the cache at full precision, and replace each linear layer once its inputs have been seen."""
+    for name, module in network.named_modules():
+        if isinstance(module, torch.nn.Linear):
+
+            def replace(linear: torch.nn.Linear, inputs: tuple[torch.Tensor], _: object, name: str = name) -> None:
+                seen = inputs[0].flatten(0, -2).float()
+                network.set_submodule(name, _Int8Linear(linear, (seen / _peaks(seen)).abs().amax(0)))
+
+            module.register_forward_hook(replace)
+    network(ids, cache=cache)
+    network.float()
+
+
+def _peaks(vectors: torch.Tensor) -> torch.Tensor:
+    return vectors.abs().amax(-1, keepdim=True).clamp_(min=1e-8)

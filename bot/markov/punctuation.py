@@ -1,0 +1,50 @@
+"""The marks that end clauses and sentences, and brackets and quotes that have lost their other half."""
+
+import re
+
+from .tokens import GLUE
+
+# Each kind of mark, by its plainest form. Index 0 stands for no mark.
+MARKS = ("", ",", ".", "?", "!")
+PAUSE, STOP, QUESTION, EXCLAMATION = 1, 2, 3, 4
+
+_KINDS = {QUESTION: "?？؟", EXCLAMATION: "!！", STOP: ".。．।…", PAUSE: ",;:、，；：،"}
+_ANY_MARK = "".join(_KINDS.values())
+_OPENING, _CLOSING = '([{“„«（【「『《〈"*`', ')]}”“»）】」』》〉"*`'
+_PAIRS = dict(zip(_OPENING, _CLOSING, strict=True))
+_LEADING, _TRAILING = _OPENING + "'‘¿¡", _CLOSING + "'’"
+_WORD = re.compile(r"[^\W_]{2}|^\w|[^\W_]$(?<![:;=].)(?<![:;=]['-].)")  # unlike a face, such as :P or ;-)
+
+
+def take_apart(piece: str) -> tuple[str, str, int]:
+    """A piece's word as it was typed, the mark after the word, and that mark's kind.
+
+    A reply seldom takes in the whole of a quotation, so brackets and quotes stay only if the piece has both halves.
+    """
+    piece = piece.removesuffix(GLUE)
+    if piece.isalnum():
+        return piece, "", 0
+    if not _WORD.search(piece):
+        return piece, "", 0
+    word = piece.rstrip(_ANY_MARK + _TRAILING)
+    after = piece[len(word) :]
+    closing = "".join(each for each in after if each in _TRAILING)
+    mark = "".join(each for each in after if each in _ANY_MARK)
+    word = word + closing if _is_balanced(word + closing) else word.lstrip(_LEADING)
+    return word, mark, next(kind for kind, forms in _KINDS.items() if set(forms) & set(mark)) if mark else 0
+
+
+def is_question(text: str) -> bool:
+    return any(mark in text for mark in _KINDS[QUESTION])
+
+
+def _is_balanced(word: str) -> bool:
+    if word[0] not in _LEADING and word[-1] not in _TRAILING:
+        return True
+    expected: list[str] = []
+    for character in word:
+        if expected and character == expected[-1]:
+            expected.pop()
+        elif character in _PAIRS or character in _CLOSING:
+            expected.append(_PAIRS.get(character, ""))
+    return not expected and word[0] not in "¿¡" and (word[0] in "'‘") == (word[-1] in "'’")

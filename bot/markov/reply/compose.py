@@ -1,0 +1,110 @@
+"""The steps of a reply: find the subject, read lines, search their graph, and check the best walk against the brain."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice, pairwise
+from random import Random
+
+import numpy as np
+
+from ..guides.default import DefaultGuide
+from ..tokens import join, split
+from .graph import Graph
+from .retrieval import Material, retrieve
+from .sample import GROWN, LONGEST_RUN, SENTENCE, YOUNG, Sample, letter, size_of
+from .search import Draft, Guide, Search
+from .subject import Subject, find_subject
+from .values import Chain, Line, Prompt, Reply, Style
+
+_PROMPT_PIECES = 100
+_LINES = 3000  # that are read at random for the default guide
+_LINES_FOR_A_MODEL = 20_000
+_USUAL_WORDS = 12  # longer walks seldom hold together
+_CHECKS = 30  # drafts that are checked against the whole brain
+_WITNESSES = 40  # lines that are read for a run of words
+_RARE = 2  # times that a pair was said
+
+
+MakeGuide = Callable[[Graph, Subject, Material, Style], Guide]
+
+
+def compose(chain: Chain, prompt: Prompt, style: Style, rng: Random, model: MakeGuide | None = None) -> Reply | None:
+    """None if there is nothing that may be said. Where the model finds nothing, the default guide tries."""
+    prompt = prompt._replace(text=join(split(prompt.text)[:_PROMPT_PIECES]))
+    subject = find_subject(chain, prompt, style.language, rng)
+    material = retrieve(chain, subject, _LINES_FOR_A_MODEL if model else _LINES, rng)
+    if not material.usable:
+        return None
+    graph = _graph(chain, subject, material, prompt)
+    may_quote = len(material.lines) < YOUNG and not material.imitating
+    search = Search(graph, subject, prompt, style, may_quote, np.random.default_rng(rng.getrandbits(64)))
+
+    usual = max(_USUAL_WORDS + 3 * subject.insisted * (len(subject.keywords) - 1), style.min_words + 4)
+    if may_quote:
+        usual = style.max_words
+    attempts = [(DefaultGuide, min(usual, style.max_words)), (DefaultGuide, style.max_words)]
+    for make_guide, most_words in [(model, attempts[0][1]), *attempts] if model else attempts:
+        for draft in islice(search.run(make_guide(graph, subject, material, style), most_words), _CHECKS):
+            said = [graph.sample.words[graph.word[edge]] for edge in draft.edges if not graph.mark[edge]]
+            if may_quote or len(material.lines) == chain.size or not _quotes(chain, said):
+                return _reply(chain, graph, material, subject, draft, said)
+    return None
+
+
+def _graph(chain: Chain, subject: Subject, material: Material, prompt: Prompt) -> Graph:
+    sample = Sample(material.lines)
+    asked = [sample.numbers[word] for keyword in subject.keywords for word in keyword.term if word in sample.numbers]
+    barred = sample.private_words(is_grown=chain.size >= GROWN, asked=asked)
+    return Graph(sample, material.usable, barred, asked if subject.insisted else (), prompt.actions)
+
+
+def _quotes(chain: Chain, said: Sequence[str]) -> bool:
+    """Whether the words quote anybody. The search has only ruled that out for the lines that it was given."""
+    found: dict[int, Line] = {}
+    for start in range(len(said)):
+        size = 0.0
+        for end in range(start + 1, len(said) + 1):
+            size += size_of(said[end - 1])
+            if size >= SENTENCE:
+                lines = chain.lines_with(tuple(said[start:end]), _WITNESSES)
+                found |= {line.id: line for line in lines}
+                # If these are all the lines with the run, they include all those with any longer one.
+                if len(lines) < _WITNESSES or size > LONGEST_RUN:
+                    break
+    if not found:
+        return False
+    sample = Sample(list(found.values()))
+    run = sample.run(said)
+    return any(sample.ends_in_quote(run[:end]) for end in range(1, len(run) + 1))
+
+
+def _reply(chain: Chain, graph: Graph, material: Material, subject: Subject, draft: Draft, said: list[str]) -> Reply:
+    sample = graph.sample
+    is_rare = [count <= _RARE for count in chain.pair_counts(list(pairwise(said)))]
+    sources = list(_sources(sample, material.usable, draft.run))
+    distinctive = [
+        line.id
+        for line, start, end in sources
+        if any(is_rare[start : end - 1]) or len(sources) == 1 or end - start > SENTENCE
+    ]
+    held = ["".join(keyword.term) for keyword in subject.keywords if sample.run(keyword.term) in draft.run]
+    return Reply(
+        draft.text,
+        graph.opens_action(draft.edges[0]),
+        tuple(held if subject.insisted else held[:3]),
+        tuple(dict.fromkeys(line.id for line, _, _ in sources)),
+        tuple(dict.fromkeys(distinctive)),
+        quote=len(sources) == 1,
+    )
+
+
+def _sources(sample: Sample, usable: int, run: str) -> Iterator[tuple[Line, int, int]]:
+    """The fewest lines that between them hold each pair of the run, each with the part of the run that it holds."""
+    text = sample.text[: np.searchsorted(sample.line, usable)]
+    if (place := text.find(letter(0) + run + letter(0))) >= 0:
+        yield sample.lines[sample.line[place + 1]], 0, len(run)
+        return
+    start = end = 0
+    while end < len(run):
+        end = next(end for end in range(len(run), start, -1) if run[start:end] in text)
+        yield sample.lines[sample.line[text.find(run[start:end])]], start, end
+        start = end - 1

@@ -1,0 +1,112 @@
+"""A sample's bigrams as a graph, on which a reply is a path from node 0 back to node 0.
+
+A node is a word, or a word with the kind of mark that followed it. So punctuation is a step of its own, and two words
+have between them only what somebody has typed there.
+"""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from ..corpus import Numbers
+from ..punctuation import MARKS, PAUSE, take_apart
+from ..tokens import GLUE
+from .sample import Sample
+from .values import Flags, Scores
+
+KINDS = len(MARKS)  # a node's number is its word's number * KINDS + the kind of its mark
+FAR = 1000.0  # the distance where there is no path
+
+
+class Graph:
+    """Edges are sorted by the node that they leave. An *occurrence* is an index into `path`."""
+
+    def __init__(self, sample: Sample, usable: int, barred: Flags, insisted: Collection[int], actions: bool) -> None:
+        """It has the first `usable` lines, without the `barred` words. A reply may start or end at an `insisted` word."""
+        self.sample = sample
+        places = np.flatnonzero(sample.line < usable)
+        self.place: Numbers = np.repeat(places, 1 + (sample.mark[places] > 0))
+        is_mark = np.diff(self.place, prepend=-1) == 0
+        self.path: Numbers = sample.word[self.place] * KINDS + is_mark * sample.mark[self.place]  # all the lines' nodes
+
+        # Beside the steps that the lines take, a reply may open or close wherever a sentence does.
+        steps = np.arange(1, len(self.path))
+        stops = steps[(self.path[steps] % KINDS > PAUSE) & (np.roll(self.path, -1)[steps] > 0)]
+        stops = stops[[".." not in sample.pieces[piece] for piece in sample.piece[self.place[stops]]]]
+        cuts = steps[np.isin(self.path[steps], [word * KINDS for word in insisted])]
+        openings, closings = np.concatenate([stops + 1, cuts]), np.concatenate([stops, cuts])
+        source = np.concatenate([self.path[:-1], 0 * openings, self.path[closings]])
+        arrival = np.concatenate([steps, openings, 0 * closings])
+        target = self.path[arrival]
+
+        is_open = ~barred[source // KINDS] & ~barred[target // KINDS]
+        if not actions:
+            is_open &= (source > 0) | ~np.array([line.action for line in sample.lines])[sample.line[self.place[arrival]]]
+        keys = source << 32 | target
+        # Of an edge's occurrences the one with the commonest spelling comes first, and shows how the step is typed.
+        usualness = np.bincount(sample.piece)[sample.piece[self.place[arrival]]]
+        order = np.flatnonzero(is_open)
+        order = order[np.lexsort((-usualness[order], keys[order]))]
+        is_first = np.diff(keys[order], prepend=-1) > 0
+        firsts = order[is_first]
+
+        # For each edge.
+        self.source, self.target, self._arrival = source[firsts], target[firsts], arrival[firsts]
+        self.word, self.mark = np.divmod(self.target, KINDS)
+        self.size: Scores = sample.sizes[self.word] * (self.mark == 0) * (self.target > 0)
+        self._edges = np.searchsorted(self.source, np.arange(len(sample.words) * KINDS + 1))
+
+        # The edge that leads to each occurrence, or -1; and the occurrences by edge.
+        edge = np.full(len(keys), -1)
+        edge[order] = np.cumsum(is_first) - 1
+        self.edge_to: Numbers = np.concatenate([[-1], edge[: len(steps)], [-1]])
+        self._occurrences = arrival[order]
+        self._occurrences_from = np.append(np.flatnonzero(is_first), len(order))
+        is_natural = np.ones(len(keys), bool)
+        is_natural[len(steps) + len(stops) :][: len(cuts)] = is_natural[len(keys) - len(cuts) :] = False
+        self.is_cut: Flags = np.bincount(edge[order], is_natural[order], len(firsts)) == 0
+
+    def leaving(self, nodes: Numbers) -> tuple[Numbers, Numbers]:
+        """Every edge that leaves one of the nodes, after the index of that node."""
+        return _ranges(self._edges[nodes], self._edges[nodes + 1])
+
+    def occurrences(self, edges: Numbers) -> tuple[Numbers, Numbers]:
+        """Every occurrence at which one of the edges arrives, after the index of that edge."""
+        owners, found = _ranges(self._occurrences_from[edges], self._occurrences_from[edges + 1])
+        return owners, self._occurrences[found]
+
+    def distances(self, word: int) -> Scores:
+        """For each edge, how many words it takes to reach a word by way of it. The word 0 is the end of the reply."""
+        left = np.full(len(self._edges), FAR)
+        left[word * KINDS] = 0
+        onward = self.source > 0
+        source, target, size = self.source[onward], self.target[onward], self.size[onward]
+        while (shorter := np.flatnonzero(left[target] + size < left[source])).size:
+            np.minimum.at(left, source[shorter], left[target[shorter]] + size[shorter])
+        return left[self.target] + self.size
+
+    def text(self, edge: int) -> str:
+        """What the step adds to a reply, with the space before it."""
+        sample, place = self.sample, self.place[self._arrival[edge]]
+        word, mark, _ = take_apart(sample.pieces[sample.piece[place]])
+        if self.mark[edge]:
+            return mark
+        return word if not self.source[edge] or sample.pieces[sample.piece[place - 1]][-1] == GLUE else f" {word}"
+
+    def steps(self) -> tuple[list[str], Numbers]:
+        """The different texts that steps add to a line of a transcript, and for each edge the index of its text."""
+        place = self.place[self._arrival]
+        is_glued = np.array([piece[-1] == GLUE for piece in self.sample.pieces])[self.sample.piece[place - 1]] & (self.source > 0)
+        kinds = self.sample.piece[place] * 3 + np.where(self.mark, 2, is_glued & (self.target > 0))
+        _, edges, index = np.unique(kinds, return_index=True, return_inverse=True)
+        return [" " * (not self.source[e]) + self.text(e) if self.target[e] else "\n" for e in edges], index
+
+    def opens_action(self, edge: int) -> bool:
+        place = self.place[self._arrival[edge]]
+        return not self.sample.word[place - 1] and self.sample.lines[self.sample.line[place]].action
+
+
+def _ranges(starts: Numbers, ends: Numbers) -> tuple[Numbers, Numbers]:
+    """The numbers of several ranges in one array, and for each number the index of its range."""
+    owners = np.repeat(np.arange(len(starts)), ends - starts)
+    return owners, np.arange(len(owners)) + (ends - np.cumsum(ends - starts))[owners]

@@ -1,0 +1,136 @@
+"""Some lines as arrays, with the rules on what may be repeated of them.
+
+A *run* is some words in a row. It is held as a string with one character for each word, so that Python's own string
+search can find it.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from ..authors import Author, persons
+from ..corpus import Numbers, pieces
+from ..punctuation import PAUSE, take_apart
+from ..tokens import EDGE, fold, is_unspaced
+from .values import Flags, Line
+
+YOUNG = 200  # lines; a smaller brain may have nothing new to say, and may quote
+GROWN = 2000  # lines; a smaller brain has too few words that two people have said
+SENTENCE = 4  # words, from which a sentence that only one person has said is not repeated
+LONGEST_RUN = 6  # words in a row that only one person has said
+
+_CODE = re.compile(r"(?:\D*\d){4}")
+_MAIN_SHARE = 0.75  # of the lines, from which a brain is mostly one person's
+_HABIT = 3  # lines in which that person must have used a word
+_FIRST_CHARACTER = 0x10000  # above the surrogates, which cannot be decoded
+
+
+class Sample:
+    """A *place* is an index into all the lines' pieces, with the edge before, between and after the lines."""
+
+    def __init__(self, lines: Sequence[Line]) -> None:
+        self.lines = lines
+        typed = list(pieces(line.text for line in lines))
+        numbering = {piece: number for number, piece in enumerate(dict.fromkeys(typed))}
+        self.pieces = list(numbering)  # the first is the edge
+        self.numbers = {EDGE: 0}
+        word_of = [0, *(self.numbers.setdefault(word, len(self.numbers)) for word in map(fold, self.pieces[1:]))]
+        self.words = list(self.numbers)
+        self.sizes = np.array([1 if word.isascii() else size_of(word) for word in self.words])
+        kinds = [0 if piece[-1].isalnum() else take_apart(piece)[2] for piece in self.pieces]
+
+        # For each place.
+        self.piece: Numbers = np.fromiter(map(numbering.__getitem__, typed), np.int64, len(typed))
+        self.word: Numbers = np.array(word_of)[self.piece]
+        self.mark: Numbers = np.array(kinds)[self.piece]
+        self.line: Numbers = np.maximum(0, np.cumsum(self.word == 0) - 1 - (self.word == 0))
+        self.text = (self.word + _FIRST_CHARACTER).astype("<u4").tobytes().decode("utf-32-le")
+
+        authors = {name: Author.of(*name) for name in dict.fromkeys((line.nick, line.account) for line in lines)}
+        person_of = persons(authors.values())
+        self._persons = [person_of[authors[line.nick, line.account]] for line in lines]
+        self._sizes = {letter(word): self.sizes[word] for word in np.flatnonzero(self.sizes < 1)}
+        self._quotes: dict[str, bool] = {}
+
+    def run(self, words: Iterable[str]) -> str:
+        """Words that the lines do not have all get the same character, which is found nowhere."""
+        return "".join(letter(self.numbers.get(word, len(self.words))) for word in words)
+
+    def places(self, run: str) -> Iterator[int]:
+        place = -1
+        while (place := self.text.find(run, place + 1)) >= 0:
+            yield place
+
+    def ends_in_quote(self, run: str) -> bool:
+        """Whether the run ends with one person's sentence, or with too many of one person's words."""
+        size = 0.0
+        for start in reversed(range(len(run))):
+            size += self._sizes.get(run[start], 1)
+            if size < SENTENCE:
+                continue
+            tail = run[start:]
+            if tail not in self.text:
+                return False
+            if tail not in self._quotes:
+                self._quotes[tail] = self._is_one_person_s(tail, as_a_sentence=size <= LONGEST_RUN)
+            if self._quotes[tail] or size > LONGEST_RUN:
+                return self._quotes[tail]
+        return False
+
+    def private_words(self, *, is_grown: bool, asked: Sequence[int]) -> Flags:
+        """For each word, whether it is not to be volunteered. Text with no author passes the two-speaker rule."""
+        numbering = {person: number for number, person in enumerate(dict.fromkeys(["", *self._persons]))}
+        person = np.array([numbering[each] for each in self._persons])[self.line]
+        is_overheard = ~np.array([line.to_bot for line in self.lines])[self.line]
+        # Anybody can say a guess to the bot, so that takes one person more, and never makes a code public.
+        is_shared = self._count_distinct(person, is_overheard) >= 2
+        is_shared[self.word[person == 0]] = True
+        is_code = np.array([not word.isalpha() and bool(_CODE.match(word)) for word in self.words])
+        if not is_grown:
+            return is_code & ~is_shared
+        is_usual = self._count_distinct(person, person >= 0) >= 3
+        is_usual[[0, *asked]] = True  # a word that was asked for is not volunteered
+        main, lines = Counter(self._persons).most_common(1)[0]
+        if lines >= _MAIN_SHARE * len(self.lines):
+            texts = {line.text: number for number, line in enumerate(self.lines)}  # a line said again is no habit
+            text = np.array([texts[line.text] for line in self.lines])[self.line]
+            is_usual |= self._count_distinct(text, person == numbering[main]) >= _HABIT
+        return ~is_shared & (is_code | ~is_usual)
+
+    def names(self) -> set[str]:
+        """The words that are mainly nicks. People say more than is said about them, unlike a nick such as "the"."""
+        uses = np.bincount(self.word)
+        spoken = Counter(self._persons)
+        return {nick for nick in spoken if nick and nick in self.numbers and spoken[nick] >= uses[self.numbers[nick]] / 3}
+
+    def _count_distinct(self, values: Numbers, where: Flags) -> Numbers:
+        """For each word, how many different values its places have."""
+        keys = np.sort((self.word << 32 | values)[where])
+        return np.bincount(keys[np.diff(keys, prepend=-1) > 0] >> 32, minlength=len(self.words))
+
+    def _is_one_person_s(self, run: str, *, as_a_sentence: bool) -> bool:
+        places: Iterable[int] = self.places(run)
+        if as_a_sentence:
+            places = (at for at in places if self._breaks[at - 1] and self._breaks[at + len(run) - 1])
+        lines = [self.line[place] for place in places]
+        return bool(lines) and len({self._persons[line] for line in lines if not self.lines[line].hidden}) < 2
+
+    @cached_property
+    def _breaks(self) -> Flags:
+        """For each place, whether a sentence may end after it. A face or a dash can stand for a full stop."""
+        is_symbol = np.array([not (word.isalnum() or re.match(r"\W*\w\w|\w", word)) for word in self.words])[self.word]
+        breaks: Flags = (self.mark > PAUSE) | is_symbol | np.roll(is_symbol, -1)
+        return breaks
+
+
+def size_of(word: str) -> float:
+    """In a script without spaces, two characters count as a word."""
+    return 0.5 if len(word) <= 2 and is_unspaced(word) else 1
+
+
+def letter(word: int) -> str:
+    """The character that stands for a word's number in a run."""
+    return chr(_FIRST_CHARACTER + word)

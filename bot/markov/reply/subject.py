@@ -1,0 +1,96 @@
+"""What a prompt is about: its rarest known words, or those of the last lines if it has none of its own."""
+
+import math
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+from random import Random
+from typing import NamedTuple
+
+import Stemmer
+
+from ..punctuation import is_question
+from ..tokens import EDGE, is_unspaced, words
+from .values import Chain, Prompt, Term
+
+_KEYWORDS = 8
+_FOLLOW_UP = 2  # words in a question such as "why?" or "and then?"
+_CARRIED = 0.8  # of its weight is left to a keyword that comes from the last lines
+_SHORTEST_STEM = 3
+_HIRAGANA = re.compile("[\u3041-\u309f]")  # which spells Japanese particles and endings
+
+
+class Keyword(NamedTuple):
+    term: Term  # one word, or a few characters of a script without spaces
+    weight: float  # inverse document frequency
+
+
+class Subject(NamedTuple):
+    keywords: list[Keyword]  # the heaviest first
+    message: str = ""  # what is to be answered; empty if the reply is just to say something
+    earlier: Sequence[str] = ()  # the lines that the message follows up
+    insisted: bool = False  # the reply must hold all the keywords
+
+
+def find_subject(chain: Chain, prompt: Prompt, language: str, rng: Random) -> Subject:
+    own = _keywords(chain, prompt.text, prompt, language)
+    if prompt.insist and own:
+        return Subject(own, insisted=True)
+    message = "" if prompt.insist else prompt.text
+    if not prompt.topic or (message and not _is_follow_up(chain, message, rng)):
+        return Subject(own, message)
+    earlier = prompt.topic[-2:]
+    carried = _keywords(chain, " ".join(earlier), prompt._replace(insist=False), language)
+    both = own + [Keyword(term, weight * _CARRIED) for term, weight in carried if term not in dict(own)]
+    return Subject(sorted(both, key=lambda keyword: -keyword.weight)[:_KEYWORDS], message, earlier)
+
+
+def _is_follow_up(chain: Chain, message: str, rng: Random) -> bool:
+    """Whether it is a very short question. With no question mark, it is one if lines that open like it mostly are."""
+    asked = words(message)
+    if not 0 < len(asked) <= _FOLLOW_UP * (2 if is_unspaced(message) else 1):
+        return False
+    if is_question(message):
+        return True
+    alike = chain.lines(chain.postings([(EDGE, asked[0])], 20, rng)[0].tolist())
+    return sum(is_question(line.text) for line in alike) > len(alike) / 3
+
+
+def _keywords(chain: Chain, text: str, prompt: Prompt, language: str) -> list[Keyword]:
+    typed = [tuple(words(chunk)) for chunk in text.split()]
+    known = chain.counts({word for chunk in typed for word in chunk})
+    terms = [term for chunk in typed for term in _terms(chunk, known, prompt.insist)]
+    terms = [term for term in terms if not any(word in prompt.shunned for word in term)]
+    counts = chain.counts({word for term in terms for word in term})
+    relatives = _relatives(chain, [term[0] for term in terms if len(term) == 1 and term[0] not in counts], language)
+    counts |= chain.counts(relatives.values())
+
+    weights: dict[Term, float] = {}
+    for term in reversed(terms):  # of two that are as rare the later wins, since a sentence tends to end on its point
+        term = tuple(relatives.get(word, word) for word in term)
+        if count := min(chain.pair_counts(list(pairwise(term))) if term[1:] else [counts.get(term[0], 0)]):
+            weights[term] = math.log(1 + chain.size / count)
+    return sorted(map(Keyword._make, weights.items()), key=lambda keyword: -keyword.weight)[:_KEYWORDS]
+
+
+def _terms(chunk: Term, known: dict[str, int], insist: bool) -> list[Term]:
+    """What may be a keyword, of the words that were typed between two spaces."""
+    if len(chunk) > 1:
+        if insist:
+            return [chunk]
+        return [term for term in (*pairwise(chunk), *zip(chunk)) if not _HIRAGANA.search("".join(term))]
+    if chunk[0] in known:
+        return [chunk] if insist or re.search(r"\w", chunk[0]) else []
+    return list(zip(re.findall(r"[^\W_]+(?:'\w+)?", chunk[0])))  # it may be known words with punctuation between
+
+
+def _relatives(chain: Chain, unknown: Sequence[str], language: str) -> dict[str, str]:
+    """For each unknown word, a known one with the same stem. No stems are stored, so the language can be changed."""
+    if language == "none":
+        return {}
+    stem = Stemmer.Stemmer(language, 0).stemWord
+    stems = {word: stem(word) for word in unknown[:_KEYWORDS] if word.isalpha() and len(stem(word)) >= _SHORTEST_STEM}
+    # A stem's last letter need not be the word's: happy gives happi.
+    prefixes = {each[: max(_SHORTEST_STEM, len(each) - 1)] for each in stems.values()}
+    by_stem = {stem(word): word for word in sorted(chain.completions(sorted(prefixes)), key=len, reverse=True)}
+    return {word: by_stem[each] for word, each in stems.items() if each in by_stem}
