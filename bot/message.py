@@ -1,11 +1,11 @@
-"""The values that every layer passes around. This module knows no other part of the bot."""
+"""The values that every layer passes around. This module imports no other part of the bot."""
 
 import re
 from collections.abc import Callable, Mapping, Set
 from typing import NamedTuple, Protocol
 
 NICK_CHARACTER = r"[\w\[\]\\`^{|}-]"
-FALLBACK_ENDINGS = "_`^"
+FALLBACK_ENDINGS = "_`^"  # what clients append to a nick that is taken
 UNDECODABLE = "\N{REPLACEMENT CHARACTER}"  # stands for bytes that are not valid in their encoding
 
 _FORMATTING = re.compile(
@@ -17,20 +17,20 @@ _FORMATTING = re.compile(
 
 
 class Speaker(NamedTuple):
-    """Who said a line, as far as that is known. Prose has the empty nick."""
+    """Who said a line. Text with no author has an empty nick."""
 
     nick: str
     account: str | None = None
     mask: str = ""  # nick!user@host
     bot: bool = False
-    operator: bool = False  # of the channel where the line was said
-    bridged: bool = False  # a name that a bridge relays, which proves nothing and cannot be written to
+    operator: bool = False  # is an operator of the channel where the line was said
+    bridged: bool = False  # a bridge relayed the name, so it is unverified and cannot get private messages
     stay: int = 0  # see `Link.stay`
-    since: int | None = None  # the nick's latest unproven opt-in or pending erasure, if that has been looked up
+    since: int | None = None  # lines said under this nick before this time are hidden; None if not looked up
 
     @property
     def address(self) -> str:
-        """user@host, where that is known."""
+        """user@host, or the empty string if that is unknown."""
         return self.mask.partition("!")[2]
 
 
@@ -42,20 +42,20 @@ class Message(NamedTuple):
     action: bool = False
     time: int | None = None  # Unix seconds
     clock: int | None = None  # minutes past midnight, where a log gives the time of day but no date
-    exported: bool = False  # the text is in its learned form already
-    id: str | int | None = None  # tells it from the other lines of its channel or file
+    exported: bool = False  # it comes from a brain, so the text has been cleaned already
+    id: str | int | None = None  # unique within its channel or file
     reply_to: str | int | None = None  # the id of the line that it answers
-    addressee: str = ""  # the nick that it is said to, where that is known from more than the text
+    addressee: str = ""  # the nick that it is said to, if a reply tag or the like gives that
     to_bot: bool = False
 
 
 class Deletion(NamedTuple):
-    """What a moderator has taken out of a channel: one line, or all of a person's or the channel's latest."""
+    """A deletion in a channel: one message, a person's recent messages, or everybody's recent messages."""
 
     speaker: Speaker | None  # None for everybody
-    since: int  # Unix seconds
-    id: str | None = None  # of the one line
-    text: str | None = None  # of the one line, since the store does not know it by its id
+    since: int  # Unix seconds; older lines are left alone
+    id: str | None = None  # set if a single message was deleted
+    text: str | None = None  # that message's text, which is needed because ids are not stored
 
     def covers(self, message: Message) -> bool:
         if self.text is not None:
@@ -66,7 +66,7 @@ class Deletion(NamedTuple):
 
 
 class Link(Protocol):
-    """What the chat layer may know of a network, and do there. Used on the event loop only."""
+    """The chat layer's view of a network. Use it only on the event loop."""
 
     @property
     def nick(self) -> str:
@@ -78,7 +78,7 @@ class Link(Protocol):
 
     @property
     def has_private_messages(self) -> bool:
-        """Where there are none, a line to a nick is dropped."""
+        """Whether the network has private messages. If not, a line sent to a nick is dropped."""
 
     def fold(self, name: str) -> str:
         """A nick or channel name under the server's case mapping."""
@@ -87,13 +87,13 @@ class Link(Protocol):
         """Who is in a channel, by folded nick."""
 
     def stay(self, nick: str) -> int:
-        """A number for one person's unbroken time in the bot's channels, under any nick. 0 if they are in none."""
+        """An id that a person keeps, through nick changes, until they leave the bot's channels. 0 if absent."""
 
     def hindrance(self, channel: str) -> str | None:
-        """Why a line would not reach a channel now, as far as that is known."""
+        """Why the bot cannot speak in a channel now, or None if no reason is known."""
 
     def max_text_bytes(self, target: str, action: bool) -> int:
-        """How many bytes of text reach others whole in one line."""
+        """How many bytes of text fit in one line without being cut by the server."""
 
     def send(
         self,
@@ -106,32 +106,32 @@ class Link(Protocol):
         sources: tuple[int, ...] = (),
         delay: float = 0,
     ) -> None:
-        """Queue a line. An urgent one goes first, and is not dropped for being late.
+        """Queue a line. An urgent line is sent first, and never expires.
 
         `reply_to` is the id of the message that it answers, and `sources` are the stored lines that it was made from.
         """
 
     def drop_queued(self, target: str, sources: Set[int] | None = None) -> None:
-        """Drop a target's lines that are not urgent, or those made from any of `sources`, which have been erased."""
+        """Drop a target's queued lines, except urgent lines. With `sources`, drop only lines made from them."""
 
     def pause_queued(self, target: str) -> Callable[[], None]:
-        """Hold back a target's lines that are not urgent, until the function returned is called."""
+        """Hold back a target's lines, except urgent lines, until the returned function is called."""
 
     def set_channels(self, channels: Mapping[str, str | None]) -> None:
-        """Be in these channels, given with their keys, and in no others."""
+        """Join these channels, which are given with their keys, and leave all others."""
 
     def rejoin(self, channel: str) -> None:
-        """Try a wanted channel again now, even after a kick or a ban."""
+        """Try to join a channel again now, even after a kick or a ban."""
 
 
 def fold_name(name: str) -> str:
-    """A nick or channel name under the widest case mapping: names that any server equates are equal here."""
+    """Lower-case a nick or channel name, so that names which any server treats as equal become equal."""
     name = name.lower()
     return name if name.isalnum() else name.replace("[", "{").replace("]", "}").replace("\\", "|").replace("~", "^")
 
 
 def nick_stem(nick: str) -> str:
-    """A folded nick without what a client adds when its own is taken."""
+    """A folded nick without its fallback ending: `Frank__` gives `frank`."""
     return fold_name(nick).rstrip(FALLBACK_ENDINGS) or fold_name(nick)
 
 

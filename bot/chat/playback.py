@@ -1,4 +1,4 @@
-"""Opt-outs in the history that a bouncer plays back. Nothing else in it is obeyed, and nothing is answered."""
+"""Obeys opt-outs in the history that a bouncer plays back. Other commands there are ignored, and none is answered."""
 
 from ..brain import consent
 from ..brain.directives import Directive, Kind
@@ -14,7 +14,7 @@ _REMEMBERED = 2000
 class Playback:
     def __init__(self, services: Services, nicks: NickTracker) -> None:
         self._services, self._nicks = services, nicks
-        self._made: dict[str, list[Directive]] = {}  # by mask
+        self._made: dict[str, list[Directive]] = {}  # the opt-outs that playback has made, by mask
 
     def hear(self, policy: Policy, message: Message, request: Request) -> None:
         (command, words), speaker = request, message.speaker
@@ -26,5 +26,5 @@ class Playback:
                 if len(self._made) < _REMEMBERED:
                     self._made[person] = new
         elif command.name == "optin":
-            # The bot may have heard both at the time, so this takes back only what the playback itself has done.
+            # Undo only an opt-out that playback made. Any other opt-out may be newer than this opt-in.
             self._services.buffer.change(remove=self._made.pop(person, ()))

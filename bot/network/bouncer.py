@@ -1,7 +1,7 @@
-"""Whether ZNC is on the network. It answers PING itself either way.
+"""Detects when ZNC has lost its connection to the network. PING cannot show that, because ZNC answers it itself.
 
-It reports a lost connection in a message from `*status`, whose wording depends on the cause and on the user's
-language. So after any such message the network counts as gone until it answers a query, or welcomes the bot anew.
+ZNC reports the loss in a message from `*status`, but the wording varies. So after any message from `*status`, the bot
+counts as offline until the network answers an ISON query or sends a new welcome.
 """
 
 from collections.abc import Callable
@@ -11,7 +11,7 @@ from .line import Line
 from .log import RedactingLog
 
 _ZNC_SERVER = "irc.znc.in"
-_STATUS = ("*status!znc@znc.in", "*status!status@znc.in")  # the second from ZNC 1.9 on
+_STATUS = ("*status!znc@znc.in", "*status!status@znc.in")  # ZNC 1.9 changed to the second form
 _GRACE_SECONDS = 5
 
 
@@ -27,10 +27,10 @@ class Bouncer:
             case "privmsg" | "notice", [nick, text] if line.source in _STATUS:
                 self._status = text
                 if self.online:
-                    self._doubt(now)
+                    self._go_offline(now)
                     self._write(f"ISON {nick}")
             case "welcome", _ if line.source == _ZNC_SERVER:
-                self._doubt(now)
+                self._go_offline(now)
             case "welcome" | "ison", _:
                 self.online, self._warn_at = True, inf
 
@@ -39,5 +39,5 @@ class Bouncer:
             self._warn_at = inf
             self._log.warning(f"the bouncer is off the network ({self._status}); waiting for it")
 
-    def _doubt(self, now: float) -> None:
+    def _go_offline(self, now: float) -> None:
         self.online, self._warn_at = False, now + _GRACE_SECONDS

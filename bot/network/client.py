@@ -11,17 +11,16 @@ from random import Random
 from ..config.settings import Network
 from ..errors import describe_bug
 from ..message import Deletion, Message, Speaker
-from .backoff import Backoff
 from .connection import Connection
-from .dialect import Dialect
-from .errors import Lost, Refused
+from .irc_session import Dialect
 from .joins import Joins
 from .log import RedactingLog, logger
 from .outbox import Outgoing
+from .retry import Backoff, Lost, Refused
 from .session import Context, Session
 
 _STEADY_SECONDS = 60  # a connection that lasted this long resets the back-off
-_REFUSED_SECONDS = 60
+_REFUSED_SECONDS = 60  # the shortest wait after a refusal
 _QUIT_SECONDS = 3
 _QUIET_SECONDS = 0.25
 
@@ -31,7 +30,7 @@ _connection_settings = attrgetter(
 
 
 class Client:
-    """A `Link`. All calls belong on the event loop, and the callbacks are made there."""
+    """Implements `Link`. Call it only on the event loop, which is also where it runs the callbacks."""
 
     def __init__(
         self,
@@ -58,11 +57,11 @@ class Client:
         self._connection: Connection | None = None
         self._reconnecting: asyncio.Task[None] | None = None
         self._reported: set[str] = set()
-        self._had_accounts = False  # remembered, so that a bare nick is not trusted during an outage
+        self._had_accounts = False  # kept across connections, or the network would seem to lack accounts in an outage
 
     @property
     def connected(self) -> bool:
-        """On the network, and logged in if that was asked for."""
+        """Whether the bot is on the network, and logged in if a log-in is configured."""
         return self._session.ready
 
     @property
@@ -75,7 +74,7 @@ class Client:
 
     @property
     def dropped(self) -> Counter[str]:
-        """How many messages were not delivered, by reason."""
+        """How many incoming messages were kept from the chat layer, by reason."""
         return self._context.dropped
 
     @property
@@ -118,7 +117,7 @@ class Client:
         sources: tuple[int, ...] = (),
         delay: float = 0,
     ) -> None:
-        self._session.send(Outgoing(target, text, action, reply_to, sources, delay), time.monotonic(), urgent=urgent)
+        self._session.send(Outgoing(target, text, action, urgent, reply_to, sources, delay), time.monotonic())
         self._wake()
 
     def drop_queued(self, target: str, sources: Set[int] | None = None) -> None:
@@ -141,7 +140,6 @@ class Client:
         self._wake()
 
     def set_channels(self, channels: Mapping[str, str | None]) -> None:
-        """Be in these channels, given with their keys, and in no others."""
         self._context.joins.want(channels)
         self._session.part_unwanted()
         self._wake()
@@ -149,8 +147,9 @@ class Client:
     def reconfigure(self, settings: Network) -> None:
         before, self._settings = self._settings, settings
         self._log.hide_passwords(settings)
-        changed = _connection_settings(before) != _connection_settings(settings)
-        if changed := changed or bool(settings.twitch and before.nick != settings.nick):
+        other_twitch_account = settings.twitch and before.nick != settings.nick
+        changed = other_twitch_account or _connection_settings(before) != _connection_settings(settings)
+        if changed:
             self._dialect = _dialect(settings, self._context)
         if changed and self._reconnecting:
             self._log.info("reconnecting with the new settings")
@@ -183,7 +182,7 @@ class Client:
                 await asyncio.sleep(wait)
 
     async def _run_connection(self) -> None:
-        """One connection, from start to end."""
+        """Connect, and handle lines until the connection is lost."""
         password = await self._dialect.password()
         self._session = self._new_session()
         connection = self._connection = Connection(self._settings, self._session.start)
@@ -204,7 +203,7 @@ class Client:
             self._connection, self._session = None, self._new_session()
 
     async def _quit(self, connection: Connection) -> None:
-        """Say QUIT, and read on until the server hangs up or falls quiet, so that no line under way is lost."""
+        """Send QUIT, and keep reading until the server hangs up or falls quiet, so that no incoming line is lost."""
         connection.send_raw("QUIT :Goodbye")
         self._connection = None
         deadline = time.monotonic() + _QUIT_SECONDS
@@ -258,6 +257,6 @@ class Client:
 def _dialect(settings: Network, context: Context) -> Dialect:
     if not settings.twitch:
         return Dialect(settings, context)
-    from .twitch.dialect import TwitchDialect  # only now, since it brings in the HTTP library
+    from .twitch.dialect import TwitchDialect  # imported late, because the HTTP library is slow to load
 
     return TwitchDialect(settings, context)

@@ -1,4 +1,4 @@
-"""The socket: the library's connection, changed to return raw lines in small batches and never to log them."""
+"""The socket. This is the `irc` library's connection, changed to return raw lines and never to log them."""
 
 import asyncio
 import ssl
@@ -8,8 +8,8 @@ from irc.client_aio import AioConnection, AioReactor
 from irc.connection import AioFactory
 
 from ..config.settings import Network
-from .errors import Lost, Refused
 from .line import encode
+from .retry import Lost, Refused
 from .roster import real_name
 
 _BATCH = 8192  # bytes handled before other tasks get a turn
@@ -33,7 +33,7 @@ class Connection(AioConnection):  # type: ignore[misc]
         """Connect, call `on_connect`, and then send PASS, NICK and USER."""
         settings = self._settings
         context = await asyncio.to_thread(_tls_context, settings) if settings.tls else None
-        timeout = context and min(settings.timeout / 2, _HANDSHAKE_SECONDS)  # a plain port never answers it
+        timeout = context and min(settings.timeout / 2, _HANDSHAKE_SECONDS)  # a port without TLS never answers
         factory = AioFactory(ssl=context, ssl_handshake_timeout=timeout, happy_eyeballs_delay=0.25)
         place = f"{settings.host} port {settings.port}"
         try:
@@ -50,20 +50,20 @@ class Connection(AioConnection):  # type: ignore[misc]
             raise Lost(f"cannot reach {place} ({str(error) or 'timed out'}); check host and port") from None
 
     async def read(self, timeout: float) -> list[bytes]:
-        """Some lines, or none after `timeout` seconds or a call of `wake`. Raises Lost after the last line."""
+        """Wait for lines, until `timeout` seconds pass or `wake` is called. Raises Lost after the last line."""
         if self._unread or self._closed:
             await asyncio.sleep(0)
         else:
             await self._wait(timeout)
         if self._closed and not self._unread:
-            raise Lost("the connection was closed" + ("" if self._heard else f" before a word came; {_TLS_ADVICE}"))
+            raise Lost("the connection was closed" + ("" if self._heard else f" with no reply; {_TLS_ADVICE}"))
         return self.take(_BATCH)
 
     def take(self, size: int | None = None) -> list[bytes]:
         """The lines that end within the next `size` bytes, or within all that has arrived."""
         *lines, unfinished = (self._unfinished + self._unread[:size]).split(b"\n")
         del self._unread[:size]
-        self._unfinished = unfinished[: _MAX_LINE + 1]  # enough to know, at its end, that the line was too long
+        self._unfinished = unfinished[: _MAX_LINE + 1]  # one extra byte marks the line as too long
         self._heard |= bool(lines)
         return [line.rstrip(b"\r") for line in lines if 1 < len(line) <= _MAX_LINE]
 
@@ -105,14 +105,14 @@ class Connection(AioConnection):  # type: ignore[misc]
 
 
 def _tls_context(settings: Network) -> ssl.SSLContext:
-    """Made anew for each connection, so that a renewed certificate is picked up."""
+    """Read the certificates. This is done for each connection, so that a renewed certificate is picked up."""
     try:
         context = ssl.create_default_context(cafile=settings.ca_file)
     except OSError as error:
         raise Refused(f"cannot use ca_file {settings.ca_file} ({error}); it must be a PEM file") from None
     if settings.certificate:
         try:
-            # Without a password, OpenSSL would prompt for that of an encrypted key.
+            # The empty password keeps OpenSSL from prompting on the terminal if the key is encrypted.
             context.load_cert_chain(settings.certificate, settings.certificate_key, password="")
         except OSError as error:
             advice = "it must be a PEM file, with an unencrypted key in it or in certificate_key"

@@ -1,4 +1,4 @@
-"""What a server says of its own rules (ISUPPORT), with those of RFC 1459 until it does."""
+"""The features that a server announces in ISUPPORT (numeric 005). The defaults come from RFC 1459."""
 
 import re
 import string
@@ -53,10 +53,10 @@ class Features:
         self._channel_types = tuple(value["CHANTYPES"])
         self._status_marks = tuple(value["STATUSMSG"])
         modes, _, marks = value["PREFIX"].removeprefix("(").partition(")")
-        self.status_modes = dict(zip(marks, modes, strict=False))  # "@" to "o", highest first
+        self.status_modes = dict(zip(marks, modes, strict=False))  # maps "@" to "o", highest rank first
         self.operator_modes = frozenset(modes[: modes.find("o") + 1])
         lists, keys, limits, flags, *_ = [*value["CHANMODES"].split(","), "", "", ""]
-        # On servers with no quiet list, +z means something else: that only TLS users may join.
+        # This mode shows muted people's lines to operators. On servers with no quiet list, +z means "TLS only".
         self.op_moderation_mode = "z" if "z" in flags and "q" in lists else "U" if "U" in flags else ""
         self._with_argument = {"+": modes + lists + keys + limits, "-": modes + lists + keys}
         self.bot_mode = value["BOT"][:1]
@@ -69,9 +69,9 @@ class Features:
         return name.translate(self._case_mapping) if self._case_mapping else name.lower()
 
     def is_channel(self, target: str) -> bool:
-        """Whether a target is a whole channel: neither a nick, nor only those of some status, as in "@#chat"."""
-        for_some = target.startswith(self._status_marks) and target.startswith(self._channel_types, 1)
-        return target.startswith(self._channel_types) and not for_some
+        """Whether a target is a whole channel. A nick is not, and nor is "@#chat", which reaches only operators."""
+        has_status_mark = target.startswith(self._status_marks) and target.startswith(self._channel_types, 1)
+        return target.startswith(self._channel_types) and not has_status_mark
 
     def mode_changes(self, words: list[str]) -> Iterator[tuple[bool, str, str]]:
         """Each change in a channel's MODE line: whether it adds, the mode, and its argument if it has one."""
@@ -84,5 +84,6 @@ class Features:
 
 
 def _limit(before: str, value: str) -> int | None:
+    """The number that follows the pattern `before` in a token's value."""
     found = re.search(before + "([1-9][0-9]{0,5})", value)
     return int(found[1]) if found else None

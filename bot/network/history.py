@@ -1,7 +1,7 @@
-"""Telling history that a server or bouncer plays back from what is being said now.
+"""Recognises old messages that a server or bouncer plays back.
 
-There are three signs: a batch, a time stamp from before the join, and an announcement. Stamps are compared with
-the server's own, as its clock may be wrong.
+A message is playback if it is in a history batch, has a time stamp from before the bot joined, or follows an
+announcement of playback. Times are compared on the server's clock, which may differ from the bot's.
 """
 
 import re
@@ -10,29 +10,29 @@ from datetime import datetime
 
 from .line import Line
 
-PRIVATE = ""  # the key for private messages, treated as a channel that is joined on connecting
+PRIVATE = ""  # private messages are tracked as a channel with this name, which is joined on connecting
 
 _HISTORY_BATCH = re.compile("history|playback")
 _ANNOUNCEMENT = re.compile(r"replaying|play(ing )?back", re.I)
 _ZNC = "***!znc@znc.in"
-_WINDOW = 60  # seconds after a join in which an old stamp means playback, and not a clock that was set back
-_LONGEST_REPLAY = 10
-_SLACK = 2  # for a join whose time on the server's clock is only estimated
+_WINDOW = 60  # seconds after a join; later than that, an old stamp means that the server's clock was set back
+_LONGEST_REPLAY = 10  # seconds
+_SLACK = 2  # seconds of error allowed when a JOIN has no stamp and its time is estimated
 _MAX_TRACKED = 2000
 
 
 class History:
-    """Channels are given folded."""
+    """All methods take folded channel names."""
 
     def __init__(self, write: Callable[[str], None], clock: Callable[[], float]) -> None:
         self._write = write
         self._clock = clock
         self._latest = self._skew = 0.0  # the server's newest stamp, and how far that was ahead of our clock
         self._batches: set[str] = set()
-        self._joined: dict[str, tuple[float, float]] = {}  # when, by our clock and by the server's
-        self._replaying: dict[str, float] = {}  # until when, at the latest
-        self._announced: set[str] = set()
-        self._fenced: set[str] = set()
+        self._joined: dict[str, tuple[float, float]] = {}  # each channel's join time, on our clock and the server's
+        self._replaying: dict[str, float] = {}  # the time by which each channel's playback will be over
+        self._announced: set[str] = set()  # channels whose playback has been announced, with no PING sent yet
+        self._awaiting_pong: set[str] = set()  # channels whose playback ends at the next PONG
 
     def handle(self, line: Line) -> None:
         # Keep only the newest stamp: a bouncer replays the server's original greeting, with its old stamps.
@@ -45,24 +45,24 @@ class History:
             case "batch", [reference]:
                 self._batches.discard(reference[1:])
             case "pong", [*_, "history"]:
-                for channel in self._fenced:
+                for channel in self._awaiting_pong:
                     self._replaying.pop(channel, None)
-                self._fenced = set()
+                self._awaiting_pong = set()
 
     def joined(self, channel: str, line: Line, now: float) -> None:
         if channel in self._joined or len(self._joined) < _MAX_TRACKED:
             self._joined[channel] = now, max(self._latest, stamp(line) or self._clock() + self._skew - _SLACK)
 
     def notice(self, channel: str, line: Line, now: float) -> None:
-        """Heed a server that announces playback. Users cannot: their lines have a source with "!" in it."""
+        """Note a server's announcement of playback. A source with "!" in it is a user, and is not believed."""
         if "!" not in line.source and self._just_joined(channel, now) and _ANNOUNCEMENT.search(line.params[-1]):
             self._replaying[channel] = now + _LONGEST_REPLAY
             self._announced.add(channel)
 
-    def fence(self) -> None:
-        """Send a PING to find the end of announced playback: it is sent in one go, so the PONG comes after it."""
-        if self._announced and not self._fenced:
-            self._fenced, self._announced = self._announced, set()
+    def ping_for_end(self) -> None:
+        """Send a PING after announced playback. Servers send playback all at once, so the PONG marks its end."""
+        if self._announced and not self._awaiting_pong:
+            self._awaiting_pong, self._announced = self._announced, set()
             self._write("PING :history")
 
     def in_batch(self, line: Line) -> bool:

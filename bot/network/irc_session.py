@@ -1,27 +1,29 @@
-"""A session on an IRC server or bouncer. Each part keeps its own state, and sees every line that is not speech."""
+"""A session on an IRC server or bouncer. It passes lines to small parts, each of which keeps its own state."""
 
+import asyncio
 from collections.abc import Callable, Mapping
+
+from cachetools import FIFOCache
 
 from ..config.settings import Network
 from ..message import UNDECODABLE, Speaker
 from .bouncer import Bouncer
-from .errors import Lost, Refused
 from .history import PRIVATE, History, stamp
 from .line import MAX_BYTES, Line
 from .login import Login
 from .mutes import Mutes
 from .nick import Nick
 from .outbox import Outbox, Outgoing
-from .roster import Roster
+from .retry import Lost, Refused
+from .roster import Roster, WhoQueue
 from .session import Context, Session
-from .who_queue import WhoQueue
 
 _LONGEST_ADDRESS = 12 + 1 + 64  # user@host; assume the longest, since the server may cloak the bot at any time
-_GREETING_SECONDS = 1  # how long to wait for the end of the MOTD, by which the server has told its rules
+_GREETING_SECONDS = 1  # how long to wait for the end of the MOTD, which comes after ISUPPORT
 _OWN_IDS = 1000
 _MAX_WARNINGS = 2000
-_LOG_IN = "only those who are logged in may, so set login"
-# The numerics with which servers refuse a PRIVMSG.
+_LOG_IN = "only logged-in users may speak, so set login"
+# The numerics with which servers refuse a PRIVMSG, and the advice that is logged for each.
 _REFUSED_SPEECH = {
     "cannotsendtochan": "ask its operators for voice",
     "408": "ask its operators for voice",
@@ -40,11 +42,11 @@ class IrcSession(Session):
         self.login = Login(settings, write, self._log)
         self.nick = Nick(settings.nick, self.features, write, self._log, context.rng)
         self._bouncer = Bouncer(write, self._log)
-        self._own_ids: dict[str, None] = {}  # of the bot's latest lines
+        self._own_ids = FIFOCache[str, None](_OWN_IDS)  # the ids of the bot's latest messages
         self._reset()
 
     def _reset(self) -> None:
-        """Drop what holds for one connection to the network. A bouncer makes several during one session."""
+        """Forget the network's state. This is also needed in mid-session, when a bouncer reconnects."""
         self.features.reset()
         self.outbox = Outbox(self._settings.send_interval, self._note_unsent)
         self.roster = Roster(self.features, self.login.capabilities, self.nick.is_me)
@@ -114,10 +116,13 @@ class IrcSession(Session):
 
     def _hear(self, line: Line, now: float) -> None:
         nick = line.nick
-        if len(line.params) != 2 or not self._logged_in or not nick or ("." in nick and nick == line.source):
-            return  # the last is a server speaking
+        from_server = not nick or ("." in nick and nick == line.source)
+        if len(line.params) != 2 or not self._logged_in or from_server:
+            return
+        message_id = line.tags.get("msgid") or None
         if self.nick.is_me(nick):
-            self._note_own(line)
+            if message_id:
+                self._own_ids[message_id] = None
             return
         target, text = line.params
         if self.features.is_channel(target) and self._joins.is_wanted(target):
@@ -132,7 +137,7 @@ class IrcSession(Session):
         if self._history.is_playback(key, line, now):
             self._context.dropped["history"] += 1
             self._context.on_playback(name, message._replace(time=int(stamp(line) or self._context.clock())))
-        elif UNDECODABLE in nick:  # which could then be any of several people
+        elif UNDECODABLE in nick:  # different nicks could have decoded to this same text
             self._context.dropped["undecodable"] += 1
         elif self._mutes.covers(key, message.speaker):
             self._context.dropped["muted"] += 1
@@ -141,14 +146,8 @@ class IrcSession(Session):
                 self._who_queue.add(nick, first=True)
             reply_to = line.tags.get("+reply") or line.tags.get("+draft/reply") or None
             addressee = self.nick.current if reply_to in self._own_ids else ""
-            message = message._replace(id=line.tags.get("msgid") or None, reply_to=reply_to, addressee=addressee)
+            message = message._replace(id=message_id, reply_to=reply_to, addressee=addressee)
             self._context.on_message(name, message)
-
-    def _note_own(self, echo: Line) -> None:
-        if message_id := echo.tags.get("msgid"):
-            self._own_ids[message_id] = None
-            if len(self._own_ids) > _OWN_IDS:
-                del self._own_ids[next(iter(self._own_ids))]
 
     def _follow_server(self, line: Line, now: float) -> None:
         match line.command, line.params:
@@ -177,7 +176,7 @@ class IrcSession(Session):
             case "join", [channel, *_] if self.roster.needs_who(line.nick):
                 self._who_queue.add_newcomer(line.nick, channel)
             case "nick" | "quit", _:
-                self.outbox.drop_target(fold(line.nick))  # whoever takes the nick next must not get their answers
+                self.outbox.drop_target(fold(line.nick))  # or the nick's next holder would get the answers
                 if line.command == "nick" and line.params and (person := self.roster.renamed(line)):
                     self._context.on_nick(person, line.nick)
             case "part", [channel, *_] if is_me(line.nick) and fold(channel) in self._parting:
@@ -199,7 +198,7 @@ class IrcSession(Session):
                 self._warn_unsent(target, error, reason)
 
     def _warn_unsent(self, target: str, error: str, reason: str) -> None:
-        """Log a refusal once for each channel and cause. Private ones count as one channel, and name nobody."""
+        """Log a refusal once for each channel and cause. All private messages count as one channel."""
         where = f"in {target}" if self.features.is_channel(target) else "to somebody in private"
         key = self.features.fold(where), error
         if key not in self._warned and len(self._warned) < _MAX_WARNINGS:
@@ -218,7 +217,7 @@ class IrcSession(Session):
                 "NickServ did not confirm the log-in" if self.nick.registered else "the server did not let the bot in"
             )
             raise Lost(f"{step} within {self._settings.timeout:g} s; check port, tls and login")
-        self._history.fence()
+        self._history.ping_for_end()
         if now < self._greeted_at:
             return
         self.login.identify(self.nick.current, self.features.network)
@@ -232,3 +231,22 @@ class IrcSession(Session):
         joins = self._joins.requests(now, self.features.join_targets)
         for command in filter(None, (*joins, self.nick.claim(now), self._who_queue.next_query(now))):
             self.outbox.add_command(command)
+
+
+class Dialect:
+    """Makes the sessions and supplies the password for an IRC network. `TwitchDialect` overrides both."""
+
+    def __init__(self, settings: Network, context: Context) -> None:
+        self._settings, self._context = settings, context
+
+    def session(self, settings: Network, write: Callable[[str], None], now: float) -> Session:
+        return IrcSession(settings, self._context, write, now)
+
+    async def password(self) -> str | None:
+        """The argument of PASS for the next connection. It may raise Lost."""
+        password = self._settings.password
+        return f":{password.get_secret_value()}" if password else None  # the colon allows spaces in it
+
+    async def watch_login(self) -> Lost:
+        """Wait until the log-in expires, and return the error. An IRC log-in does not expire, so this never returns."""
+        return await asyncio.Future[Lost]()

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from ..message import fold_name
-from .backoff import Backoff
 from .log import RedactingLog
+from .retry import Backoff
 
 _NAME = re.compile(r"[^\w\x00- ,:][^\x00- ,]{0,199}")
 _KEY = re.compile(r"[^\x00- ,:][^\x00- ,]{0,99}")
@@ -15,7 +15,7 @@ _LIST_LENGTH = 20
 _ADVICE = {
     "badchannelkey": "check the channel's key",
     "inviteonlychan": "have an admin invite the bot",
-    "nochanmodes": "it may admit only those who are logged in, so set login",
+    "nochanmodes": "it may admit only logged-in users, so set login",
     "toomanychannels": "list fewer channels",
 }
 
@@ -24,7 +24,7 @@ _ADVICE = {
 class WantedChannel:
     name: str
     key: str | None
-    barred: bool = False  # by a kick or a ban
+    barred: bool = False  # the bot was kicked or banned, and stays out
     retry: Backoff = field(default_factory=lambda: Backoff(10, 600))
 
 
@@ -86,19 +86,22 @@ class Joins:
     def refused(self, channel: str, error: str, reason: str) -> None:
         if error == "bannedfromchan":
             self.bar(channel, f"banned from {channel}")
-        elif error == "470":  # all that Solanum says of a ban with a forward
+        elif error == "470":  # Solanum sends only this when a ban forwards to another channel
             self.bar(channel, f"forwarded away from {channel}, perhaps by a ban")
         else:
             self._log.warning(f"cannot join {channel} ({reason}); {_ADVICE.get(error, 'will try again')}")
 
     def due(self, now: float) -> Iterator[WantedChannel]:
-        """The channels to try now. Each counts as tried once it is taken."""
+        """Yield the channels to try now. A channel's next wait starts when it is yielded."""
         return (wanted for wanted in self._missing.values() if wanted.retry.attempt(now))
 
     def requests(self, now: float, most: int | None) -> Iterator[str]:
-        """JOIN lines for the channels that are due a try, with at most `most` in each."""
+        """JOIN lines for the channels to try now, with at most `most` channels in each.
+
+        Channels with keys come first, because the server pairs keys with names by position.
+        """
         group: list[WantedChannel] = []
-        for wanted in sorted(self.due(now), key=lambda wanted: not wanted.key):  # keys are matched to names by position
+        for wanted in sorted(self.due(now), key=lambda wanted: not wanted.key):
             if group and (len(group) in (most, _LIST_LENGTH) or len(_join([*group, wanted]).encode()) > _LIST_BYTES):
                 yield _join(group)
                 group = []

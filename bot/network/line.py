@@ -1,4 +1,4 @@
-"""One line of the protocol, from bytes and to bytes. Any bytes parse, and any text makes exactly one line."""
+"""Parsing and encoding IRC lines. Parsing never fails, and encoding always gives exactly one line."""
 
 import codecs
 from typing import NamedTuple
@@ -11,17 +11,17 @@ from ..message import UNDECODABLE
 MAX_BYTES = 510  # without tags and the line ending
 ACTION = "\x01ACTION "
 
-_NEARLY_FULL = 400
+_NEARLY_FULL = 400  # bytes from which a line may have been cut by the server
 _NAMES = {code: str(name) for code, name in numeric.items()}
 _LINE_BREAKERS = str.maketrans("\r\n\0", "   ")
 
 
 class Line(NamedTuple):
-    command: str  # in lower case, and a well-known numeric by name: "privmsg", "welcome"
+    command: str  # in lower case; a well-known numeric is given by name, such as "welcome" for 001
     params: list[str]
     source: str
     tags: dict[str, str | None]
-    is_error: bool  # or at least a numeric in the range where servers put theirs
+    is_error: bool  # the command is a numeric from 400 up, as errors are
 
     @property
     def nick(self) -> str:
@@ -29,7 +29,7 @@ class Line(NamedTuple):
 
 
 def parse(raw: bytes, encoding: str) -> Line:
-    """The parts of a line. Only a space divides them, where the library would divide at any white space."""
+    """Split a line at spaces. The `irc` library's parser would also split at a no-break space in a channel name."""
     tags = {}
     if raw.startswith(b"@"):
         section, _, raw = raw.partition(b" ")  # tags are UTF-8 on every network
@@ -45,10 +45,10 @@ def parse(raw: bytes, encoding: str) -> Line:
 
 
 def _decode(raw: bytes, encoding: str) -> str:
-    """Text with UNDECODABLE for each bad byte, but without a last character that the server cut in two."""
+    """Decode a line, with UNDECODABLE for each bad byte. Leave off a last character that the server cut in two."""
     full = len(raw) >= _NEARLY_FULL
     if full:
-        raw = raw.removesuffix(b"[CUT]")  # ngIRCd's mark
+        raw = raw.removesuffix(b"[CUT]")  # ngIRCd appends this to a line that it cuts
     text = raw.decode(encoding, "replace")
     # A lone byte at the end of a short line is a letter of another encoding, as in b"caf\xe9".
     if text.endswith(UNDECODABLE) and (full or not raw[:-1].isascii()):
@@ -57,7 +57,7 @@ def _decode(raw: bytes, encoding: str) -> str:
 
 
 def split_action(text: str) -> tuple[str, bool]:
-    """The words of a PRIVMSG, and whether it is a /me. Any other CTCP has no words."""
+    """The text of a PRIVMSG, and whether it is a /me. Any other CTCP gives empty text."""
     if not text.startswith("\x01"):
         return text, False
     return text[len(ACTION) :] if text[: len(ACTION)].upper() == ACTION else "", True
@@ -69,5 +69,5 @@ def encode(text: str, encoding: str) -> bytes:
 
 
 def fit(text: str, size: int, encoding: str) -> str:
-    """As many whole characters as take `size` bytes, with "?" for any that the encoding lacks."""
+    """Cut text to at most `size` bytes, between characters. A character that the encoding lacks becomes "?"."""
     return text.encode(encoding, "replace")[:size].decode(encoding, "ignore")

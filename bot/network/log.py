@@ -1,4 +1,4 @@
-"""Logging for one network. Entries quote servers, which may echo a secret or send terminal escapes."""
+"""Logging for one network. Entries quote the server, so passwords and terminal escapes are taken out of them."""
 
 import logging
 from collections.abc import Iterable

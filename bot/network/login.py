@@ -1,4 +1,4 @@
-"""Agreeing on capabilities and logging in. A log-in that was asked for succeeds or ends the connection."""
+"""Capability negotiation and logging in. If a configured log-in fails, the connection is ended."""
 
 import re
 from base64 import b64encode
@@ -6,9 +6,9 @@ from collections.abc import Callable
 
 from ..config.settings import Network
 from ..message import strip_formatting
-from .errors import Lost, Refused
 from .line import Line
 from .log import RedactingLog
+from .retry import Lost, Refused
 
 _WANTED = frozenset(
     {
@@ -25,7 +25,8 @@ _WANTED = frozenset(
 )
 _SASL_CHUNK = 400
 _ACCEPTED = re.compile(
-    r"you( are|'re) (now|already|suc+essfully) (identified|logged in|recognized)|password accepted",  # OFTC: one c
+    # OFTC misspells "successfully" with one c.
+    r"you( are|'re) (now|already|suc+essfully) (identified|logged in|recognized)|password accepted",
     re.I,
 )
 _REJECTED = re.compile(
@@ -41,7 +42,7 @@ class Login:
         self.capabilities: set[str] = set()
         self.done = login is None
         self._method = login.method if login else None
-        self._mechanism = {"plain": "PLAIN", "external": "EXTERNAL"}.get(self._method or "")  # of SASL
+        self._mechanism = {"plain": "PLAIN", "external": "EXTERNAL"}.get(self._method or "")  # None without SASL
         self._account = (login and login.account) or settings.nick
         self._password = login.password.get_secret_value() if login and login.password else ""
         self._write = write
@@ -55,16 +56,16 @@ class Login:
         self._write("CAP LS 302")
 
     def reset(self) -> None:
-        """A bouncer has connected anew, so NickServ has to be told again."""
+        """Prepare to identify to NickServ again, after a bouncer has reconnected."""
         if self._method == "nickserv":
             self.done = self._identifying = False
 
     def identify(self, nick: str, network: str) -> None:
-        """Give NickServ the password, once, if that is how to log in."""
+        """Send the password to NickServ once, if `login.method` is nickserv."""
         if self._method != "nickserv" or self.done or self._identifying:
             return
         self._identifying = True
-        # All services take a password alone, except that Ergo reads it as an account from a client with a certificate.
+        # All services accept the password alone. But if the client has a certificate, Ergo reads it as an account name.
         if nick == self._account and not self._has_certificate:
             arguments = [self._password]
         else:
@@ -104,13 +105,13 @@ class Login:
     def _request(self) -> None:
         offered, self._offered = self._offered, set()
         if "message-tags" not in offered | self.capabilities:
-            offered.discard("echo-message")  # which is wanted only for the ids of the bot's own lines
+            offered.discard("echo-message")  # echoes are useful only for their msgid tags
         if extras := offered - {"sasl"}:
             self._write(f"CAP REQ :{' '.join(sorted(extras))}")
         if self._mechanism and not self.done:
             if "sasl" not in offered:
                 raise _no_sasl()
-            self._write("CAP REQ :sasl")  # alone, as a request is granted whole or not at all
+            self._write("CAP REQ :sasl")  # asked for separately, because a request is granted whole or not at all
         elif not extras:
             self._end_negotiation()
 
@@ -136,7 +137,7 @@ class Login:
     def _send_credentials(self) -> None:
         plain = f"\0{self._account}\0{self._password}" if self._method == "plain" else ""
         payload = b64encode(plain.encode()).decode()
-        # A short chunk ends the payload, so one that fills its last chunk gets an empty one more.
+        # A chunk under 400 bytes ends the payload. If the last chunk is full, an empty chunk must follow.
         chunks = [payload[start : start + _SASL_CHUNK] for start in range(0, len(payload) + 1, _SASL_CHUNK)]
         self._log.hide(chunks)
         for chunk in chunks:

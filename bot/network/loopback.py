@@ -14,7 +14,7 @@ _POLL_SECONDS = 0.02
 
 class _Client(IRCClient):  # type: ignore[misc]
     def _handle_one(self) -> None:
-        """As the library's, which spins because it also waits for the socket to be writable."""
+        """Replace the library's method, which uses a whole core because it also polls for a writable socket."""
         try:
             while self.send_queue:
                 self._send(self.send_queue.pop(0))
@@ -30,7 +30,7 @@ class _Client(IRCClient):  # type: ignore[misc]
         self.request.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
 
     def handle_quit(self, params: str) -> None:
-        raise self.Disconnect  # `finish` tells the others
+        raise self.Disconnect  # `finish` then tells the other clients
 
     def finish(self) -> None:
         with self.server.lock:
@@ -44,7 +44,7 @@ class _Server(IRCServer):  # type: ignore[misc]
         self.closing = False
 
     def handle_error(self, request: object, client_address: object) -> None:
-        """Say nothing: a client that causes an error is just disconnected."""
+        """Print no traceback. A client that causes an error is just disconnected."""
 
 
 @contextmanager

@@ -1,7 +1,7 @@
-"""Who is muted in a channel that passes muted people's lines to its operators, as if they were ordinary lines.
+"""Recognises lines from muted people, which some channels show to their operators as if they were ordinary lines.
 
-That is mode +z on Solanum and OFTC, for whoever +m, a ban or a quiet would stop; and +U on Ergo, for all without
-voice. It matters only while the bot is an operator, so the server is asked only then.
+With mode +z (Solanum, OFTC), operators get the lines that +m, a ban or a quiet would stop. With +U (Ergo), they get
+the lines of everybody without voice. The bot asks for a channel's modes only while it is an operator there.
 """
 
 from collections.abc import Callable
@@ -14,7 +14,8 @@ from .line import Line
 from .nick import Nick
 from .roster import Roster
 
-_LISTS = {"b", "q"}
+_LISTS = {"b", "q"}  # bans and quiets
+_FLAGS = ""  # stands for the query of a channel's other modes, which takes no letter
 _MAX_ENTRIES = 2000
 
 
@@ -22,8 +23,8 @@ _MAX_ENTRIES = 2000
 class _Modes:
     flags: set[str] = field(default_factory=set)
     entries: set[tuple[str, str]] = field(default_factory=set)  # a list's letter, and a folded mask
-    asked: set[str] = field(default_factory=set)  # lists by letter, and the flags as ""
-    known: set[str] = field(default_factory=set)
+    asked: set[str] = field(default_factory=set)  # the queries that were sent: _FLAGS, or a letter of _LISTS
+    known: set[str] = field(default_factory=set)  # the queries that were answered in full
 
 
 class Mutes:
@@ -43,7 +44,7 @@ class Mutes:
             case "mode", [channel, *changes]:
                 self._update(channel, changes)
             case "channelmodeis", [_, channel, *changes]:
-                self._update(channel, changes, completes="")
+                self._update(channel, changes, completes=_FLAGS)
             case "banlist", [_, channel, mask, *_]:
                 self._update(channel, ["+b", mask])
             case "728", [_, channel, "q", mask, *_] | [_, channel, mask, *_]:
@@ -56,13 +57,13 @@ class Mutes:
                 self._update(channel, completes="q")
 
     def covers(self, channel: str, speaker: Speaker) -> bool:
-        """Whether a line in a folded channel may have reached operators alone. In doubt, it may."""
+        """Whether a speaker may be muted in a folded channel. This is true while the modes are still unknown."""
         modes = self._channels.get(channel)
         if not modes or not self._bot_is_operator(channel) or self._roster.status(speaker.nick, channel):
             return False
-        if "" in modes.known and self._features.op_moderation_mode not in modes.flags:
+        if _FLAGS in modes.known and self._features.op_moderation_mode not in modes.flags:
             return False
-        if self._features.op_moderation_mode == "U" or "m" in modes.flags or not modes.known >= {"", *_LISTS}:
+        if self._features.op_moderation_mode == "U" or "m" in modes.flags or not modes.known >= {_FLAGS, *_LISTS}:
             return True
         return any(self._matches(mask, speaker) for _, mask in modes.entries)
 
@@ -80,7 +81,8 @@ class Mutes:
         if completes is not None:
             modes.known.add(completes)
         if self._bot_is_operator(channel):
-            needed = {"", *_LISTS} if self._features.op_moderation_mode == "z" and "z" in modes.flags else {""}
+            lists_matter = self._features.op_moderation_mode == "z" and "z" in modes.flags
+            needed = {_FLAGS, *_LISTS} if lists_matter else {_FLAGS}
             for letter in sorted(needed - modes.asked):
                 self._ask(f"MODE {name} {letter}".rstrip())
             modes.asked |= needed
@@ -90,11 +92,11 @@ class Mutes:
 
     def _matches(self, mask: str, speaker: Speaker) -> bool:
         subject: str | None = speaker.mask
-        negated = mask.startswith(("$~", "$^"))  # the second is the first, folded
+        negated = mask.startswith(("$~", "$^"))  # case folding turns ~ into ^
         if mask.startswith("$"):
             kind, _, mask = mask[1 + negated :].partition(":")
             if kind.partition("$")[0] != "a":
-                return True  # by real name, other channel or the like, which the bot cannot judge
+                return True  # the bot can check only $a (account), so it assumes that other extended bans match
             subject, mask = speaker.account, mask or "*"
         pattern = mask.partition("$")[0].replace("[", "[[]")  # after a $ comes a channel to forward to
         return negated != bool(subject and fnmatchcase(self._features.fold(subject), pattern))

@@ -1,13 +1,12 @@
-"""The bot's own nick: take another when the wanted one is in use, and win it back."""
+"""The bot's own nick. If the configured nick is in use, the bot takes another and keeps asking for its own."""
 
 from collections.abc import Callable
 from random import Random
 
-from .backoff import Backoff
-from .errors import Refused
 from .features import Features
 from .line import Line
 from .log import RedactingLog
+from .retry import Backoff, Refused
 
 _MAX_REFUSALS = 8
 _NICK_REFUSED = ("nicknameinuse", "erroneusnickname", "nickcollision", "unavailresource")
@@ -25,8 +24,8 @@ class Nick:
         self._rng = rng
         self._refusals = 0
         self._retry = Backoff(2, 60)
-        self._evicted = False
-        self._retry_after_eviction = Backoff(60, 3600)  # services that guard the nick would keep renaming the bot
+        self._evicted = False  # the server has renamed the bot away from the wanted nick
+        self._retry_after_eviction = Backoff(60, 3600)  # slow, since services may rename the bot each time
 
     def is_me(self, nick: str) -> bool:
         return self._features.fold(nick) == self._features.fold(self.current)
@@ -52,7 +51,7 @@ class Nick:
                 self._log.warning(f"the server does not allow the nick {self._wanted} ({reason}); set another")
 
     def claim(self, now: float) -> str | None:
-        """The line that asks for the wanted nick, when it is time to."""
+        """A NICK command for the wanted nick, if the bot lacks that nick and a try is due."""
         if self.current == self._allowed or (self._evicted and not self._retry_after_eviction.attempt(now)):
             return None
         self._evicted = False
@@ -60,6 +59,7 @@ class Nick:
 
     @property
     def _allowed(self) -> str:
+        """The wanted nick, cut to the length that the server allows."""
         return self._wanted[: self._features.nick_length]
 
     def _take_another(self, reason: str) -> None:

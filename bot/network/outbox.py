@@ -1,7 +1,7 @@
-"""What waits to be sent, and when it may go.
+"""The send queue and its flood control.
 
-Messages go one an interval. Other commands (JOIN, WHO and the like) may go in a short burst, but all lines together
-keep to the same average, which is the flood rule of RFC 1459, section 8.10.
+One message is sent per interval. Other commands, such as JOIN and WHO, may be sent in a short burst, but all lines
+together average one per interval. This follows RFC 1459, section 8.10.
 """
 
 from bisect import insort
@@ -13,14 +13,14 @@ from typing import NamedTuple
 from .line import ACTION
 
 _BURST = 4
-_URGENT_RUN = 3  # urgent lines in a row, before an ordinary one gets its turn
-_ORDINARY_SECONDS = 8  # each queue holds what can be sent in this time
+_URGENT_RUN = 3  # urgent lines in a row, before an ordinary line gets a turn
+_ORDINARY_SECONDS = 8  # a queue holds as many lines as can be sent in this time
 _URGENT_SECONDS = 30
 _MAX_LINES = 200
 _MAX_COMMANDS = 1000
-_WITHDRAWN = "before it was sent, lines were erased or blocked, quiet was asked for, or somebody left"
+_WITHDRAWN = "it was withdrawn, because lines were erased or blocked, quiet was asked for, or somebody left"
 
-OnDrop = Callable[[str, str], None]  # given the target of a message that is given up, and why
+OnDrop = Callable[[str, str], None]  # called with the target of a dropped message, and the reason
 
 
 class Outgoing(NamedTuple):
@@ -29,39 +29,40 @@ class Outgoing(NamedTuple):
     target: str
     text: str
     action: bool = False
+    urgent: bool = False  # it is sent first, and never expires
     reply_to: str | int | None = None  # the id of the message that it answers
     sources: tuple[int, ...] = ()  # the stored lines that it was made from
-    delay: float = 0  # seconds before an ordinary one joins the queue
+    delay: float = 0  # seconds to wait before queueing it, unless it is urgent
 
     def line(self) -> str:
         return f"PRIVMSG {self.target} :" + (f"{ACTION}{self.text}\x01" if self.action else self.text)
 
 
 class _RoundRobin:
-    """Lines by target. Targets take turns, and on overflow the one with most lines loses its oldest."""
+    """A queue in which targets take turns. On overflow, the target with the most lines loses its oldest line."""
 
     def __init__(self, on_drop: OnDrop) -> None:
         self._on_drop = on_drop
-        self._lines: dict[str, deque[tuple[Outgoing, float]]] = {}  # each with the time when it goes stale
+        self._lines: dict[str, deque[tuple[Outgoing, float]]] = {}  # each line with the time when it expires
 
     def __len__(self) -> int:
         return sum(map(len, self._lines.values()))
 
-    def add(self, target: str, line: Outgoing, stale_at: float, capacity: int) -> None:
+    def add(self, target: str, line: Outgoing, expires_at: float, capacity: int) -> None:
         lines = self._lines.setdefault(target, deque())
-        if (line, stale_at) not in lines:
-            lines.append((line, stale_at))
+        if (line, expires_at) not in lines:
+            lines.append((line, expires_at))
         while len(self) > capacity:
             busiest = max(self._lines, key=lambda other: len(self._lines[other]))
             self._on_drop(self._take_oldest(busiest).target, "too many were waiting to be sent")
 
     @property
     def targets(self) -> list[str]:
-        """In the order of their turns."""
+        """The targets that have lines, in the order of their turns."""
         return list(self._lines)
 
     def take(self, target: str) -> Outgoing:
-        self._lines[target] = self._lines.pop(target)  # to the back
+        self._lines[target] = self._lines.pop(target)  # move the target to the back
         return self._take_oldest(target)
 
     def drop_target(self, target: str) -> None:
@@ -77,7 +78,7 @@ class _RoundRobin:
         else:
             self._lines.pop(target, None)
 
-    def drop_stale(self, now: float) -> None:
+    def drop_expired(self, now: float) -> None:
         for target, lines in list(self._lines.items()):
             while lines and lines[0][1] < now:
                 self._on_drop(self._take_oldest(target).target, "it had waited too long to be sent")
@@ -92,12 +93,13 @@ class _RoundRobin:
 class Outbox:
     def __init__(self, interval: float, on_drop: OnDrop = lambda *_: None) -> None:
         self.interval, self._on_drop = interval, on_drop
-        self.held_until: Callable[[str], float] = lambda target: -inf  # for a server with limits of its own
+        self.held_until: Callable[[str], float] = lambda target: -inf  # set on Twitch, which has more limits
         self.paused: Counter[str] = Counter()  # targets whose ordinary lines must wait
         self._commands: deque[str] = deque(maxlen=_MAX_COMMANDS)
         self._urgent, self._ordinary = _RoundRobin(on_drop), _RoundRobin(on_drop)
-        self._delayed: list[tuple[float, str, Outgoing]] = []  # each with when it is due, and its target
-        self._paid_until = self._last_speech = -inf
+        self._delayed: list[tuple[float, str, Outgoing]] = []  # the time when it is due, the target, the line
+        self._flood_timer = -inf  # each line moves it on by an interval; sending stops while it is too far ahead
+        self._last_speech = -inf
         self._command_was_last = False
         self._urgent_run = 0
 
@@ -108,15 +110,14 @@ class Outbox:
         if line not in self._commands:
             self._commands.append(line)
 
-    def add_urgent(self, target: str, line: Outgoing) -> None:
-        self._urgent.add(target, line, inf, self._capacity(_URGENT_SECONDS, least=8))
-
-    def add_ordinary(self, target: str, line: Outgoing, now: float) -> None:
-        if line.delay:
+    def add_message(self, target: str, line: Outgoing, now: float) -> None:
+        if line.urgent:
+            self._urgent.add(target, line, inf, self._capacity(_URGENT_SECONDS, least=8))
+        elif line.delay:
             insort(self._delayed, (now + line.delay, target, line._replace(delay=0)), key=lambda entry: entry[0])
-            return
-        stale_at = now + 2 * max(_ORDINARY_SECONDS, self.interval)
-        self._ordinary.add(target, line, stale_at, self._capacity(_ORDINARY_SECONDS, least=2))
+        else:
+            expires_at = now + 2 * max(_ORDINARY_SECONDS, self.interval)
+            self._ordinary.add(target, line, expires_at, self._capacity(_ORDINARY_SECONDS, least=2))
 
     def drop_ordinary(self, target: str, matches: Callable[[Outgoing], bool] = lambda _: True) -> None:
         self._ordinary.drop_matching(target, matches)
@@ -129,20 +130,20 @@ class Outbox:
         self.drop_ordinary(target)
 
     def due(self) -> float:
-        """When there is next something to do."""
+        """The time at which `take` should next be called."""
         return min(self._line_due(), self._delayed[0][0] if self._delayed else inf)
 
     def take(self, now: float) -> str | Outgoing | None:
         """The command or message to send now, if there is one."""
         while self._delayed and self._delayed[0][0] <= now:
             due, target, line = self._delayed.pop(0)
-            self.add_ordinary(target, line, due)
-        self._ordinary.drop_stale(now)
+            self.add_message(target, line, due)
+        self._ordinary.drop_expired(now)
         if now < self._line_due():
             return None
         speech_has_turn = self._command_was_last and now >= self._speech_due()
         self._command_was_last = bool(self._commands) and not speech_has_turn
-        self._paid_until = max(self._paid_until, now) + self.interval
+        self._flood_timer = max(self._flood_timer, now) + self.interval
         if self._command_was_last:
             return self._commands.popleft()
         self._last_speech = now
@@ -157,18 +158,18 @@ class Outbox:
         return self._ordinary.take(ordinary[0])
 
     def _line_due(self) -> float:
-        return self._credit_due() if self._commands else self._speech_due()
+        return self._command_due() if self._commands else self._speech_due()
 
     def _waiting(self) -> tuple[list[str], list[str]]:
-        """The targets that have urgent lines, and those that have ordinary ones."""
+        """The targets with urgent lines, and the targets with ordinary lines that are not paused."""
         return self._urgent.targets, [target for target in self._ordinary.targets if not self.paused[target]]
 
-    def _credit_due(self) -> float:
-        return self._paid_until - (_BURST - 1) * self.interval
+    def _command_due(self) -> float:
+        return self._flood_timer - (_BURST - 1) * self.interval
 
     def _speech_due(self) -> float:
         released = min((self.held_until(each) for targets in self._waiting() for each in targets), default=inf)
-        return max(self._credit_due(), self._last_speech + self.interval, released)
+        return max(self._command_due(), self._last_speech + self.interval, released)
 
     def _capacity(self, seconds: float, least: int) -> int:
         return max(least, round(seconds / max(self.interval, seconds / _MAX_LINES)))

@@ -1,28 +1,33 @@
-"""Who is in each of the bot's channels. Users are dropped on leaving, so a reused nick inherits no account."""
+"""Who is in each of the bot's channels. A user who leaves is dropped, so the nick's next holder inherits nothing."""
 
 import re
 import secrets
+from collections import OrderedDict
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
+from math import inf
 
 from ..message import Speaker
 from .features import Features
 from .line import Line
 
-# The token tells the bot's own answers from those to another client of its bouncer, whose fields would differ.
+# WHOX replies repeat this token. Replies without it are for another client of the bouncer, and have other fields.
 _WHOX_TOKEN = "735"
-WHOX_FIELDS = f"%tuhnfar,{_WHOX_TOKEN}"  # token, user, host, nick, flags, account, real name
+_WHOX_FIELDS = f"%tuhnfar,{_WHOX_TOKEN}"  # token, user, host, nick, flags, account, real name
 
 _BOT_NAME = "blether (a bot"
 _BOT_TAGS = frozenset({"bot", "draft/bot", "inspircd.org/bot"})
-# Services and bouncers answer each private line that they do not understand, which would go on for ever.
+# Services and bouncer modules count as bots. Otherwise they and the bot would answer each other for ever.
 _SERVICE = re.compile(r"\*.*|(nick|chan|memo|host|oper|bot|bouncer)serv", re.I)
 _MAX_CHANNELS = 1000
 _MAX_USERS = 200_000
+_MAX_QUERIES = 1000
+_CROWD = 5  # with this many WHO queries waiting, it is cheaper to ask about the whole channel
+_WHO_SECONDS = 30  # how long to wait for an answer
 
 
 def real_name(owner: str) -> str:
-    """The bot's real name, by which others of its kind know it even where there is no bot mode."""
+    """The bot's real name, by which other blether bots recognise it on servers with no bot mode."""
     return f"{_BOT_NAME} run by {owner})" if owner else f"{_BOT_NAME})"
 
 
@@ -32,7 +37,7 @@ class User:
     address: str = ""  # user@host
     account: str | None = None
     bot: bool = False
-    described: bool = False  # WHO would add nothing
+    described: bool = False  # true once a WHO query would tell nothing new
     modes: dict[str, str] = field(default_factory=dict)  # status modes, by folded channel
     stay: int = field(default_factory=lambda: secrets.randbits(62) + 1)
 
@@ -89,7 +94,7 @@ class Roster:
         return user is not None and not user.described
 
     def speaker(self, line: Line, channel: str = "") -> Speaker:
-        """Who sent a line, to a folded channel or in private."""
+        """The sender of a line. `channel` is folded, and is empty for a private message."""
         nick, _, address = line.source.partition("!")
         user = self.user(nick) or User(nick)
         if user.address != address:  # perhaps not the person whose account is on record
@@ -133,7 +138,7 @@ class Roster:
                 self._describe(nick, f"{name}@{host}", flags, None if account == "0" else account, full_name)
 
     def _account(self, user: User) -> str | None:
-        """The account on record, which holds only where the server would tell of a log-out."""
+        """The account on record. It is trusted only if the server reports log-outs."""
         return user.account if "account-notify" in self._capabilities else None
 
     def _is_operator(self, user: User, channel: str) -> bool:
@@ -213,3 +218,46 @@ class Roster:
             user = self.user(nick)
             if user and channel in user.modes and mode in self._features.status_modes.values():
                 user.modes[channel] = user.modes[channel].replace(mode, "") + (mode if adding else "")
+
+
+class WhoQueue:
+    """WHO queries about channels and users. They are sent one at a time, because servers penalise them heavily."""
+
+    def __init__(self, features: Features, roster: Roster) -> None:
+        self._features = features
+        self._roster = roster
+        self._waiting: OrderedDict[str, None] = OrderedDict()
+        self._busy_until = -inf
+
+    def add(self, name: str, *, first: bool = False) -> None:
+        if len(self._waiting) >= _MAX_QUERIES:
+            self._waiting.popitem()
+        self._waiting[name] = None
+        if first:
+            self._waiting.move_to_end(name, last=False)
+
+    def add_newcomer(self, nick: str, channel: str) -> None:
+        crowded = len(self._waiting) >= _CROWD
+        self.add(channel if crowded else nick, first=crowded)
+
+    def handle(self, line: Line) -> None:
+        match line.command, line.params:
+            case "endofwho", _:
+                self._busy_until = -inf
+            case "unknowncommand", params if "WHO" in params:
+                self._busy_until = inf  # the server has no WHO, so never ask again
+
+    def next_query(self, now: float) -> str | None:
+        """The next WHO line that is still worth sending, once the last query has been answered."""
+        while self._waiting and now >= self._busy_until:
+            name, _ = self._waiting.popitem(last=False)
+            if self._features.fold(name) in self._roster.channels:
+                return self._ask(name, now)
+            if (user := self._roster.user(name)) and not user.described:
+                user.described = True  # set now, so that an unanswered query is not repeated for each line
+                return self._ask(name, now)
+        return None
+
+    def _ask(self, name: str, now: float) -> str:
+        self._busy_until = now + _WHO_SECONDS
+        return f"WHO {name} {_WHOX_FIELDS}" if self._features.whox else f"WHO {name}"

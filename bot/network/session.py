@@ -1,6 +1,6 @@
-"""The protocol for the length of one connection. Lines and the time come in, and lines go out: there is no socket.
+"""The protocol state of one connection. A session has no socket: it is given lines and the time, and writes lines.
 
-This is the part that all dialects share. `irc_session` has the rest for IRC proper, and `twitch` for Twitch.
+This module has what IRC and Twitch share. The rest is in `irc_session` and `twitch.session`.
 """
 
 import logging
@@ -12,19 +12,19 @@ from random import Random
 
 from ..config.settings import Network
 from ..message import Deletion, Message, Speaker, strip_formatting
-from .errors import Lost
 from .features import Features
 from .joins import Joins
 from .line import Line, fit, parse, split_action
 from .log import RedactingLog
 from .outbox import Outbox, Outgoing
+from .retry import Lost
 
 _TICK_SECONDS = 0.5
 
 
 @dataclass
 class Context:
-    """What every session of one network shares."""
+    """The callbacks and state of one network, which outlive each connection."""
 
     on_message: Callable[[str | None, Message], None]
     on_invite: Callable[[str, Speaker], None]
@@ -35,7 +35,7 @@ class Context:
     dropped: Counter[str] = field(default_factory=Counter)
     on_kick: Callable[[str], None] = lambda _: None
     on_deletion: Callable[[str, Deletion], None] = lambda *_: None
-    on_nick: Callable[[Speaker, str], None] = lambda *_: None  # given somebody as they are now, and their old nick
+    on_nick: Callable[[Speaker, str], None] = lambda *_: None  # called with the renamed speaker and the old nick
     on_playback: Callable[[str | None, Message], None] = lambda *_: None
 
 
@@ -60,7 +60,7 @@ class Session(ABC):
     @property
     @abstractmethod
     def ready(self) -> bool:
-        """On the network, and logged in if that was asked for."""
+        """Whether the bot is on the network, and logged in if a log-in is configured."""
 
     @property
     @abstractmethod
@@ -73,7 +73,7 @@ class Session(ABC):
     @property
     @abstractmethod
     def channels(self) -> Mapping[str, Mapping[str, Speaker]]:
-        """The members of each channel that the bot is in, with both kinds of name folded."""
+        """The members of each channel that the bot is in, by folded channel name and then by folded nick."""
 
     @abstractmethod
     def start(self) -> None:
@@ -87,7 +87,7 @@ class Session(ABC):
 
     @abstractmethod
     def _do_due(self, now: float) -> None:
-        """Whatever depends on the time alone, such as joining."""
+        """Do the work that is triggered by time and not by a line, such as retrying a JOIN."""
 
     def stay(self, nick: str) -> int:
         return 0
@@ -108,22 +108,19 @@ class Session(ABC):
             self._handle(line, now)
 
     def tick(self, now: float) -> float:
-        """Do what is due, and return the seconds until more may be."""
+        """Do the work that is due, and return the seconds until the next call is needed."""
         self._do_due(now)
         self._keep_alive(now)
         self._flush(now)
         return min(self.outbox.due() - now, self._settings.timeout / 8, _TICK_SECONDS)
 
-    def send(self, message: Outgoing, now: float, *, urgent: bool = False) -> None:
+    def send(self, message: Outgoing, now: float) -> None:
         size = self.max_text_bytes(message.target, message.action)
         text = fit(message.text.replace("\x01", ""), size, self._settings.encoding)
         if not (self.ready and text.strip() and self._may_address(message.target)):
             self._note_unsent(message.target, "it is empty, or the bot is not there")
             return
-        if urgent:
-            self.outbox.add_urgent(self.features.fold(message.target), message._replace(text=text))
-        else:
-            self.outbox.add_ordinary(self.features.fold(message.target), message._replace(text=text), now)
+        self.outbox.add_message(self.features.fold(message.target), message._replace(text=text), now)
         self._flush(now)
 
     def part_unwanted(self) -> None:

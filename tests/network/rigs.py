@@ -9,7 +9,7 @@ from random import Random
 
 from blether.config.settings import Network
 from blether.network.client import Client
-from blether.network.dialect import Dialect
+from blether.network.irc_session import Dialect
 from blether.network.joins import Joins
 from blether.network.log import RedactingLog
 from blether.network.outbox import Outgoing
@@ -78,9 +78,9 @@ class Wire:
         self.feed(f"{ME} JOIN {channel}", f":irc.test 353 blether = {channel} :blether {names}")
         self.feed(f":irc.test 315 blether {channel} :End of WHO")
 
-    def say(self, target, text, urgent=False, **options):
+    def say(self, target, text, **options):
         start = len(self.sent)
-        self.session.send(Outgoing(target, text, **options), self.now, urgent=urgent)
+        self.session.send(Outgoing(target, text, **options), self.now)
         return self.sent[start:]
 
     def speaker(self, source=ALICE, target="#chat", tags=""):

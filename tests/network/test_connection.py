@@ -8,8 +8,8 @@ from random import Random
 
 import pytest
 
-from blether.network.errors import Lost
 from blether.network.loopback import loopback_server
+from blether.network.retry import Lost
 from tests.network.rigs import ALICE, Live, seated, until
 from tests.support.irc import User
 

@@ -5,8 +5,8 @@ from contextlib import suppress
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from blether.network.errors import Lost
 from blether.network.line import encode, parse
+from blether.network.retry import Lost
 from tests.network.rigs import ALICE, IRCV3, Wire, seated
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=200)

@@ -86,9 +86,9 @@ def test_leaving_and_coming_straight_back_is_not_taken_for_a_kick():
     ("refusal", "logged"),
     [
         ("404 blether #chat", "in #chat (No); ask its operators for voice"),
-        ("415 blether #chat", "in #chat (No); only those who are logged in may"),
-        ("477 blether #chat", "in #chat (No); only those who are logged in may"),
-        ("486 blether alice", "to somebody in private (No); only those who are logged in may"),
+        ("415 blether #chat", "in #chat (No); only logged-in users may speak"),
+        ("477 blether #chat", "in #chat (No); only logged-in users may speak"),
+        ("486 blether alice", "to somebody in private (No); only logged-in users may speak"),
         ("716 blether alice", "to somebody in private (No)"),
     ],
 )

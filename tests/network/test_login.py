@@ -4,7 +4,7 @@ from base64 import b64decode
 
 import pytest
 
-from blether.network.errors import Lost, Refused
+from blether.network.retry import Lost, Refused
 from tests.network.rigs import ALICE, Wire
 
 PLAIN = {"password": "hunter2"}

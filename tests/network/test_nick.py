@@ -1,6 +1,6 @@
 import pytest
 
-from blether.network.errors import Refused
+from blether.network.retry import Refused
 from tests.network.rigs import ME, Wire, seated
 
 IN_USE = ":irc.test 433 * blether :Nickname is already in use"

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from blether.message import Deletion, Speaker
-from blether.network.errors import Lost, Refused
 from blether.network.line import encode
+from blether.network.retry import Lost, Refused
 from blether.network.twitch.dialect import TwitchDialect
 from tests.network.rigs import EPOCH, Wire
 from tests.support.twitch import chat, event, source, user_id

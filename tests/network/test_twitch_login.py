@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from blether.config.settings import Network
-from blether.network.errors import Lost, Refused
+from blether.network.retry import Lost, Refused
 from blether.network.twitch import dialect
 from blether.network.twitch.auth import Auth
 from tests.network.rigs import until

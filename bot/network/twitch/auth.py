@@ -1,4 +1,4 @@
-"""Twitch's token service: the device flow, validating and refreshing. Calls block, and no message holds a token."""
+"""Twitch's token service: the device flow, validating and refreshing. Calls block. Errors never quote a token."""
 
 import time
 from collections.abc import Callable
@@ -9,7 +9,7 @@ import urllib3
 
 from ...config.settings import Network
 from ...message import strip_formatting
-from ..errors import Lost, Refused
+from ..retry import Lost, Refused
 from .tokens import TokenFile, Tokens
 
 _SCOPES = "chat:read chat:edit"
@@ -46,7 +46,7 @@ class Auth:
             self.file.replace(lambda: tokens)
 
     def valid_token(self) -> str:
-        """An access token that Twitch accepts now. Raises Refused if there is none, and Lost if it cannot tell."""
+        """An access token that Twitch accepts now. Raises Refused if there is none, and Lost if the service is down."""
         if ready := self._twitch.token:
             token = ready.get_secret_value().removeprefix("oauth:")
             if not self._is_valid(token):
@@ -88,7 +88,7 @@ class Auth:
         return self._tokens(answer)
 
     def _is_valid(self, token: str) -> bool:
-        """Whether a token is alive. One that is, but does not serve this bot, raises Refused."""
+        """Whether Twitch accepts a token. Raises Refused if the token lacks a scope or is for another account."""
         status, answer = self._call("validate", headers={"Authorization": f"OAuth {token}"})
         if status == HTTPStatus.UNAUTHORIZED:
             return False
@@ -103,7 +103,7 @@ class Auth:
     def _call(
         self, endpoint: str, form: dict[str, str] | None = None, headers: dict[str, str] | None = None
     ) -> tuple[int, dict[str, Any]]:
-        """POST a form, or else GET. Nothing is retried or redirected: either would send a token a second time."""
+        """POST the form if there is one, or else GET. Retries and redirects are off, as they would resend a token."""
         url = f"{self._twitch.auth_url}/{endpoint}"
         try:
             with urllib3.PoolManager(timeout=_TIMEOUT, retries=False) as http:
@@ -130,6 +130,7 @@ class Auth:
 
 
 def _reason(answer: dict[str, Any], *secrets: str) -> str:
+    """The error message in an answer, with the secrets hidden."""
     reason = str(answer.get("message") or answer.get("error") or "no reason given")
     for secret in filter(None, secrets):
         reason = reason.replace(secret, "***")

@@ -1,11 +1,11 @@
-"""Twitch as the client sees it: a token that is checked at each connection and every hour, and its own session."""
+"""Connecting to Twitch. The password is a token, which is validated at each connection and every hour."""
 
 import asyncio
 from collections.abc import Callable
 
 from ...config.settings import Network
-from ..dialect import Dialect
-from ..errors import Lost, Refused
+from ..irc_session import Dialect
+from ..retry import Lost, Refused
 from ..session import Context, Session
 from .auth import Auth
 from .limits import Limits
@@ -39,7 +39,7 @@ class TwitchDialect(Dialect):
             return error
 
     async def _validate(self) -> bool:
-        """Whether the service answered. Chat can be up while it is down, so then the last good token has to do."""
+        """Get a valid token and return True. If the token service is down, keep the last token and return False."""
         try:
             # The thread runs on even if this is cancelled, so a refresh that has begun is stored.
             self._token = await asyncio.to_thread(self._auth.valid_token)

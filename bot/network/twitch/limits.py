@@ -1,4 +1,4 @@
-"""When the bot may speak and join. The limits are the account's, so this outlives a connection."""
+"""When the bot may speak and join. Twitch counts per account, so this state outlives a connection."""
 
 from collections import defaultdict, deque
 from dataclasses import dataclass, field
@@ -19,11 +19,11 @@ class ChannelLimits:
     subscriber: bool = False
     timed_out_until: float = -inf
     last_sent: float = -inf
-    last_text: int = 0  # its hash, since the text may have to be forgotten
+    last_text: int = 0  # a hash of the last line sent, so that no erased text is kept
 
     @property
     def closed_by(self) -> str | None:
-        """The mode in which Twitch would refuse any line of the bot's."""
+        """The name of the chat mode that keeps the bot from speaking, if there is one."""
         if self.modes["emote-only"] and not self.moderator:
             return "emote-only mode"
         if self.modes["subs-only"] and not (self.subscriber or self.privileged):

@@ -1,17 +1,17 @@
 """A session on Twitch. It has no nick changes, modes, WHO, history or private messages."""
 
 import re
-from collections import OrderedDict
 from collections.abc import Callable, Mapping
 from itertools import islice
 from math import inf
-from typing import TypeVar
+
+from cachetools import FIFOCache
 
 from ...config.settings import Network
 from ...message import Deletion, Speaker
-from ..errors import Lost, Refused
 from ..line import Line
 from ..outbox import Outgoing
+from ..retry import Lost, Refused
 from ..session import Context, Session
 from . import tags
 from .limits import LINE_SECONDS, Limits
@@ -19,16 +19,14 @@ from .limits import LINE_SECONDS, Limits
 _CAPABILITIES = "twitch.tv/commands twitch.tv/tags"
 _TEXT_BYTES = 400  # Twitch takes 500 characters; this keeps the whole line, with its tag, within IRC's 512 bytes
 _MESSAGE_ID = re.compile(r"[\w-]{1,40}", re.ASCII)
-_MEMBERS = 1000  # Twitch does not list a large channel's members, so these are the latest to have spoken
+_MEMBERS = 1000  # Twitch does not list a large channel's members, so the latest speakers count as its members
 _MESSAGES = 20_000
-_LOOK_BACK_SECONDS = 15 * 60
+_LOOK_BACK_SECONDS = 15 * 60  # how far back a ban, a time-out or a cleared chat erases
 _DELETABLE_SECONDS = 24 * 3600  # how far back a deleted line is looked for
 _RECONNECT_SECONDS = 5
 _RATE_LIMIT_SECONDS = 30
-_LOG_SECONDS = 60
+_LOG_SECONDS = 60  # between repeats of a warning
 _SHUT_OUT = frozenset({"msg_banned", "msg_channel_blocked", "msg_channel_suspended", "tos_ban"})
-
-_Value = TypeVar("_Value")
 
 
 class TwitchSession(Session):
@@ -43,10 +41,10 @@ class TwitchSession(Session):
         self.reconfigure(settings)
         self._welcomed = False
         self._leave_at = inf
-        self._members: dict[str, OrderedDict[str, Speaker]] = {}
-        self._authors: OrderedDict[str, str] = OrderedDict()  # nicks by message id; empty once a message is deleted
-        self._tried: set[str] = set()
-        self._logged: OrderedDict[str, float] = OrderedDict()
+        self._members: dict[str, FIFOCache[str, Speaker]] = {}
+        self._authors = FIFOCache[str, str](_MESSAGES)  # nicks by message id; empty once a message is deleted
+        self._tried: set[str] = set()  # channels whose JOIN has not been answered
+        self._logged = FIFOCache[str, float](_MEMBERS)  # when each warning was last logged
 
     @property
     def ready(self) -> bool:
@@ -74,9 +72,9 @@ class TwitchSession(Session):
     def max_text_bytes(self, target: str, action: bool) -> int:
         return _TEXT_BYTES
 
-    def send(self, message: Outgoing, now: float, *, urgent: bool = False) -> None:
-        if urgent or not self._answers_deleted(message):
-            super().send(message, now, urgent=urgent)
+    def send(self, message: Outgoing, now: float) -> None:
+        if message.urgent or not self._answers_deleted(message):
+            super().send(message, now)
 
     def hindrance(self, channel: str, now: float) -> str | None:
         limits = self._limits.channels[channel]
@@ -99,7 +97,7 @@ class TwitchSession(Session):
             case "reconnect", _:
                 self._leave_at = min(self._leave_at, now + _RECONNECT_SECONDS)
             case "join", [channel, *_] if line.nick == self.own_nick:
-                self._members.setdefault(channel, OrderedDict())
+                self._members.setdefault(channel, FIFOCache(_MEMBERS))
                 self._tried.discard(channel)
                 self._joins.entered(channel)
                 self.part_unwanted()
@@ -124,7 +122,7 @@ class TwitchSession(Session):
                 self._warn(f"a moderator has timed out or banned the bot in {channel}", now)
             case "clearchat":
                 self._delete_recent(line, channel, text)
-            case "roomstate":  # after the first, it holds only what has changed
+            case "roomstate":  # a later ROOMSTATE has only the modes that changed
                 limits.modes |= {mode: tags.number(line, mode) for mode in limits.modes if mode in line.tags}
             case "userstate":
                 limits.moderator = tags.is_moderator(line)
@@ -142,9 +140,9 @@ class TwitchSession(Session):
             return
         speaker = tags.speaker(line)
         if message_id:
-            _remember(self._authors, message_id, speaker.nick, _MESSAGES)
+            self._authors[message_id] = speaker.nick
         if channel in self._members:
-            _remember(self._members[channel], speaker.nick, speaker, _MEMBERS)
+            self._members[channel][speaker.nick] = speaker
         if "bits" in line.tags:
             self._context.dropped["cheer"] += 1
         elif (message := self._message(speaker, text)) and (
@@ -156,15 +154,15 @@ class TwitchSession(Session):
 
     def _delete_message(self, line: Line, channel: str, text: str) -> None:
         message_id, nick = line.tags.get("target-msg-id") or "", line.tags.get("login") or ""
-        _remember(self._authors, message_id, "", _MESSAGES)
+        self._authors[message_id] = ""
         self.outbox.drop_ordinary(channel, self._answers_deleted)
-        speaker = self._members.get(channel, OrderedDict()).get(nick) or Speaker(nick)
+        speaker = self.channels.get(channel, {}).get(nick) or Speaker(nick)
         if nick and (message := self._message(speaker, text)):
             since = int(self._context.clock()) - _DELETABLE_SECONDS
             self._context.on_deletion(channel, Deletion(speaker, since, message_id, tags.as_typed(message.text)))
 
     def _delete_recent(self, line: Line, channel: str, nick: str) -> None:
-        """A ban or a time-out, or with no nick a cleared chat."""
+        """Handle a ban or a time-out. With an empty nick, the whole chat was cleared."""
         if nick:
             self._authors.update({key: "" for key, author in self._authors.items() if author == nick})
             self.outbox.drop_ordinary(channel, self._answers_deleted)
@@ -191,7 +189,7 @@ class TwitchSession(Session):
             if now - self._began >= self._settings.timeout:
                 raise Lost(f"Twitch did not let the bot in within {self._settings.timeout:g} s; check port and tls")
             return
-        if now >= self._leave_at or (self._leave_at < inf and not self.outbox):  # what is queued gets a last chance
+        if now >= self._leave_at or (self._leave_at < inf and not self.outbox):  # send the queue first, if time allows
             raise Lost("Twitch asked the bot to reconnect")
         for wanted in islice(self._joins.due(now), self._limits.free_joins(now)):
             channel = wanted.name.lower()
@@ -218,12 +216,5 @@ class TwitchSession(Session):
 
     def _warn(self, text: str, now: float) -> None:
         if now >= self._logged.get(text, -inf) + _LOG_SECONDS:
-            _remember(self._logged, text, now, _MEMBERS)
+            self._logged[text] = now
             self._log.warning(text)
-
-
-def _remember(latest: OrderedDict[str, _Value], key: str, value: _Value, most: int) -> None:
-    latest[key] = value
-    latest.move_to_end(key)
-    if len(latest) > most:
-        latest.popitem(last=False)

@@ -1,4 +1,4 @@
-"""The file that holds the bot's tokens. A refresh token works once, so its successor must never be lost."""
+"""The file that holds the bot's tokens. A refresh token works once, so the new one must never be lost."""
 
 import fcntl
 import json
@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..errors import Refused
+from ..retry import Refused
 
 _RESERVED_BYTES = 4096
 
@@ -19,10 +19,11 @@ class Tokens(NamedTuple):
 
     @classmethod
     def from_json(cls, data: Any) -> "Tokens | None":
-        values = [data.get(key) for key in cls._fields] if isinstance(data, dict) else [None]
-        return (
-            cls._make(values) if all(isinstance(v, str) and v.isascii() and v.isprintable() for v in values) else None
-        )
+        match data:
+            case {"access_token": str(access), "refresh_token": str(refresh)}:
+                both = access + refresh
+                return cls(access, refresh) if both.isascii() and both.isprintable() else None
+        return None
 
 
 class TokenFile:
@@ -32,7 +33,7 @@ class TokenFile:
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """Keep other processes out, or two could spend the same refresh token. `load` and `replace` belong within."""
+        """Hold this lock around `load` and `replace`, or two processes could spend the same refresh token."""
         try:
             with _opened(self.path.parent) as folder:
                 fcntl.flock(folder, fcntl.LOCK_EX)
@@ -46,7 +47,7 @@ class TokenFile:
         return _read(self.path)
 
     def replace(self, fetch: Callable[[], Tokens]) -> Tokens:
-        """Store what `fetch` gives. Room is made first, so that a full or read-only disk shows before it is called."""
+        """Store the tokens that `fetch` returns. Space is reserved first, so a full disk does not waste a refresh."""
         self._next.unlink(missing_ok=True)
         with open(self._next, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
             try:
