@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from blether.message import Deletion, Speaker
+from blether.logs.documents import twitch as downloader
+from blether.message import Deletion, Message, Speaker
 from blether.network.line import encode
 from blether.network.retry import Lost, Refused
 from blether.network.twitch.dialect import TwitchDialect
@@ -68,6 +69,7 @@ def test_what_clients_add_to_repeat_a_line_is_taken_off(wire, text):
     "line",
     [
         chat("pellam", "Cheer100 well played", bits=100),
+        chat("pellam", "[Any title at all]", gifs="0-17|abc|https://gifs.example/abc.gif"),
         chat("pellam", "said elsewhere", source_room_id=777, mod=1),
         chat("pellam", "not one of ours", "#elsewhere"),
         chat("pellam", " \u034f"),
@@ -78,6 +80,27 @@ def test_what_clients_add_to_repeat_a_line_is_taken_off(wire, text):
 )
 def test_what_is_not_chat_in_this_room_is_not_heard(wire, line):
     assert heard(wire, line) is None
+
+
+@pytest.mark.parametrize(
+    ("nick", "text", "bits", "speech"),
+    [
+        ("pellam", "well  played \u034f", 0, "well played"),
+        ("pellam", "cheers for the GIF [not this one]", 0, "cheers for the GIF [not this one]"),
+        ("pellam", "Corgo100 well played", 100, None),
+        ("pellam", "well played cheer50", 0, None),
+        ("pellam", "[Happy Dance GIF by Somebody]", 0, None),
+        ("pellam", "@orrin [Wow GIF] \U000e0000", 0, None),
+        ("pellam", "Combo started! You have 27s left to join. ", 0, None),
+        ("pellam", "Orrin's community sent 12! ", 0, None),
+        ("kofistreambot", "thanks for the coffee", 0, None),
+    ],
+)
+def test_live_chat_and_an_import_agree_on_what_is_speech(wire, nick, text, bits, speech):
+    live = heard(wire, chat(nick, text, **({"bits": bits} if bits else {})))
+    imported = downloader.message({"commenter": {"name": nick}, "message": {"body": text, "bits_spent": bits}})
+    for found in (live, imported):
+        assert (found.text if isinstance(found, Message) and not found.speaker.bot else None) == speech
 
 
 def test_a_line_of_this_room_in_a_shared_chat_is_heard_once(wire):

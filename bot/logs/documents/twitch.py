@@ -1,9 +1,10 @@
-"""A video's chat as TwitchDownloader writes it. Twitch keeps no reply links there, only the opening `@name`."""
+"""A video's chat, as saved by TwitchDownloader. It has no reply links, only a reply's opening `@name`."""
 
 import re
 from typing import Any
 
 from ...message import Message
+from ...twitch import as_typed, event_kind, is_bot
 from ..fields import identifier, one_line, person, seconds
 from ..insertions import without_twitch_notice
 from ..options import EVENT
@@ -11,11 +12,6 @@ from .stream import Record
 
 NAME = "twitchdownloader"
 
-# Chat from before Twitch had a badge for bots shows them only by name.
-_BOTS = {
-    "nightbot", "streamelements", "streamlabs", "moobot", "fossabot", "wizebot", "sery_bot", "botrixoficial", "supibot",
-    "soundalerts", "pokemoncommunitygame",
-}  # fmt: skip
 _ADDRESS = re.compile(r"@(\w{1,25})\b")
 
 
@@ -30,14 +26,16 @@ def is_private(header: Record) -> bool:
 def message(record: Any) -> Message | str:
     commenter, said = record["commenter"], record["message"]
     name, body = commenter["name"], said["body"]
-    text = one_line(body.removeprefix("\x01ACTION "))
+    text = as_typed(one_line(body.removeprefix("\x01ACTION ")))
+    if event_kind(text, has_bits=bool(said.get("bits_spent"))):
+        return EVENT
     if text and not (text := without_twitch_notice(text, name, commenter.get("display_name") or name)):
         return EVENT
-    is_bot = name.lower() in _BOTS or any(badge["_id"] == "bot-badge" for badge in said.get("user_badges") or ())
+    badges = [badge["_id"] for badge in said.get("user_badges") or ()]
     address = _ADDRESS.match(text)
     return Message(
-        person(name, is_bot),
-        text.strip(),
+        person(name, is_bot(name, badges)),
+        text,
         action=bool(said.get("is_action")) or body.startswith("\x01ACTION "),
         time=seconds(record.get("created_at")),
         id=identifier(record.get("_id")),

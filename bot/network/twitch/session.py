@@ -9,11 +9,11 @@ from cachetools import FIFOCache
 
 from ...config.settings import Network
 from ...message import Deletion, Speaker
+from ...twitch import as_typed, event_kind, is_bot
 from ..line import Line
 from ..outbox import Outgoing
 from ..retry import Lost, Refused
 from ..session import Context, Session
-from . import tags
 from .limits import LINE_SECONDS, Limits
 
 _CAPABILITIES = "twitch.tv/commands twitch.tv/tags"
@@ -26,6 +26,7 @@ _DELETABLE_SECONDS = 24 * 3600  # how far back a deleted line is looked for
 _RECONNECT_SECONDS = 5
 _RATE_LIMIT_SECONDS = 30
 _LOG_SECONDS = 60  # between repeats of a warning
+_OPERATOR_BADGES = frozenset({"broadcaster", "moderator", "lead_moderator"})
 _SHUT_OUT = frozenset({"msg_banned", "msg_channel_blocked", "msg_channel_suspended", "tos_ban"})
 
 
@@ -118,16 +119,16 @@ class TwitchSession(Session):
             case "clearmsg":
                 self._delete_message(line, channel, text)
             case "clearchat" if text == self.own_nick:
-                limits.timed_out_until = now + tags.number(line, "ban-duration")
+                limits.timed_out_until = now + _number(line, "ban-duration")
                 self._warn(f"a moderator has timed out or banned the bot in {channel}", now)
             case "clearchat":
                 self._delete_recent(line, channel, text)
             case "roomstate":  # a later ROOMSTATE has only the modes that changed
-                limits.modes |= {mode: tags.number(line, mode) for mode in limits.modes if mode in line.tags}
+                limits.modes |= {mode: _number(line, mode) for mode in limits.modes if mode in line.tags}
             case "userstate":
-                limits.moderator = tags.is_moderator(line)
-                limits.privileged = limits.moderator or "vip" in tags.badges(line)
-                limits.subscriber = not tags.badges(line).isdisjoint({"subscriber", "founder"})
+                limits.moderator = _is_moderator(line)
+                limits.privileged = limits.moderator or "vip" in _badges(line)
+                limits.subscriber = not _badges(line).isdisjoint({"subscriber", "founder"})
             case "notice":
                 self._follow_notice(line.tags.get("msg-id") or "", channel, text, now)
 
@@ -135,19 +136,21 @@ class TwitchSession(Session):
         message_id = line.tags.get("id") or None
         if "!" not in line.source or line.nick == self.own_nick or message_id in self._authors:
             return  # Twitch may send a line twice, or after its deletion
-        if tags.is_from_another_room(line):
-            self._context.dropped["shared chat"] += 1
+        if (room := line.tags.get("source-room-id")) and room != line.tags.get("room-id"):
+            self._context.dropped["shared chat"] += 1  # it was said in a partner's room, and copied here
             return
-        speaker = tags.speaker(line)
+        account = line.tags.get("user-id") or None  # the id outlasts a change of name
+        speaker = Speaker(line.nick, account, line.source, is_bot(line.nick, _badges(line)), _is_moderator(line))
         if message_id:
             self._authors[message_id] = speaker.nick
         if channel in self._members:
             self._members[channel][speaker.nick] = speaker
-        if "bits" in line.tags:
-            self._context.dropped["cheer"] += 1
-        elif (message := self._message(speaker, text)) and (
-            typed := tags.without_mention(tags.as_typed(message.text), line)
-        ):
+        if not (message := self._message(speaker, text)):
+            return
+        typed = _without_mention(as_typed(message.text), line)
+        if kind := event_kind(typed, has_bits="bits" in line.tags, has_gif=bool(line.tags.get("gifs"))):
+            self._context.dropped[kind] += 1
+        elif typed:
             reply_to, addressee = (line.tags.get(f"reply-parent-{tag}") for tag in ("msg-id", "user-login"))
             message = message._replace(text=typed, id=message_id, reply_to=reply_to or None, addressee=addressee or "")
             self._context.on_message(channel, message)
@@ -159,7 +162,7 @@ class TwitchSession(Session):
         speaker = self.channels.get(channel, {}).get(nick) or Speaker(nick)
         if nick and (message := self._message(speaker, text)):
             since = int(self._context.clock()) - _DELETABLE_SECONDS
-            self._context.on_deletion(channel, Deletion(speaker, since, message_id, tags.as_typed(message.text)))
+            self._context.on_deletion(channel, Deletion(speaker, since, message_id, as_typed(message.text)))
 
     def _delete_recent(self, line: Line, channel: str, nick: str) -> None:
         """Handle a ban or a time-out. With an empty nick, the whole chat was cleared."""
@@ -218,3 +221,23 @@ class TwitchSession(Session):
         if now >= self._logged.get(text, -inf) + _LOG_SECONDS:
             self._logged[text] = now
             self._log.warning(text)
+
+
+def _badges(line: Line) -> set[str]:
+    return {badge.partition("/")[0] for badge in (line.tags.get("badges") or "").split(",")}
+
+
+def _is_moderator(line: Line) -> bool:
+    return line.tags.get("mod") == "1" or not _OPERATOR_BADGES.isdisjoint(_badges(line))
+
+
+def _number(line: Line, tag: str) -> int:
+    value = line.tags.get(tag) or ""
+    return int(value) if value.isdecimal() and len(value) < 10 else 0
+
+
+def _without_mention(text: str, line: Line) -> str:
+    """A threaded reply without the "@Name " that Twitch puts before it."""
+    first, _, rest = text.partition(" ")
+    names = (line.tags.get(f"reply-parent-{tag}") for tag in ("user-login", "display-name"))
+    return rest if any(name and first.lower() == f"@{name.lower()}" for name in names) else text
