@@ -38,6 +38,10 @@ def heard(wire, line):
     return wire.heard[0][1] if wire.heard else None
 
 
+def timed_out(seconds):
+    return event("NOTICE", f"You are timed out for {seconds} more seconds.", msg_id="msg_timedout")
+
+
 def most_within(seconds, times):
     return max(sum(start <= time <= start + seconds for time in times) for start in times)
 
@@ -152,18 +156,21 @@ def test_a_deleted_line_gets_no_answer_unless_that_is_urgent(wire, deletion):
     ]
 
 
-def test_two_people_get_the_same_answer_without_a_duplicate(wire):
-    for nick in ("pellam", "orrin"):
+@pytest.mark.parametrize(("badges", "second"), [("", "Done. (2)"), ("vip/1", "Done."), ("moderator/1", "Done.")])
+def test_everybody_gets_an_answer_even_if_it_is_the_same(wire, badges, second):
+    wire.feed(event("USERSTATE", badges=badges))
+    for nick in ("pellam", "orrin", "quill"):
         wire.feed(chat(nick, "!optout", id=nick))
-        wire.say("#chat", f"{nick}: Done.", reply_to=nick, urgent=True)
+        wire.say("#chat", "Done.", reply_to=nick, urgent=True)
     wire.wait(5)
-    assert wire.sent[-2:] == [
+    assert wire.sent[-3:] == [
         "@reply-parent-msg-id=pellam PRIVMSG #chat :Done.",
-        "@reply-parent-msg-id=orrin PRIVMSG #chat :orrin: Done.",
+        f"@reply-parent-msg-id=orrin PRIVMSG #chat :{second}",
+        "@reply-parent-msg-id=quill PRIVMSG #chat :Done.",
     ]
 
 
-def test_a_line_is_not_repeated_within_thirty_seconds(wire, caplog):
+def test_an_unasked_line_is_not_repeated_within_thirty_seconds(wire, caplog):
     assert wire.say("#chat", "same") == ["PRIVMSG #chat :same"]
     wire.wait(29)
     assert wire.say("#chat", "same") == []
@@ -175,9 +182,11 @@ def test_a_line_is_not_repeated_within_thirty_seconds(wire, caplog):
 def test_the_longest_line_keeps_its_thread_and_its_end(wire):
     wire = connected([channel := "#" + "c" * 25])
     wire.feed(WELCOME, chat("pellam", "hi", channel, id="a" * 40))
-    [line] = wire.say(channel, "語" * 500, action=True, reply_to="a" * 40)
-    assert line.startswith("@reply-parent-msg-id=a")
-    assert encode(line, "utf-8").endswith(b"\x01\r\n")
+    for end in ("語\x01", " (2)\x01"):
+        [line] = wire.say(channel, "x" + "語" * 500, action=True, reply_to="a" * 40)
+        assert line.startswith("@reply-parent-msg-id=a")
+        assert encode(line, "utf-8").decode().endswith(f"{end}\r\n")
+        wire.wait(2)
 
 
 def test_nothing_is_sent_in_private_or_with_a_strange_id(wire):
@@ -235,13 +244,33 @@ def test_the_bot_is_silent_in_a_mode_that_shuts_it_out(wire, mode, exempt, caplo
 
 @pytest.mark.parametrize(
     ("line", "wait"),
-    [(event("CLEARCHAT", "blether", ban_duration=60), 61), (event("NOTICE", "Too fast", msg_id="msg_ratelimit"), 30)],
+    [
+        (event("CLEARCHAT", "blether", ban_duration=20), 21),
+        (event("CLEARCHAT", "blether", ban_duration=86400), 31),
+        (timed_out(10), 11),
+        (event("NOTICE", "In other words", msg_id="msg_timedout"), 31),
+        (event("NOTICE", "Too fast", msg_id="msg_ratelimit"), 30),
+    ],
 )
-def test_a_time_out_or_a_rate_limit_is_waited_out(wire, line, wait):
+def test_a_time_out_or_a_rate_limit_holds_lines_for_half_a_minute_at_most(wire, line, wait):
     wire.feed(line)
     wire.say("#chat", "hello", urgent=True)
     assert wire.wait(100) == [(wait, "PRIVMSG #chat :hello")]
     assert wire.deletions == []
+
+
+@pytest.mark.parametrize("urgent", [True, False])
+def test_an_urgent_line_that_a_time_out_stops_is_tried_again(wire, urgent):
+    wire.say("#chat", "Done.", urgent=urgent)
+    for seconds_left, again_at in [(36, 31), (5, 37)]:
+        wire.feed(timed_out(seconds_left))
+        assert wire.wait(31 if seconds_left > 30 else 100) == [(again_at, "PRIVMSG #chat :Done.")] * urgent
+
+
+def test_being_made_a_moderator_ends_a_time_out(wire):
+    wire.feed(event("CLEARCHAT", "blether", ban_duration=600), event("USERSTATE"))
+    assert wire.say("#chat", "hello") == []
+    assert wire.feed(event("USERSTATE", mod=1)) == ["PRIVMSG #chat :hello"]
 
 
 @pytest.mark.parametrize("cause", ["msg_followersonly", "msg_rejected", "msg_verified_email", "msg_r9k"])

@@ -62,6 +62,10 @@ def test_the_main_job(blether, twitch, token_service):
         assert not any(text.encode() in content for text in (*token_service.access, *token_service.refresh, "wretched"))
 
 
+def test_two_opt_outs_in_a_row_are_both_confirmed(twitch):
+    assert all("You are opted out" in ask(twitch, nick, "!optout") for nick in ("pellam", "orrin"))
+
+
 def test_a_list_is_counted_and_not_shown(blether, twitch):
     for command, entry, title in (("block", "zanzibar", "Blocked"), ("ignore", "pellam", "Ignored")):
         ask(twitch, "chat", f"!{command} {entry}", badges="broadcaster/1")

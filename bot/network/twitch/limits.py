@@ -8,6 +8,7 @@ from math import inf
 LINE_SECONDS = 1.7
 _JOINS, _JOIN_SECONDS = 15, 11
 _DUPLICATE_SECONDS = 30
+_LONGEST_HOLD = 30  # seconds
 _MARGIN = 1  # seconds added to Twitch's own, since lines may be delayed unevenly
 
 
@@ -31,7 +32,13 @@ class ChannelLimits:
         return None
 
     def is_duplicate(self, text: str, now: float) -> bool:
-        return hash(text) == self.last_text and now < self.last_sent + _DUPLICATE_SECONDS + _MARGIN
+        """Whether Twitch would refuse a line for repeating the bot's last line."""
+        is_recent = now < self.last_sent + _DUPLICATE_SECONDS + _MARGIN
+        return is_recent and hash(text) == self.last_text and not self.privileged
+
+    def time_out(self, seconds: float, now: float) -> None:
+        """Hold the channel's lines for a while. Twitch does not say when a time-out is lifted, so the hold is short."""
+        self.timed_out_until = now + min(seconds, _LONGEST_HOLD)
 
 
 class Limits:

@@ -10,7 +10,7 @@ from cachetools import FIFOCache
 from ...config.settings import Network
 from ...message import Deletion, Speaker
 from ...twitch import as_typed, event_kind, is_bot
-from ..line import Line
+from ..line import Line, fit
 from ..outbox import Outgoing
 from ..retry import Lost, Refused
 from ..session import Context, Session
@@ -18,6 +18,8 @@ from .limits import LINE_SECONDS, Limits
 
 _CAPABILITIES = "twitch.tv/commands twitch.tv/tags"
 _TEXT_BYTES = 400  # Twitch takes 500 characters; this keeps the whole line, with its tag, within IRC's 512 bytes
+_REPEAT_MARK = " (2)"  # makes an answer differ from the line before it
+_SECONDS_LEFT = re.compile(r"(\d{1,9}) more second")
 _MESSAGE_ID = re.compile(r"[\w-]{1,40}", re.ASCII)
 _MEMBERS = 1000  # Twitch does not list a large channel's members, so the latest speakers count as its members
 _MESSAGES = 20_000
@@ -45,6 +47,7 @@ class TwitchSession(Session):
         self._members: dict[str, FIFOCache[str, Speaker]] = {}
         self._authors = FIFOCache[str, str](_MESSAGES)  # nicks by message id; empty once a message is deleted
         self._tried: set[str] = set()  # channels whose JOIN has not been answered
+        self._last_urgent: dict[str, Outgoing | None] = {}  # each channel's last line sent, if that was urgent
         self._logged = FIFOCache[str, float](_MEMBERS)  # when each warning was last logged
 
     @property
@@ -119,7 +122,7 @@ class TwitchSession(Session):
             case "clearmsg":
                 self._delete_message(line, channel, text)
             case "clearchat" if text == self.own_nick:
-                limits.timed_out_until = now + _number(line, "ban-duration")
+                limits.time_out(_number(line, "ban-duration"), now)
                 self._warn(f"a moderator has timed out or banned the bot in {channel}", now)
             case "clearchat":
                 self._delete_recent(line, channel, text)
@@ -129,6 +132,8 @@ class TwitchSession(Session):
                 limits.moderator = _is_moderator(line)
                 limits.privileged = limits.moderator or "vip" in _badges(line)
                 limits.subscriber = not _badges(line).isdisjoint({"subscriber", "founder"})
+                if limits.moderator:  # a moderator is never timed out
+                    limits.timed_out_until = -inf
             case "notice":
                 self._follow_notice(line.tags.get("msg-id") or "", channel, text, now)
 
@@ -186,6 +191,12 @@ class TwitchSession(Session):
             self._note_refusal(channel, cause)
             if cause == "msg_ratelimit":
                 self._limits.pause(now + _RATE_LIMIT_SECONDS)
+            elif cause == "msg_timedout":
+                left = _SECONDS_LEFT.search(text)
+                self._limits.channels[channel].time_out(int(left[1]) if left else inf, now)
+                if refused := self._last_urgent.pop(channel, None):
+                    self._limits.channels[channel].last_text = 0  # a refused line does not count as said
+                    self.send(refused, now)
 
     def _do_due(self, now: float) -> None:
         if not self._welcomed:
@@ -207,13 +218,14 @@ class TwitchSession(Session):
         limits = self._limits.channels[channel]
         if (author := self._authors.get(parent := str(message.reply_to))) and _MESSAGE_ID.fullmatch(parent):
             thread = f"@reply-parent-msg-id={parent} "
-            # Twitch names the author itself. The name stays only where it keeps the line from being a duplicate.
-            bare = text.removeprefix(f"{author}: ")
-            text = text if limits.is_duplicate(bare, now) else bare
+            text = text.removeprefix(f"{author}: ")  # Twitch names the author of a thread itself
+        if message.reply_to is not None and limits.is_duplicate(text, now):  # everybody who asks gets an answer
+            text = fit(text, _TEXT_BYTES - len(_REPEAT_MARK), self._settings.encoding) + _REPEAT_MARK
         if cause := limits.closed_by or (limits.is_duplicate(text, now) and "the rule against duplicates"):
             self._note_unsent(channel, cause)
             self._warn(f"a line was not sent to {channel} because of {cause}", now)
             return
+        self._last_urgent[channel] = message if message.urgent else None
         self._limits.note_line(channel, text, now)
         self._write(thread + Outgoing(channel, text, message.action).line())
 
