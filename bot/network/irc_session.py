@@ -132,7 +132,7 @@ class IrcSession(Session):
             key, name = PRIVATE, None
         else:
             return
-        if not (message := self._message(self.roster.speaker(line, key), text)):
+        if not (message := self._message(self.roster.speaker(line, key), self.nick.readdress(text))):
             return
         if self._history.is_playback(key, line, now):
             self._context.dropped["history"] += 1

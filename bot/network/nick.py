@@ -1,14 +1,17 @@
 """The bot's own nick. If the configured nick is in use, the bot takes another and keeps asking for its own."""
 
+import re
 from collections.abc import Callable
 from random import Random
 
+from ..message import NICK_CHARACTER
 from .features import Features
 from .line import Line
 from .log import RedactingLog
 from .retry import Backoff, Refused
 
 _MAX_REFUSALS = 8
+_OPENING_NAME = re.compile(rf"@?({NICK_CHARACTER}+)")
 _NICK_REFUSED = ("nicknameinuse", "erroneusnickname", "nickcollision", "unavailresource")
 
 
@@ -24,6 +27,7 @@ class Nick:
         self._rng = rng
         self._refusals = 0
         self._retry = Backoff(2, 60)
+        self._forbidden = False  # the server will never give the bot the wanted nick
         self._evicted = False  # the server has renamed the bot away from the wanted nick
         self._retry_after_eviction = Backoff(60, 3600)  # slow, since services may rename the bot each time
 
@@ -32,7 +36,7 @@ class Nick:
 
     def want(self, nick: str) -> None:
         if nick != self._wanted:
-            self._wanted, self._evicted = nick, False
+            self._wanted, self._evicted, self._forbidden = nick, False, False
             self._retry.reset()
 
     def handle(self, line: Line) -> None:
@@ -49,10 +53,22 @@ class Nick:
                 self._take_another(reason)
             case "erroneusnickname", [*_, reason]:
                 self._log.warning(f"the server does not allow the nick {self._wanted} ({reason}); set another")
+            case ("400", [_, "NICK", *_, reason]) | ("fail", ["NICK", *_, reason]) if self.registered:
+                self._forbidden = True  # as on Ergo, where the nick must be the account's name
+                self._log.warning(f"cannot have the nick {self._wanted} ({reason}); set nick to {self.current}")
+
+    def readdress(self, text: str) -> str:
+        """If the server forbids the wanted nick, turn a line that opens with it into a line to the current nick."""
+        name = _OPENING_NAME.match(text) if self._forbidden else None
+        if name and self._features.fold(name[1]) == self._features.fold(self._wanted):
+            return text[: name.start(1)] + self.current + text[name.end(1) :]
+        return text
 
     def claim(self, now: float) -> str | None:
         """A NICK command for the wanted nick, if the bot lacks that nick and a try is due."""
-        if self.current == self._allowed or (self._evicted and not self._retry_after_eviction.attempt(now)):
+        if self.current == self._allowed or self._forbidden:
+            return None
+        if self._evicted and not self._retry_after_eviction.attempt(now):
             return None
         self._evicted = False
         return f"NICK {self._allowed}" if self._retry.attempt(now) else None

@@ -1,7 +1,7 @@
 import pytest
 
 from blether.network.retry import Refused
-from tests.network.rigs import ME, Wire, seated
+from tests.network.rigs import ALICE, ME, Wire, seated
 
 IN_USE = ":irc.test 433 * blether :Nickname is already in use"
 
@@ -45,6 +45,25 @@ def test_services_that_keep_renaming_the_bot_are_not_fought():
             wire.sent.append("")
             wire.feed(":Guest1!bot@home NICK blether")
     assert claims == [1, 60, 180, 420, 900]
+
+
+@pytest.mark.parametrize("refusal", ["400 haver NICK", "FAIL NICK NICKNAME_RESERVED blether"])
+def test_a_forbidden_nick_is_given_up_with_a_warning_and_still_calls_the_bot(refusal, caplog):
+    wire = Wire()
+    assert "NICK blether" in wire.welcome(nick="haver")
+    wire.feed(":haver!bot@home JOIN #chat", f":irc.test {refusal} :Use your account's name")
+    assert not any(line.startswith("NICK") for _, line in wire.wait(200))
+    assert "cannot have the nick blether (Use your account's name); set nick to haver" in caplog.text
+    wire.feed(*(f"{ALICE} PRIVMSG #chat :{text}" for text in ("Blether: hi", "@blether hi", "blethering on")))
+    assert wire.texts == ["haver: hi", "@haver hi", "blethering on"]
+    wire.session.nick.want("natter")
+    assert wire.feed() == ["NICK natter"]
+
+
+def test_a_line_to_the_holder_of_the_wanted_nick_does_not_call_the_bot():
+    wire = displaced()
+    wire.feed(IN_USE, f"{ALICE} PRIVMSG blether_ :blether: hi")
+    assert wire.texts == ["blether: hi"]
 
 
 def test_a_nick_that_the_server_shortened_is_accepted():
