@@ -112,7 +112,10 @@ class Link(Protocol):
         """
 
     def drop_queued(self, target: str, sources: Set[int] | None = None) -> None:
-        """Drop a target's queued lines, except urgent lines. With `sources`, drop only lines made from them."""
+        """Drop the queued lines that were made from `sources`, except urgent lines.
+
+        With no `sources`, drop all of a target's lines that are not urgent, and any text remembered from it.
+        """
 
     def pause_queued(self, target: str) -> Callable[[], None]:
         """Hold back a target's lines, except urgent lines, until the returned function is called."""

@@ -121,6 +121,8 @@ class Client:
         self._wake()
 
     def drop_queued(self, target: str, sources: Set[int] | None = None) -> None:
+        if sources is None:
+            self._context.redactable.drop_text(self.fold(target))
         self._session.outbox.drop_ordinary(
             self.fold(target), lambda message: sources is None or not sources.isdisjoint(message.sources)
         )
@@ -141,6 +143,7 @@ class Client:
 
     def set_channels(self, channels: Mapping[str, str | None]) -> None:
         self._context.joins.want(channels)
+        self._context.redactable.keep_channels(self._context.joins.is_wanted)
         self._session.part_unwanted()
         self._wake()
 

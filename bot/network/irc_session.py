@@ -9,7 +9,7 @@ from ..config.settings import Network
 from ..message import UNDECODABLE, Speaker
 from .bouncer import Bouncer
 from .history import PRIVATE, History, stamp
-from .line import MAX_BYTES, Line
+from .line import MAX_BYTES, Line, Multiline
 from .login import Login
 from .mutes import Mutes
 from .nick import Nick
@@ -53,6 +53,7 @@ class IrcSession(Session):
         self._who_queue = WhoQueue(self.features, self.roster)
         self._mutes = Mutes(self.features, self.roster, self.nick, self.outbox.add_command)
         self._history = History(self._write, self._context.clock)
+        self._multiline = Multiline()
         self._parts = (self.login, self.nick, self.roster, self._who_queue, self._mutes, self._history)
         self._greeted_at = float("inf")
         self._marked_as_bot = False
@@ -99,9 +100,14 @@ class IrcSession(Session):
         return max(0, MAX_BYTES - len(relayed.encode(self._settings.encoding, "replace")))
 
     def _handle(self, line: Line, now: float) -> None:
+        if not (whole := self._multiline.feed(line)):
+            return
+        line = whole
         self._bouncer.handle(line, now)
         if line.command == "privmsg":
             self._hear(line, now)
+        elif line.command == "redact" and len(line.params) >= 2:  # this is obeyed in playback too
+            self._redact(*line.params[:2])
         elif line.command == "batch" or not self._history.in_batch(line):
             if line.command == "welcome" and self.nick.registered:
                 self._began = now
@@ -147,7 +153,15 @@ class IrcSession(Session):
             reply_to = line.tags.get("+reply") or line.tags.get("+draft/reply") or None
             addressee = self.nick.current if reply_to in self._own_ids else ""
             message = message._replace(id=message_id, reply_to=reply_to, addressee=addressee)
+            if name and message_id and "draft/message-redaction" in self.login.capabilities:
+                self._context.redactable.add(key, message_id, message)
             self._context.on_message(name, message)
+
+    def _redact(self, channel: str, message_id: str) -> None:
+        key = self.features.fold(channel)
+        if deletion := self._context.redactable.take(key, message_id):
+            self._drop_answers(key, [message_id])
+            self._context.on_deletion(channel, deletion)
 
     def _follow_server(self, line: Line, now: float) -> None:
         match line.command, line.params:

@@ -3,6 +3,7 @@
 import codecs
 from typing import NamedTuple
 
+from cachetools import FIFOCache
 from irc.events import numeric
 from irc.message import Tag
 
@@ -12,6 +13,8 @@ MAX_BYTES = 510  # without tags and the line ending
 ACTION = "\x01ACTION "
 
 _NEARLY_FULL = 400  # bytes from which a line may have been cut by the server
+_OPEN_BATCHES = 100
+_MAX_JOINED = 16_384  # characters that are kept of a multiline message
 _NAMES = {code: str(name) for code, name in numeric.items()}
 _LINE_BREAKERS = str.maketrans("\r\n\0", "   ")
 
@@ -26,6 +29,31 @@ class Line(NamedTuple):
     @property
     def nick(self) -> str:
         return self.source.partition("!")[0]
+
+
+class Multiline:
+    """Joins the parts of a `draft/multiline` batch into one PRIVMSG, with a space for each line break."""
+
+    def __init__(self) -> None:
+        self._open = FIFOCache[str, tuple[Line, Line | None]](_OPEN_BATCHES)  # the BATCH line, and the message so far
+
+    def feed(self, line: Line) -> Line | None:
+        """The line to handle in place of this line, or None while a message is incomplete."""
+        batch = line.tags.get("batch") or ""
+        match line.command, line.params:
+            case "batch", [reference, "draft/multiline", *_] if reference.startswith("+"):
+                self._open[reference[1:]] = line, None
+            case "batch", [reference] if reference[1:] in self._open:
+                return self._open.pop(reference[1:])[1]
+            case "privmsg", [target, text] if batch in self._open:
+                opening, message = self._open[batch]
+                if message:
+                    text = message.params[1] + ("" if "draft/multiline-concat" in line.tags else " ") + text
+                # The account, the id and the other tags of the message are all on the BATCH line.
+                self._open[batch] = opening, line._replace(params=[target, text[:_MAX_JOINED]], tags=opening.tags)
+            case _:
+                return line
+        return None
 
 
 def parse(raw: bytes, encoding: str) -> Line:

@@ -16,6 +16,8 @@ _WANTED = frozenset(
         "account-tag",
         "batch",
         "chghost",
+        "draft/message-redaction",
+        "draft/multiline",
         "echo-message",
         "extended-join",
         "message-tags",
@@ -105,7 +107,7 @@ class Login:
     def _request(self) -> None:
         offered, self._offered = self._offered, set()
         if "message-tags" not in offered | self.capabilities:
-            offered.discard("echo-message")  # echoes are useful only for their msgid tags
+            offered -= {"echo-message", "draft/message-redaction"}  # both are useless without msgid tags
         if extras := offered - {"sasl"}:
             self._write(f"CAP REQ :{' '.join(sorted(extras))}")
         if self._mechanism and not self.done:

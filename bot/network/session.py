@@ -6,9 +6,11 @@ This module has what IRC and Twitch share. The rest is in `irc_session` and `twi
 import logging
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from random import Random
+
+from cachetools import FIFOCache
 
 from ..config.settings import Network
 from ..message import Deletion, Message, Speaker, strip_formatting
@@ -20,6 +22,34 @@ from .outbox import Outbox, Outgoing
 from .retry import Lost
 
 _TICK_SECONDS = 0.5
+_REDACTABLE = 2000  # messages in each channel
+_DELETED_IDS = 20_000
+
+
+class Redactable:
+    """What to erase if one of a channel's latest messages is redacted.
+
+    REDACT gives only a message's id. The database has no ids, so the speaker and the text are remembered here.
+    """
+
+    def __init__(self) -> None:
+        self._channels: dict[str, FIFOCache[str, Deletion]] = {}  # by folded name, and then by message id
+
+    def add(self, channel: str, message_id: str, message: Message) -> None:
+        if channel not in self._channels:
+            self._channels[channel] = FIFOCache(_REDACTABLE)
+        self._channels[channel][message_id] = Deletion(message.speaker, message.time or 0, message_id, message.text)
+
+    def take(self, channel: str, message_id: str) -> Deletion | None:
+        return self._channels[channel].pop(message_id, None) if channel in self._channels else None
+
+    def drop_text(self, channel: str) -> None:
+        """Erased text must not stay in memory. A redaction then erases the speaker's lines from that message on."""
+        if deletions := self._channels.get(channel):
+            deletions.update({key: deletion._replace(text=None) for key, deletion in deletions.items()})
+
+    def keep_channels(self, is_wanted: Callable[[str], bool]) -> None:
+        self._channels = {name: deletions for name, deletions in self._channels.items() if is_wanted(name)}
 
 
 @dataclass
@@ -33,6 +63,7 @@ class Context:
     rng: Random
     clock: Callable[[], float]
     dropped: Counter[str] = field(default_factory=Counter)
+    redactable: Redactable = field(default_factory=Redactable)
     on_kick: Callable[[str], None] = lambda _: None
     on_deletion: Callable[[str, Deletion], None] = lambda *_: None
     on_nick: Callable[[Speaker, str], None] = lambda *_: None  # called with the renamed speaker and the old nick
@@ -55,6 +86,7 @@ class Session(ABC):
         self._pinged = False
         self._parting: set[str] = set()
         self._refusals: dict[str, str] = {}  # why the server refused the last line, by folded channel
+        self._deleted = FIFOCache[str, None](_DELETED_IDS)  # the ids of deleted messages
         self._joins.start_over()
 
     @property
@@ -115,6 +147,8 @@ class Session(ABC):
         return min(self.outbox.due() - now, self._settings.timeout / 8, _TICK_SECONDS)
 
     def send(self, message: Outgoing, now: float) -> None:
+        if self._answers_deleted(message) and not message.urgent:
+            return
         size = self.max_text_bytes(message.target, message.action)
         text = fit(message.text.replace("\x01", ""), size, self._settings.encoding)
         if not (self.ready and text.strip() and self._may_address(message.target)):
@@ -141,6 +175,14 @@ class Session(ABC):
         text, action = split_action(text)
         text = strip_formatting(text)
         return Message(speaker, text, action=action, time=int(self._context.clock())) if text else None
+
+    def _drop_answers(self, channel: str, message_ids: Iterable[str]) -> None:
+        """Note that messages were deleted, so that they get no answer unless it is urgent."""
+        self._deleted.update(dict.fromkeys(message_ids))
+        self.outbox.drop_ordinary(channel, self._answers_deleted)
+
+    def _answers_deleted(self, message: Outgoing) -> bool:
+        return message.reply_to in self._deleted
 
     def _note_unsent(self, target: str, why: str) -> None:
         self._log.write(logging.DEBUG, f"no answer reached {target}: {why}")

@@ -33,13 +33,15 @@ class Wire:
     def __init__(self, channels=("#chat",), dialect=Dialect, **settings):
         self.settings = Network.model_validate({"host": "irc.test", "send_interval": 0, **settings})
         self.now = 0.0
-        self.heard, self.invites, self.sent = [], [], []
+        self.heard, self.invites, self.sent, self.deletions, self.renames = [], [], [], [], []
         log = RedactingLog(self.settings)
         self.joins = Joins(log)
         self.joins.want(channels if isinstance(channels, dict) else dict.fromkeys(channels))
         self.context = Context(
             on_message=lambda *heard: self.heard.append(heard),
             on_invite=lambda *invite: self.invites.append(invite),
+            on_deletion=lambda *deletion: self.deletions.append(deletion),
+            on_nick=lambda speaker, old_nick: self.renames.append((old_nick, speaker.nick)),
             log=log,
             joins=self.joins,
             rng=Random(1),

@@ -15,11 +15,12 @@ TAGS = ["", "", "", "@", "@batch=1 ", "@time=9999-12-31T23:59:60Z ", "@time=1970
 SOURCES = ["", ": ", ":! ", ":irc.test ", ":blether!bot@home ", ":alice!a@a ", ":Bob ", ":***!znc@znc.in "]
 COMMANDS = (
     "PRIVMSG NOTICE JOIN PART KICK QUIT NICK MODE ACCOUNT CHGHOST INVITE BATCH CAP AUTHENTICATE PING PONG "
+    "REDACT FAIL 400 "
     "001 005 303 315 324 352 353 354 367 368 376 404 421 432 433 470 474 475 728 729 900 903"
 )
 WORDS = (
     "#chat #CHAT #other @#chat blether alice Bob * + - +1 -1 +ovk-o +zq $~a @ @+alice 735 0 LS ACK DEL "
-    "sasl chathistory WHO "
+    "sasl chathistory WHO NICK draft/multiline "
     "PREFIX=( PREFIX=(ov)@ CHANTYPES= CHANMODES=, CASEMAPPING= NICKLEN=0 BOT=\r : :: , \x01 \x01ACTION \0 \r é"
 )
 

@@ -18,10 +18,7 @@ WELCOME = ":tmi.twitch.tv 001 blether :Welcome, GLHF!"
 
 
 def connected(channels=("#chat", "#other")):
-    wire = Wire(channels, TwitchDialect, host="127.0.0.1", twitch={"token": "x", "auth_url": "http://127.0.0.1:9"})
-    wire.deletions = []
-    wire.context.on_deletion = lambda *deletion: wire.deletions.append(deletion)
-    return wire
+    return Wire(channels, TwitchDialect, host="127.0.0.1", twitch={"token": "x", "auth_url": "http://127.0.0.1:9"})
 
 
 @pytest.fixture

@@ -45,7 +45,7 @@ class TwitchSession(Session):
         self._welcomed = False
         self._leave_at = inf
         self._members: dict[str, FIFOCache[str, Speaker]] = {}
-        self._authors = FIFOCache[str, str](_MESSAGES)  # nicks by message id; empty once a message is deleted
+        self._authors = FIFOCache[str, str](_MESSAGES)  # nicks by message id
         self._tried: set[str] = set()  # channels whose JOIN has not been answered
         self._last_urgent: dict[str, Outgoing | None] = {}  # each channel's last line sent, if that was urgent
         self._logged = FIFOCache[str, float](_MEMBERS)  # when each warning was last logged
@@ -75,10 +75,6 @@ class TwitchSession(Session):
 
     def max_text_bytes(self, target: str, action: bool) -> int:
         return _TEXT_BYTES
-
-    def send(self, message: Outgoing, now: float) -> None:
-        if message.urgent or not self._answers_deleted(message):
-            super().send(message, now)
 
     def hindrance(self, channel: str, now: float) -> str | None:
         limits = self._limits.channels[channel]
@@ -139,7 +135,9 @@ class TwitchSession(Session):
 
     def _hear(self, line: Line, channel: str, text: str) -> None:
         message_id = line.tags.get("id") or None
-        if "!" not in line.source or line.nick == self.own_nick or message_id in self._authors:
+        if "!" not in line.source or line.nick == self.own_nick:
+            return
+        if message_id in self._authors or message_id in self._deleted:
             return  # Twitch may send a line twice, or after its deletion
         if (room := line.tags.get("source-room-id")) and room != line.tags.get("room-id"):
             self._context.dropped["shared chat"] += 1  # it was said in a partner's room, and copied here
@@ -162,8 +160,7 @@ class TwitchSession(Session):
 
     def _delete_message(self, line: Line, channel: str, text: str) -> None:
         message_id, nick = line.tags.get("target-msg-id") or "", line.tags.get("login") or ""
-        self._authors[message_id] = ""
-        self.outbox.drop_ordinary(channel, self._answers_deleted)
+        self._drop_answers(channel, [message_id])
         speaker = self.channels.get(channel, {}).get(nick) or Speaker(nick)
         if nick and (message := self._message(speaker, text)):
             since = int(self._context.clock()) - _DELETABLE_SECONDS
@@ -172,15 +169,11 @@ class TwitchSession(Session):
     def _delete_recent(self, line: Line, channel: str, nick: str) -> None:
         """Handle a ban or a time-out. With an empty nick, the whole chat was cleared."""
         if nick:
-            self._authors.update({key: "" for key, author in self._authors.items() if author == nick})
-            self.outbox.drop_ordinary(channel, self._answers_deleted)
+            self._drop_answers(channel, [key for key, author in self._authors.items() if author == nick])
         else:
             self.outbox.drop_ordinary(channel)
         speaker = Speaker(nick, line.tags.get("target-user-id") or None) if nick else None
         self._context.on_deletion(channel, Deletion(speaker, since=int(self._context.clock()) - _LOOK_BACK_SECONDS))
-
-    def _answers_deleted(self, message: Outgoing) -> bool:
-        return self._authors.get(str(message.reply_to)) == ""
 
     def _follow_notice(self, cause: str, channel: str, text: str, now: float) -> None:
         if cause in _SHUT_OUT:
@@ -216,7 +209,8 @@ class TwitchSession(Session):
     def _say(self, message: Outgoing, now: float) -> None:
         channel, text, thread = message.target.lower(), message.text, ""
         limits = self._limits.channels[channel]
-        if (author := self._authors.get(parent := str(message.reply_to))) and _MESSAGE_ID.fullmatch(parent):
+        parent = str(message.reply_to)
+        if (author := self._authors.get(parent)) and parent not in self._deleted and _MESSAGE_ID.fullmatch(parent):
             thread = f"@reply-parent-msg-id={parent} "
             text = text.removeprefix(f"{author}: ")  # Twitch names the author of a thread itself
         if message.reply_to is not None and limits.is_duplicate(text, now):  # everybody who asks gets an answer
