@@ -49,7 +49,9 @@ class IrcSession(Session):
         """Forget the network's state. This is also needed in mid-session, when a bouncer reconnects."""
         self.features.reset()
         self.outbox = Outbox(self._settings.send_interval, self._note_unsent)
-        self.roster = Roster(self.features, self.login.capabilities, self.nick.is_me)
+        self.roster = Roster(
+            self.features, self.login.capabilities, self.nick.is_me, self._context.sightings, self._context.on_nick
+        )
         self._who_queue = WhoQueue(self.features, self.roster)
         self._mutes = Mutes(self.features, self.roster, self.nick, self.outbox.add_command)
         self._history = History(self._write, self._context.clock)
@@ -191,8 +193,6 @@ class IrcSession(Session):
                 self._who_queue.add_newcomer(line.nick, channel)
             case "nick" | "quit", _:
                 self.outbox.drop_target(fold(line.nick))  # or the nick's next holder would get the answers
-                if line.command == "nick" and line.params and (person := self.roster.renamed(line)):
-                    self._context.on_nick(person, line.nick)
             case "part", [channel, *_] if is_me(line.nick) and fold(channel) in self._parting:
                 self._parting.remove(fold(channel))
             case "part", [channel, *_] if is_me(line.nick):

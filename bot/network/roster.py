@@ -7,6 +7,8 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from math import inf
 
+from cachetools import FIFOCache
+
 from ..message import Speaker
 from .features import Features
 from .line import Line
@@ -19,6 +21,8 @@ _BOT_NAME = "blether (a bot"
 _BOT_TAGS = frozenset({"bot", "draft/bot", "inspircd.org/bot"})
 # Services and bouncer modules count as bots. Otherwise they and the bot would answer each other for ever.
 _SERVICE = re.compile(r"\*.*|(nick|chan|memo|host|oper|bot|bouncer)serv", re.I)
+_NETSPLIT = re.compile(r"\S+\.\S+ \S+\.\S+")  # the reason of such a QUIT is the names of two servers
+_GATEWAY = 5  # a user@host with this many nicks is shared by strangers
 _MAX_CHANNELS = 1000
 _MAX_USERS = 200_000
 _MAX_QUERIES = 1000
@@ -41,8 +45,31 @@ class User:
     modes: dict[str, str] = field(default_factory=dict)  # status modes, by folded channel
     stay: int = field(default_factory=lambda: secrets.randbits(62) + 1)
 
-    def describe(self, address: str, account: str | None, name: str) -> None:
-        self.address, self.account, self.bot = address, account, name.startswith(_BOT_NAME)
+
+class Sightings:
+    """The folded nicks seen at each user@host, until they quit or change. This outlives netsplits and connections.
+
+    It shows the nick changes that the bot missed: a new nick appears at an address where a known nick is missing.
+    """
+
+    def __init__(self) -> None:
+        self._nicks = FIFOCache[str, set[str]](_MAX_USERS)
+
+    def add(self, address: str, nick: str, is_present: Callable[[str], bool] = lambda _: True) -> list[str]:
+        """Record a nick, and return the missing nicks that it replaces."""
+        nicks = self._nicks.setdefault(address, set())
+        if nick in nicks or len(nicks) >= _GATEWAY:
+            return []
+        missing = sorted(each for each in nicks if not is_present(each))
+        nicks.difference_update(missing)
+        nicks.add(nick)
+        return missing
+
+    def remove(self, address: str, nick: str) -> None:
+        nicks = self._nicks.get(address, set())
+        nicks.discard(nick)
+        if not nicks:
+            self._nicks.pop(address, None)
 
 
 class Channel(Mapping[str, Speaker]):
@@ -67,13 +94,20 @@ class Channel(Mapping[str, Speaker]):
 
 
 class Roster:
-    def __init__(self, features: Features, capabilities: Collection[str], is_me: Callable[[str], bool]) -> None:
+    def __init__(
+        self,
+        features: Features,
+        capabilities: Collection[str],
+        is_me: Callable[[str], bool],
+        sightings: Sightings,
+        on_nick: Callable[[Speaker, str], None],
+    ) -> None:
         self.channels: dict[str, Channel] = {}
         self._users: dict[str, User] = {}
         self._features = features
         self._fold = features.fold
         self._capabilities = capabilities
-        self._is_me = is_me
+        self._is_me, self._sightings, self._on_nick = is_me, sightings, on_nick
 
     @property
     def has_accounts(self) -> bool:
@@ -96,19 +130,13 @@ class Roster:
     def speaker(self, line: Line, channel: str = "") -> Speaker:
         """The sender of a line. `channel` is folded, and is empty for a private message."""
         nick, _, address = line.source.partition("!")
-        user = self.user(nick) or User(nick)
-        if user.address != address:  # perhaps not the person whose account is on record
-            user.address, user.account, user.described = address, None, False
+        user = self.user(nick) or User(nick, address)
+        if user.address != address:  # this may not be the person whose account is on record
+            user.account, user.described = None, False
+            self._set_address(user, address)
         account = line.tags.get("account") if "account-tag" in self._capabilities else self._account(user)
         bot = user.bot or not _BOT_TAGS.isdisjoint(line.tags) or bool(_SERVICE.fullmatch(nick))
         return Speaker(nick, account, line.source, bot, self._is_operator(user, channel))
-
-    def renamed(self, line: Line) -> Speaker | None:
-        """Who a NICK line is from, once it has been handled."""
-        if not (user := self.user(line.params[0])) or self._is_me(user.nick):
-            return None
-        mask = f"{user.nick}!{line.source.partition('!')[2]}"
-        return Speaker(user.nick, line.tags.get("account") or self._account(user), mask)
 
     def handle(self, line: Line) -> None:
         match line.command, line.params:
@@ -118,15 +146,21 @@ class Roster:
                 self._leave(line.nick, self._fold(channel))
             case "kick", [channel, nick, *_]:
                 self._leave(nick, self._fold(channel))
-            case "quit", _ if user := self.user(line.nick):
+            case "quit", reason if user := self.user(line.nick):
                 self._forget(user)
+                if not _NETSPLIT.fullmatch("".join(reason)):
+                    self._sightings.remove(user.address, self._fold(user.nick))
             case "nick", [nick, *_] if user := self.user(line.nick):
+                speaker = self.speaker(line)
                 self._rename(user, nick)
+                if not self._is_me(nick):
+                    account = speaker.account or self._account(user)
+                    self._on_nick(Speaker(nick, account, f"{nick}!{user.address}"), line.nick)
             case "account", [account, *_] if user := self.user(line.nick):
-                user.address = line.source.partition("!")[2]
                 user.account = None if account == "*" else account
+                self._set_address(user, line.source.partition("!")[2])
             case "chghost", [name, host] if user := self.user(line.nick):
-                user.address = f"{name}@{host}"
+                self._set_address(user, f"{name}@{host}")
             case "mode", [channel, *changes]:
                 self._change_modes(self._fold(channel), changes)
             case "namreply", [*_, channel, names]:
@@ -136,6 +170,21 @@ class Roster:
                 self._describe(nick, f"{name}@{host}", flags, known, hops_and_name.partition(" ")[2])
             case "whospcrpl", [_, token, name, host, nick, flags, account, full_name] if token == _WHOX_TOKEN:
                 self._describe(nick, f"{name}@{host}", flags, None if account == "0" else account, full_name)
+
+    def _set_address(self, user: User, address: str) -> None:
+        """Record a member's user@host, and report any nick change that this reveals."""
+
+        def is_present(nick: str) -> bool:
+            holder = self.user(nick)
+            return holder is not None and holder.address in ("", address)
+
+        key = self._fold(user.nick)
+        if user.address != address:
+            self._sightings.remove(user.address, key)
+        user.address = address
+        if address and not self._is_me(user.nick):
+            for old_nick in self._sightings.add(address, key, is_present):
+                self._on_nick(self._member(user, ""), old_nick)
 
     def _account(self, user: User) -> str | None:
         """The account on record. It is trusted only if the server reports log-outs."""
@@ -157,15 +206,15 @@ class Roster:
         if not (user := self._add(nick, channel, "")):
             return
         if len(details) == 2:  # extended-join
-            user.describe(address, None if details[0] == "*" else details[0], details[1])
+            self._describe(nick, address, "", None if details[0] == "*" else details[0], details[1])
             user.described = "message-tags" in self._capabilities or not self._features.bot_mode
         user.bot = self.speaker(line).bot
 
     def _describe(self, nick: str, address: str, flags: str, account: str | None, name: str) -> None:
         if user := self.user(nick):
-            user.describe(address, account, name)
-            user.bot |= self._features.bot_mode in set(flags[1:])
-            user.described = True
+            user.account, user.described = account, True
+            user.bot = name.startswith(_BOT_NAME) or self._features.bot_mode in set(flags[1:])
+            self._set_address(user, address)
 
     def _list_names(self, channel: str, names: str) -> None:
         statuses = self._features.status_modes
@@ -207,8 +256,11 @@ class Roster:
         self._forget(user)
         if former := self.user(nick):
             self._forget(former)
-        user.nick, user.modes = nick, modes
         key = self._fold(nick)
+        self._sightings.remove(user.address, self._fold(user.nick))
+        if user.address and not self._is_me(nick):
+            self._sightings.add(user.address, key)
+        user.nick, user.modes = nick, modes
         self._users[key] = user
         for channel in modes:
             self.channels[channel].users[key] = user

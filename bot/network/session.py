@@ -20,6 +20,7 @@ from .line import Line, fit, parse, split_action
 from .log import RedactingLog
 from .outbox import Outbox, Outgoing
 from .retry import Lost
+from .roster import Sightings
 
 _TICK_SECONDS = 0.5
 _REDACTABLE = 2000  # messages in each channel
@@ -64,6 +65,7 @@ class Context:
     clock: Callable[[], float]
     dropped: Counter[str] = field(default_factory=Counter)
     redactable: Redactable = field(default_factory=Redactable)
+    sightings: Sightings = field(default_factory=Sightings)
     on_kick: Callable[[str], None] = lambda _: None
     on_deletion: Callable[[str, Deletion], None] = lambda *_: None
     on_nick: Callable[[Speaker, str], None] = lambda *_: None  # called with the renamed speaker and the old nick

@@ -191,3 +191,45 @@ def test_questions_go_one_at_a_time_and_stop_on_a_server_with_no_who():
     assert wire.wait(40) == [(30, "WHO carol")]
     wire.feed(":irc.test 421 blether WHO :Unknown command")
     assert wire.wait(100) == []
+
+
+SPLIT = f"{BOB} QUIT :*.net *.split"
+ZED = ":zed!b@bob.example"
+
+
+@pytest.mark.parametrize("capabilities", ["", TRACKED])
+@pytest.mark.parametrize("leaving", [SPLIT, f"{BOB} QUIT :hub.test leaf.test", f"{BOB} PART #chat"])
+def test_a_nick_change_out_of_sight_is_reported(capabilities, leaving):
+    wire = seated(capabilities)
+    details = " * :Bob" if capabilities else ""
+    wire.feed(f":rob!b@bob.example JOIN #chat{details}", ":rob!b@bob.example NICK bob", leaving)
+    wire.feed(f":bob!other@elsewhere JOIN #chat{details}", f"{ZED} JOIN #chat{details}", f"{ZED} PRIVMSG #chat :back")
+    assert wire.renames == [("rob", "bob"), ("bob", "zed")]
+
+
+@pytest.mark.parametrize("sign", [f"{ZED} PRIVMSG #chat :hi", ":irc.test 352 blether #chat b bob.example s zed H :0 B"])
+def test_a_nick_change_while_the_bot_was_away_is_reported(sign):
+    wire = with_bob()
+    wire.reconnect()
+    wire.welcome()
+    wire.enter("alice zed")
+    wire.feed(sign)
+    assert wire.renames == [("bob", "zed")]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [f"{ZED} JOIN #chat"],
+        [f"{BOB} QUIT :Quit: bye", f"{ZED} JOIN #chat"],
+        [SPLIT, ":zed!z@bob.example JOIN #chat"],
+        [SPLIT, f"{BOB} JOIN #chat", f"{ZED} JOIN #chat"],
+        [f"{ZED} JOIN #chat", SPLIT, f"{ZED} QUIT :*.net *.split", f"{ZED} JOIN #chat", f"{BOB} JOIN #chat"],
+        [*(f":web{n}!b@bob.example JOIN #chat" for n in range(4)), SPLIT, f"{ZED} JOIN #chat"],
+    ],
+    ids=["still here", "really quit", "another user", "came back", "both came back", "gateway"],
+)
+def test_somebody_else_on_the_same_host_is_not_a_nick_change(lines):
+    wire = with_bob()
+    wire.feed(*lines)
+    assert wire.renames == []
