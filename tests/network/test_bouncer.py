@@ -1,5 +1,7 @@
 """Behind ZNC, whose own connection to the network comes and goes."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from tests.network.rigs import ALICE, Wire, seated
@@ -31,8 +33,10 @@ def test_after_an_outage_ranks_are_read_anew_and_bot_mode_is_set_again(inspircd,
     assert bot.call(lambda client: (list(client.joined), client.has_accounts)) == ([], True)
     znc.freeze()
     inspircd.start()
-    in_chat(inspircd, "bob")
-    stranger = in_chat(inspircd, "alice")
+    with ThreadPoolExecutor() as pool:  # InspIRCd admits clients once a second
+        bob, stranger = pool.map(inspircd.user, ["bob", "alice"])
+    bob.join("#chat")
+    stranger.join("#chat")
     znc.thaw()
     bot.until_in()
     assert not speaker(bot, stranger).operator

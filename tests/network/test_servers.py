@@ -1,5 +1,7 @@
 """Life in a channel, and recovery, on real servers."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from blether.network import login
@@ -19,6 +21,12 @@ def in_chat(server, nick="alice"):
     return user
 
 
+def send_in(bot):
+    """Have a bot join #chat. InspIRCd admits clients once a second, so bots connect early, along with the users."""
+    bot.call(lambda client: client.set_channels({"#chat": None}))
+    return bot.until_in()
+
+
 def test_status_on_a_server_with_no_accounts(ngircd, connect):
     alice, bob = in_chat(ngircd), in_chat(ngircd, "bob")
     bot = connect(ngircd.port).until_in()
@@ -35,9 +43,11 @@ def test_status_on_a_server_with_no_accounts(ngircd, connect):
 @pytest.mark.parametrize("unused", [set(), {"account-tag"}])
 def test_accounts_through_nick_changes_impostors_and_log_outs(unused, inspircd, connect, monkeypatch):
     monkeypatch.setattr(login, "_WANTED", login._WANTED - unused)
-    alice, impostor = in_chat(inspircd), in_chat(inspircd, "mallory")
+    bot = connect(inspircd.port, channels=())
+    with ThreadPoolExecutor() as pool:
+        alice, impostor = pool.map(lambda nick: in_chat(inspircd, nick), ["alice", "mallory"])
     alice.register("hunter2")
-    bot = connect(inspircd.port).until_in()
+    send_in(bot)
     bot.until(lambda client: "alice" in client.members("#chat") and client.members("#chat")["alice"].account)
     assert bot.call(lambda client: client.has_accounts)
     alice.send("NICK away")
@@ -53,10 +63,11 @@ def test_accounts_through_nick_changes_impostors_and_log_outs(unused, inspircd, 
 @pytest.mark.parametrize("unused", [set(), {"batch"}, {"batch", "server-time", "message-tags"}])
 def test_history_is_not_heard(unused, inspircd, connect, monkeypatch):
     monkeypatch.setattr(login, "_WANTED", login._WANTED - unused)
+    bot = connect(inspircd.port, channels=())
     alice = in_chat(inspircd)
     alice.send("MODE #chat +H 10:1h", "PRIVMSG #chat :old", "PRIVMSG #chat :older")
     alice.sync()
-    bot = connect(inspircd.port)
+    send_in(bot)
     bot.until(lambda client: client.dropped["history"] == 2 and client.members("#chat")["alice"].mask)
     alice.say("#chat", "new")
     bot.hear("new")
@@ -64,8 +75,9 @@ def test_history_is_not_heard(unused, inspircd, connect, monkeypatch):
 
 
 def test_bot_mode_is_set_and_seen(inspircd, connect):
-    bot = connect(inspircd.port).until_in()
+    bot = connect(inspircd.port, channels=())
     other = in_chat(inspircd, "other")
+    send_in(bot)
     assert not speaker(bot, other).bot
     other.send("MODE other +B", "WHO blether")
     assert "B" in other.expect(r" 352 .* blether (\S+) :")[1]
@@ -86,8 +98,9 @@ def test_two_of_these_bots_know_each_other_with_no_bot_mode(ngircd, connect):
 @pytest.mark.parametrize("server", ["ngircd", "inspircd"])
 def test_what_is_sent_is_what_others_receive(server, connect, request):
     server = request.getfixturevalue(server)
+    bot = connect(server.port, nick="b" * 30, channels=())
     alice = in_chat(server)
-    bot = connect(server.port, nick="b" * 30).until_in()
+    send_in(bot)
     room = bot.call(lambda client: client.max_text_bytes("#chat", False))
     for text, received in [
         ("語" * 400, "語" * (room // 3)),
@@ -164,10 +177,11 @@ def test_a_kick_and_a_ban_hold_until_the_bot_is_told_to_rejoin(ngircd, connect, 
 
 
 def test_a_reply_to_a_line_of_the_bots_is_addressed_to_it(inspircd, connect):
+    bot = connect(inspircd.port, channels=())
     alice = in_chat(inspircd)
     alice.send("CAP REQ :message-tags")
     alice.expect(" ACK ")
-    bot = connect(inspircd.port).until_in()
+    send_in(bot)
     bot.say("#chat", "ahoy")
     said = alice.expect(r"msgid=([^; ]+).* :ahoy")[1]
     alice.send(f"@+draft/reply={said} PRIVMSG #chat :who, me?")
