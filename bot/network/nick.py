@@ -1,15 +1,17 @@
-"""The bot's own nick: take another when the wanted one is in use, and win it back."""
+"""The bot's own nick. If the configured nick is in use, the bot takes another and keeps asking for its own."""
 
+import re
 from collections.abc import Callable
 from random import Random
 
-from .backoff import Backoff
-from .errors import Refused
+from ..message import NICK_CHARACTER
 from .features import Features
 from .line import Line
 from .log import RedactingLog
+from .retry import Backoff, Refused
 
 _MAX_REFUSALS = 8
+_OPENING_NAME = re.compile(rf"@?({NICK_CHARACTER}+)")
 _NICK_REFUSED = ("nicknameinuse", "erroneusnickname", "nickcollision", "unavailresource")
 
 
@@ -25,15 +27,16 @@ class Nick:
         self._rng = rng
         self._refusals = 0
         self._retry = Backoff(2, 60)
-        self._evicted = False
-        self._retry_after_eviction = Backoff(60, 3600)  # services that guard the nick would keep renaming the bot
+        self._forbidden = False  # the server will never give the bot the wanted nick
+        self._evicted = False  # the server has renamed the bot away from the wanted nick
+        self._retry_after_eviction = Backoff(60, 3600)  # slow, since services may rename the bot each time
 
     def is_me(self, nick: str) -> bool:
         return self._features.fold(nick) == self._features.fold(self.current)
 
     def want(self, nick: str) -> None:
         if nick != self._wanted:
-            self._wanted, self._evicted = nick, False
+            self._wanted, self._evicted, self._forbidden = nick, False, False
             self._retry.reset()
 
     def handle(self, line: Line) -> None:
@@ -50,16 +53,29 @@ class Nick:
                 self._take_another(reason)
             case "erroneusnickname", [*_, reason]:
                 self._log.warning(f"the server does not allow the nick {self._wanted} ({reason}); set another")
+            case ("400", [_, "NICK", *_, reason]) | ("fail", ["NICK", *_, reason]) if self.registered:
+                self._forbidden = True  # as on Ergo, where the nick must be the account's name
+                self._log.warning(f"cannot have the nick {self._wanted} ({reason}); set nick to {self.current}")
+
+    def readdress(self, text: str) -> str:
+        """If the server forbids the wanted nick, turn a line that opens with it into a line to the current nick."""
+        name = _OPENING_NAME.match(text) if self._forbidden else None
+        if name and self._features.fold(name[1]) == self._features.fold(self._wanted):
+            return text[: name.start(1)] + self.current + text[name.end(1) :]
+        return text
 
     def claim(self, now: float) -> str | None:
-        """The line that asks for the wanted nick, when it is time to."""
-        if self.current == self._allowed or (self._evicted and not self._retry_after_eviction.attempt(now)):
+        """A NICK command for the wanted nick, if the bot lacks that nick and a try is due."""
+        if self.current == self._allowed or self._forbidden:
+            return None
+        if self._evicted and not self._retry_after_eviction.attempt(now):
             return None
         self._evicted = False
         return f"NICK {self._allowed}" if self._retry.attempt(now) else None
 
     @property
     def _allowed(self) -> str:
+        """The wanted nick, cut to the length that the server allows."""
         return self._wanted[: self._features.nick_length]
 
     def _take_another(self, reason: str) -> None:

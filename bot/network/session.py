@@ -1,30 +1,61 @@
-"""The protocol for the length of one connection. Lines and the time come in, and lines go out: there is no socket.
+"""The protocol state of one connection. A session has no socket: it is given lines and the time, and writes lines.
 
-This is the part that all dialects share. `irc_session` has the rest for IRC proper, and `twitch` for Twitch.
+This module has what IRC and Twitch share. The rest is in `irc_session` and `twitch.session`.
 """
 
 import logging
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from random import Random
 
+from cachetools import FIFOCache
+
 from ..config.settings import Network
 from ..message import Deletion, Message, Speaker, strip_formatting
-from .errors import Lost
 from .features import Features
 from .joins import Joins
 from .line import Line, fit, parse, split_action
 from .log import RedactingLog
 from .outbox import Outbox, Outgoing
+from .retry import Lost
+from .roster import Sightings
 
 _TICK_SECONDS = 0.5
+_REDACTABLE = 2000  # messages in each channel
+_DELETED_IDS = 20_000
+
+
+class Redactable:
+    """What to erase if one of a channel's latest messages is redacted.
+
+    REDACT gives only a message's id. The database has no ids, so the speaker and the text are remembered here.
+    """
+
+    def __init__(self) -> None:
+        self._channels: dict[str, FIFOCache[str, Deletion]] = {}  # by folded name, and then by message id
+
+    def add(self, channel: str, message_id: str, message: Message) -> None:
+        if channel not in self._channels:
+            self._channels[channel] = FIFOCache(_REDACTABLE)
+        self._channels[channel][message_id] = Deletion(message.speaker, message.time or 0, message_id, message.text)
+
+    def take(self, channel: str, message_id: str) -> Deletion | None:
+        return self._channels[channel].pop(message_id, None) if channel in self._channels else None
+
+    def drop_text(self, channel: str) -> None:
+        """Erased text must not stay in memory. A redaction then erases the speaker's lines from that message on."""
+        if deletions := self._channels.get(channel):
+            deletions.update({key: deletion._replace(text=None) for key, deletion in deletions.items()})
+
+    def keep_channels(self, is_wanted: Callable[[str], bool]) -> None:
+        self._channels = {name: deletions for name, deletions in self._channels.items() if is_wanted(name)}
 
 
 @dataclass
 class Context:
-    """What every session of one network shares."""
+    """The callbacks and state of one network, which outlive each connection."""
 
     on_message: Callable[[str | None, Message], None]
     on_invite: Callable[[str, Speaker], None]
@@ -33,9 +64,11 @@ class Context:
     rng: Random
     clock: Callable[[], float]
     dropped: Counter[str] = field(default_factory=Counter)
+    redactable: Redactable = field(default_factory=Redactable)
+    sightings: Sightings = field(default_factory=Sightings)
     on_kick: Callable[[str], None] = lambda _: None
     on_deletion: Callable[[str, Deletion], None] = lambda *_: None
-    on_nick: Callable[[Speaker, str], None] = lambda *_: None  # given somebody as they are now, and their old nick
+    on_nick: Callable[[Speaker, str], None] = lambda *_: None  # called with the renamed speaker and the old nick
     on_playback: Callable[[str | None, Message], None] = lambda *_: None
 
 
@@ -55,12 +88,13 @@ class Session(ABC):
         self._pinged = False
         self._parting: set[str] = set()
         self._refusals: dict[str, str] = {}  # why the server refused the last line, by folded channel
+        self._deleted = FIFOCache[str, None](_DELETED_IDS)  # the ids of deleted messages
         self._joins.start_over()
 
     @property
     @abstractmethod
     def ready(self) -> bool:
-        """On the network, and logged in if that was asked for."""
+        """Whether the bot is on the network, and logged in if a log-in is configured."""
 
     @property
     @abstractmethod
@@ -73,7 +107,7 @@ class Session(ABC):
     @property
     @abstractmethod
     def channels(self) -> Mapping[str, Mapping[str, Speaker]]:
-        """The members of each channel that the bot is in, with both kinds of name folded."""
+        """The members of each channel that the bot is in, by folded channel name and then by folded nick."""
 
     @abstractmethod
     def start(self) -> None:
@@ -87,7 +121,7 @@ class Session(ABC):
 
     @abstractmethod
     def _do_due(self, now: float) -> None:
-        """Whatever depends on the time alone, such as joining."""
+        """Do the work that is triggered by time and not by a line, such as retrying a JOIN."""
 
     def stay(self, nick: str) -> int:
         return 0
@@ -108,22 +142,21 @@ class Session(ABC):
             self._handle(line, now)
 
     def tick(self, now: float) -> float:
-        """Do what is due, and return the seconds until more may be."""
+        """Do the work that is due, and return the seconds until the next call is needed."""
         self._do_due(now)
         self._keep_alive(now)
         self._flush(now)
         return min(self.outbox.due() - now, self._settings.timeout / 8, _TICK_SECONDS)
 
-    def send(self, message: Outgoing, now: float, *, urgent: bool = False) -> None:
+    def send(self, message: Outgoing, now: float) -> None:
+        if self._answers_deleted(message) and not message.urgent:
+            return
         size = self.max_text_bytes(message.target, message.action)
         text = fit(message.text.replace("\x01", ""), size, self._settings.encoding)
         if not (self.ready and text.strip() and self._may_address(message.target)):
             self._note_unsent(message.target, "it is empty, or the bot is not there")
             return
-        if urgent:
-            self.outbox.add_urgent(self.features.fold(message.target), message._replace(text=text))
-        else:
-            self.outbox.add_ordinary(self.features.fold(message.target), message._replace(text=text), now)
+        self.outbox.add_message(self.features.fold(message.target), message._replace(text=text), now)
         self._flush(now)
 
     def part_unwanted(self) -> None:
@@ -144,6 +177,14 @@ class Session(ABC):
         text, action = split_action(text)
         text = strip_formatting(text)
         return Message(speaker, text, action=action, time=int(self._context.clock())) if text else None
+
+    def _drop_answers(self, channel: str, message_ids: Iterable[str]) -> None:
+        """Note that messages were deleted, so that they get no answer unless it is urgent."""
+        self._deleted.update(dict.fromkeys(message_ids))
+        self.outbox.drop_ordinary(channel, self._answers_deleted)
+
+    def _answers_deleted(self, message: Outgoing) -> bool:
+        return message.reply_to in self._deleted
 
     def _note_unsent(self, target: str, why: str) -> None:
         self._log.write(logging.DEBUG, f"no answer reached {target}: {why}")

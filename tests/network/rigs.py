@@ -9,7 +9,7 @@ from random import Random
 
 from blether.config.settings import Network
 from blether.network.client import Client
-from blether.network.dialect import Dialect
+from blether.network.irc_session import Dialect
 from blether.network.joins import Joins
 from blether.network.log import RedactingLog
 from blether.network.outbox import Outgoing
@@ -33,13 +33,15 @@ class Wire:
     def __init__(self, channels=("#chat",), dialect=Dialect, **settings):
         self.settings = Network.model_validate({"host": "irc.test", "send_interval": 0, **settings})
         self.now = 0.0
-        self.heard, self.invites, self.sent = [], [], []
+        self.heard, self.invites, self.sent, self.deletions, self.renames = [], [], [], [], []
         log = RedactingLog(self.settings)
         self.joins = Joins(log)
         self.joins.want(channels if isinstance(channels, dict) else dict.fromkeys(channels))
         self.context = Context(
             on_message=lambda *heard: self.heard.append(heard),
             on_invite=lambda *invite: self.invites.append(invite),
+            on_deletion=lambda *deletion: self.deletions.append(deletion),
+            on_nick=lambda speaker, old_nick: self.renames.append((old_nick, speaker.nick)),
             log=log,
             joins=self.joins,
             rng=Random(1),
@@ -78,9 +80,9 @@ class Wire:
         self.feed(f"{ME} JOIN {channel}", f":irc.test 353 blether = {channel} :blether {names}")
         self.feed(f":irc.test 315 blether {channel} :End of WHO")
 
-    def say(self, target, text, urgent=False, **options):
+    def say(self, target, text, **options):
         start = len(self.sent)
-        self.session.send(Outgoing(target, text, **options), self.now, urgent=urgent)
+        self.session.send(Outgoing(target, text, **options), self.now)
         return self.sent[start:]
 
     def speaker(self, source=ALICE, target="#chat", tags=""):

@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from blether.message import Deletion, Speaker
-from blether.network.errors import Lost, Refused
+from blether.logs.documents import twitch as downloader
+from blether.message import Deletion, Message, Speaker
 from blether.network.line import encode
+from blether.network.retry import Lost, Refused
 from blether.network.twitch.dialect import TwitchDialect
 from tests.network.rigs import EPOCH, Wire
 from tests.support.twitch import chat, event, source, user_id
@@ -17,10 +18,7 @@ WELCOME = ":tmi.twitch.tv 001 blether :Welcome, GLHF!"
 
 
 def connected(channels=("#chat", "#other")):
-    wire = Wire(channels, TwitchDialect, host="127.0.0.1", twitch={"token": "x", "auth_url": "http://127.0.0.1:9"})
-    wire.deletions = []
-    wire.context.on_deletion = lambda *deletion: wire.deletions.append(deletion)
-    return wire
+    return Wire(channels, TwitchDialect, host="127.0.0.1", twitch={"token": "x", "auth_url": "http://127.0.0.1:9"})
 
 
 @pytest.fixture
@@ -35,6 +33,10 @@ def heard(wire, line):
     wire.heard.clear()
     wire.feed(line)
     return wire.heard[0][1] if wire.heard else None
+
+
+def timed_out(seconds):
+    return event("NOTICE", f"You are timed out for {seconds} more seconds.", msg_id="msg_timedout")
 
 
 def most_within(seconds, times):
@@ -68,6 +70,7 @@ def test_what_clients_add_to_repeat_a_line_is_taken_off(wire, text):
     "line",
     [
         chat("pellam", "Cheer100 well played", bits=100),
+        chat("pellam", "[Any title at all]", gifs="0-17|abc|https://gifs.example/abc.gif"),
         chat("pellam", "said elsewhere", source_room_id=777, mod=1),
         chat("pellam", "not one of ours", "#elsewhere"),
         chat("pellam", " \u034f"),
@@ -78,6 +81,27 @@ def test_what_clients_add_to_repeat_a_line_is_taken_off(wire, text):
 )
 def test_what_is_not_chat_in_this_room_is_not_heard(wire, line):
     assert heard(wire, line) is None
+
+
+@pytest.mark.parametrize(
+    ("nick", "text", "bits", "speech"),
+    [
+        ("pellam", "well  played \u034f", 0, "well played"),
+        ("pellam", "cheers for the GIF [not this one]", 0, "cheers for the GIF [not this one]"),
+        ("pellam", "Corgo100 well played", 100, None),
+        ("pellam", "well played cheer50", 0, None),
+        ("pellam", "[Happy Dance GIF by Somebody]", 0, None),
+        ("pellam", "@orrin [Wow GIF] \U000e0000", 0, None),
+        ("pellam", "Combo started! You have 27s left to join. ", 0, None),
+        ("pellam", "Orrin's community sent 12! ", 0, None),
+        ("kofistreambot", "thanks for the coffee", 0, None),
+    ],
+)
+def test_live_chat_and_an_import_agree_on_what_is_speech(wire, nick, text, bits, speech):
+    live = heard(wire, chat(nick, text, **({"bits": bits} if bits else {})))
+    imported = downloader.message({"commenter": {"name": nick}, "message": {"body": text, "bits_spent": bits}})
+    for found in (live, imported):
+        assert (found.text if isinstance(found, Message) and not found.speaker.bot else None) == speech
 
 
 def test_a_line_of_this_room_in_a_shared_chat_is_heard_once(wire):
@@ -129,18 +153,21 @@ def test_a_deleted_line_gets_no_answer_unless_that_is_urgent(wire, deletion):
     ]
 
 
-def test_two_people_get_the_same_answer_without_a_duplicate(wire):
-    for nick in ("pellam", "orrin"):
+@pytest.mark.parametrize(("badges", "second"), [("", "Done. (2)"), ("vip/1", "Done."), ("moderator/1", "Done.")])
+def test_everybody_gets_an_answer_even_if_it_is_the_same(wire, badges, second):
+    wire.feed(event("USERSTATE", badges=badges))
+    for nick in ("pellam", "orrin", "quill"):
         wire.feed(chat(nick, "!optout", id=nick))
-        wire.say("#chat", f"{nick}: Done.", reply_to=nick, urgent=True)
+        wire.say("#chat", "Done.", reply_to=nick, urgent=True)
     wire.wait(5)
-    assert wire.sent[-2:] == [
+    assert wire.sent[-3:] == [
         "@reply-parent-msg-id=pellam PRIVMSG #chat :Done.",
-        "@reply-parent-msg-id=orrin PRIVMSG #chat :orrin: Done.",
+        f"@reply-parent-msg-id=orrin PRIVMSG #chat :{second}",
+        "@reply-parent-msg-id=quill PRIVMSG #chat :Done.",
     ]
 
 
-def test_a_line_is_not_repeated_within_thirty_seconds(wire, caplog):
+def test_an_unasked_line_is_not_repeated_within_thirty_seconds(wire, caplog):
     assert wire.say("#chat", "same") == ["PRIVMSG #chat :same"]
     wire.wait(29)
     assert wire.say("#chat", "same") == []
@@ -152,9 +179,11 @@ def test_a_line_is_not_repeated_within_thirty_seconds(wire, caplog):
 def test_the_longest_line_keeps_its_thread_and_its_end(wire):
     wire = connected([channel := "#" + "c" * 25])
     wire.feed(WELCOME, chat("pellam", "hi", channel, id="a" * 40))
-    [line] = wire.say(channel, "語" * 500, action=True, reply_to="a" * 40)
-    assert line.startswith("@reply-parent-msg-id=a")
-    assert encode(line, "utf-8").endswith(b"\x01\r\n")
+    for end in ("語\x01", " (2)\x01"):
+        [line] = wire.say(channel, "x" + "語" * 500, action=True, reply_to="a" * 40)
+        assert line.startswith("@reply-parent-msg-id=a")
+        assert encode(line, "utf-8").decode().endswith(f"{end}\r\n")
+        wire.wait(2)
 
 
 def test_nothing_is_sent_in_private_or_with_a_strange_id(wire):
@@ -212,13 +241,33 @@ def test_the_bot_is_silent_in_a_mode_that_shuts_it_out(wire, mode, exempt, caplo
 
 @pytest.mark.parametrize(
     ("line", "wait"),
-    [(event("CLEARCHAT", "blether", ban_duration=60), 61), (event("NOTICE", "Too fast", msg_id="msg_ratelimit"), 30)],
+    [
+        (event("CLEARCHAT", "blether", ban_duration=20), 21),
+        (event("CLEARCHAT", "blether", ban_duration=86400), 31),
+        (timed_out(10), 11),
+        (event("NOTICE", "In other words", msg_id="msg_timedout"), 31),
+        (event("NOTICE", "Too fast", msg_id="msg_ratelimit"), 30),
+    ],
 )
-def test_a_time_out_or_a_rate_limit_is_waited_out(wire, line, wait):
+def test_a_time_out_or_a_rate_limit_holds_lines_for_half_a_minute_at_most(wire, line, wait):
     wire.feed(line)
     wire.say("#chat", "hello", urgent=True)
     assert wire.wait(100) == [(wait, "PRIVMSG #chat :hello")]
     assert wire.deletions == []
+
+
+@pytest.mark.parametrize("urgent", [True, False])
+def test_an_urgent_line_that_a_time_out_stops_is_tried_again(wire, urgent):
+    wire.say("#chat", "Done.", urgent=urgent)
+    for seconds_left, again_at in [(36, 31), (5, 37)]:
+        wire.feed(timed_out(seconds_left))
+        assert wire.wait(31 if seconds_left > 30 else 100) == [(again_at, "PRIVMSG #chat :Done.")] * urgent
+
+
+def test_being_made_a_moderator_ends_a_time_out(wire):
+    wire.feed(event("CLEARCHAT", "blether", ban_duration=600), event("USERSTATE"))
+    assert wire.say("#chat", "hello") == []
+    assert wire.feed(event("USERSTATE", mod=1)) == ["PRIVMSG #chat :hello"]
 
 
 @pytest.mark.parametrize("cause", ["msg_followersonly", "msg_rejected", "msg_verified_email", "msg_r9k"])

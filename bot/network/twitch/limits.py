@@ -1,4 +1,4 @@
-"""When the bot may speak and join. The limits are the account's, so this outlives a connection."""
+"""When the bot may speak and join. Twitch counts per account, so this state outlives a connection."""
 
 from collections import defaultdict, deque
 from dataclasses import dataclass, field
@@ -8,6 +8,7 @@ from math import inf
 LINE_SECONDS = 1.7
 _JOINS, _JOIN_SECONDS = 15, 11
 _DUPLICATE_SECONDS = 30
+_LONGEST_HOLD = 30  # seconds
 _MARGIN = 1  # seconds added to Twitch's own, since lines may be delayed unevenly
 
 
@@ -19,11 +20,11 @@ class ChannelLimits:
     subscriber: bool = False
     timed_out_until: float = -inf
     last_sent: float = -inf
-    last_text: int = 0  # its hash, since the text may have to be forgotten
+    last_text: int = 0  # a hash of the last line sent, so that no erased text is kept
 
     @property
     def closed_by(self) -> str | None:
-        """The mode in which Twitch would refuse any line of the bot's."""
+        """The name of the chat mode that keeps the bot from speaking, if there is one."""
         if self.modes["emote-only"] and not self.moderator:
             return "emote-only mode"
         if self.modes["subs-only"] and not (self.subscriber or self.privileged):
@@ -31,7 +32,13 @@ class ChannelLimits:
         return None
 
     def is_duplicate(self, text: str, now: float) -> bool:
-        return hash(text) == self.last_text and now < self.last_sent + _DUPLICATE_SECONDS + _MARGIN
+        """Whether Twitch would refuse a line for repeating the bot's last line."""
+        is_recent = now < self.last_sent + _DUPLICATE_SECONDS + _MARGIN
+        return is_recent and hash(text) == self.last_text and not self.privileged
+
+    def time_out(self, seconds: float, now: float) -> None:
+        """Hold the channel's lines for a while. Twitch does not say when a time-out is lifted, so the hold is short."""
+        self.timed_out_until = now + min(seconds, _LONGEST_HOLD)
 
 
 class Limits:

@@ -1,34 +1,35 @@
 """A session on Twitch. It has no nick changes, modes, WHO, history or private messages."""
 
 import re
-from collections import OrderedDict
 from collections.abc import Callable, Mapping
 from itertools import islice
 from math import inf
-from typing import TypeVar
+
+from cachetools import FIFOCache
 
 from ...config.settings import Network
 from ...message import Deletion, Speaker
-from ..errors import Lost, Refused
-from ..line import Line
+from ...twitch import as_typed, event_kind, is_bot
+from ..line import Line, fit
 from ..outbox import Outgoing
+from ..retry import Lost, Refused
 from ..session import Context, Session
-from . import tags
 from .limits import LINE_SECONDS, Limits
 
 _CAPABILITIES = "twitch.tv/commands twitch.tv/tags"
 _TEXT_BYTES = 400  # Twitch takes 500 characters; this keeps the whole line, with its tag, within IRC's 512 bytes
+_REPEAT_MARK = " (2)"  # makes an answer differ from the line before it
+_SECONDS_LEFT = re.compile(r"(\d{1,9}) more second")
 _MESSAGE_ID = re.compile(r"[\w-]{1,40}", re.ASCII)
-_MEMBERS = 1000  # Twitch does not list a large channel's members, so these are the latest to have spoken
+_MEMBERS = 1000  # Twitch does not list a large channel's members, so the latest speakers count as its members
 _MESSAGES = 20_000
-_LOOK_BACK_SECONDS = 15 * 60
+_LOOK_BACK_SECONDS = 15 * 60  # how far back a ban, a time-out or a cleared chat erases
 _DELETABLE_SECONDS = 24 * 3600  # how far back a deleted line is looked for
 _RECONNECT_SECONDS = 5
 _RATE_LIMIT_SECONDS = 30
-_LOG_SECONDS = 60
+_LOG_SECONDS = 60  # between repeats of a warning
+_OPERATOR_BADGES = frozenset({"broadcaster", "moderator", "lead_moderator"})
 _SHUT_OUT = frozenset({"msg_banned", "msg_channel_blocked", "msg_channel_suspended", "tos_ban"})
-
-_Value = TypeVar("_Value")
 
 
 class TwitchSession(Session):
@@ -43,10 +44,11 @@ class TwitchSession(Session):
         self.reconfigure(settings)
         self._welcomed = False
         self._leave_at = inf
-        self._members: dict[str, OrderedDict[str, Speaker]] = {}
-        self._authors: OrderedDict[str, str] = OrderedDict()  # nicks by message id; empty once a message is deleted
-        self._tried: set[str] = set()
-        self._logged: OrderedDict[str, float] = OrderedDict()
+        self._members: dict[str, FIFOCache[str, Speaker]] = {}
+        self._authors = FIFOCache[str, str](_MESSAGES)  # nicks by message id
+        self._tried: set[str] = set()  # channels whose JOIN has not been answered
+        self._last_urgent: dict[str, Outgoing | None] = {}  # each channel's last line sent, if that was urgent
+        self._logged = FIFOCache[str, float](_MEMBERS)  # when each warning was last logged
 
     @property
     def ready(self) -> bool:
@@ -74,10 +76,6 @@ class TwitchSession(Session):
     def max_text_bytes(self, target: str, action: bool) -> int:
         return _TEXT_BYTES
 
-    def send(self, message: Outgoing, now: float, *, urgent: bool = False) -> None:
-        if urgent or not self._answers_deleted(message):
-            super().send(message, now, urgent=urgent)
-
     def hindrance(self, channel: str, now: float) -> str | None:
         limits = self._limits.channels[channel]
         if now < limits.timed_out_until:
@@ -99,7 +97,7 @@ class TwitchSession(Session):
             case "reconnect", _:
                 self._leave_at = min(self._leave_at, now + _RECONNECT_SECONDS)
             case "join", [channel, *_] if line.nick == self.own_nick:
-                self._members.setdefault(channel, OrderedDict())
+                self._members.setdefault(channel, FIFOCache(_MEMBERS))
                 self._tried.discard(channel)
                 self._joins.entered(channel)
                 self.part_unwanted()
@@ -120,61 +118,62 @@ class TwitchSession(Session):
             case "clearmsg":
                 self._delete_message(line, channel, text)
             case "clearchat" if text == self.own_nick:
-                limits.timed_out_until = now + tags.number(line, "ban-duration")
+                limits.time_out(_number(line, "ban-duration"), now)
                 self._warn(f"a moderator has timed out or banned the bot in {channel}", now)
             case "clearchat":
                 self._delete_recent(line, channel, text)
-            case "roomstate":  # after the first, it holds only what has changed
-                limits.modes |= {mode: tags.number(line, mode) for mode in limits.modes if mode in line.tags}
+            case "roomstate":  # a later ROOMSTATE has only the modes that changed
+                limits.modes |= {mode: _number(line, mode) for mode in limits.modes if mode in line.tags}
             case "userstate":
-                limits.moderator = tags.is_moderator(line)
-                limits.privileged = limits.moderator or "vip" in tags.badges(line)
-                limits.subscriber = not tags.badges(line).isdisjoint({"subscriber", "founder"})
+                limits.moderator = _is_moderator(line)
+                limits.privileged = limits.moderator or "vip" in _badges(line)
+                limits.subscriber = not _badges(line).isdisjoint({"subscriber", "founder"})
+                if limits.moderator:  # a moderator is never timed out
+                    limits.timed_out_until = -inf
             case "notice":
                 self._follow_notice(line.tags.get("msg-id") or "", channel, text, now)
 
     def _hear(self, line: Line, channel: str, text: str) -> None:
         message_id = line.tags.get("id") or None
-        if "!" not in line.source or line.nick == self.own_nick or message_id in self._authors:
-            return  # Twitch may send a line twice, or after its deletion
-        if tags.is_from_another_room(line):
-            self._context.dropped["shared chat"] += 1
+        if "!" not in line.source or line.nick == self.own_nick:
             return
-        speaker = tags.speaker(line)
+        if message_id in self._authors or message_id in self._deleted:
+            return  # Twitch may send a line twice, or after its deletion
+        if (room := line.tags.get("source-room-id")) and room != line.tags.get("room-id"):
+            self._context.dropped["shared chat"] += 1  # it was said in a partner's room, and copied here
+            return
+        account = line.tags.get("user-id") or None  # the id outlasts a change of name
+        speaker = Speaker(line.nick, account, line.source, is_bot(line.nick, _badges(line)), _is_moderator(line))
         if message_id:
-            _remember(self._authors, message_id, speaker.nick, _MESSAGES)
+            self._authors[message_id] = speaker.nick
         if channel in self._members:
-            _remember(self._members[channel], speaker.nick, speaker, _MEMBERS)
-        if "bits" in line.tags:
-            self._context.dropped["cheer"] += 1
-        elif (message := self._message(speaker, text)) and (
-            typed := tags.without_mention(tags.as_typed(message.text), line)
-        ):
+            self._members[channel][speaker.nick] = speaker
+        if not (message := self._message(speaker, text)):
+            return
+        typed = _without_mention(as_typed(message.text), line)
+        if kind := event_kind(typed, has_bits="bits" in line.tags, has_gif=bool(line.tags.get("gifs"))):
+            self._context.dropped[kind] += 1
+        elif typed:
             reply_to, addressee = (line.tags.get(f"reply-parent-{tag}") for tag in ("msg-id", "user-login"))
             message = message._replace(text=typed, id=message_id, reply_to=reply_to or None, addressee=addressee or "")
             self._context.on_message(channel, message)
 
     def _delete_message(self, line: Line, channel: str, text: str) -> None:
         message_id, nick = line.tags.get("target-msg-id") or "", line.tags.get("login") or ""
-        _remember(self._authors, message_id, "", _MESSAGES)
-        self.outbox.drop_ordinary(channel, self._answers_deleted)
-        speaker = self._members.get(channel, OrderedDict()).get(nick) or Speaker(nick)
+        self._drop_answers(channel, [message_id])
+        speaker = self.channels.get(channel, {}).get(nick) or Speaker(nick)
         if nick and (message := self._message(speaker, text)):
             since = int(self._context.clock()) - _DELETABLE_SECONDS
-            self._context.on_deletion(channel, Deletion(speaker, since, message_id, tags.as_typed(message.text)))
+            self._context.on_deletion(channel, Deletion(speaker, since, message_id, as_typed(message.text)))
 
     def _delete_recent(self, line: Line, channel: str, nick: str) -> None:
-        """A ban or a time-out, or with no nick a cleared chat."""
+        """Handle a ban or a time-out. With an empty nick, the whole chat was cleared."""
         if nick:
-            self._authors.update({key: "" for key, author in self._authors.items() if author == nick})
-            self.outbox.drop_ordinary(channel, self._answers_deleted)
+            self._drop_answers(channel, [key for key, author in self._authors.items() if author == nick])
         else:
             self.outbox.drop_ordinary(channel)
         speaker = Speaker(nick, line.tags.get("target-user-id") or None) if nick else None
         self._context.on_deletion(channel, Deletion(speaker, since=int(self._context.clock()) - _LOOK_BACK_SECONDS))
-
-    def _answers_deleted(self, message: Outgoing) -> bool:
-        return self._authors.get(str(message.reply_to)) == ""
 
     def _follow_notice(self, cause: str, channel: str, text: str, now: float) -> None:
         if cause in _SHUT_OUT:
@@ -185,13 +184,19 @@ class TwitchSession(Session):
             self._note_refusal(channel, cause)
             if cause == "msg_ratelimit":
                 self._limits.pause(now + _RATE_LIMIT_SECONDS)
+            elif cause == "msg_timedout":
+                left = _SECONDS_LEFT.search(text)
+                self._limits.channels[channel].time_out(int(left[1]) if left else inf, now)
+                if refused := self._last_urgent.pop(channel, None):
+                    self._limits.channels[channel].last_text = 0  # a refused line does not count as said
+                    self.send(refused, now)
 
     def _do_due(self, now: float) -> None:
         if not self._welcomed:
             if now - self._began >= self._settings.timeout:
                 raise Lost(f"Twitch did not let the bot in within {self._settings.timeout:g} s; check port and tls")
             return
-        if now >= self._leave_at or (self._leave_at < inf and not self.outbox):  # what is queued gets a last chance
+        if now >= self._leave_at or (self._leave_at < inf and not self.outbox):  # send the queue first, if time allows
             raise Lost("Twitch asked the bot to reconnect")
         for wanted in islice(self._joins.due(now), self._limits.free_joins(now)):
             channel = wanted.name.lower()
@@ -204,26 +209,41 @@ class TwitchSession(Session):
     def _say(self, message: Outgoing, now: float) -> None:
         channel, text, thread = message.target.lower(), message.text, ""
         limits = self._limits.channels[channel]
-        if (author := self._authors.get(parent := str(message.reply_to))) and _MESSAGE_ID.fullmatch(parent):
+        parent = str(message.reply_to)
+        if (author := self._authors.get(parent)) and parent not in self._deleted and _MESSAGE_ID.fullmatch(parent):
             thread = f"@reply-parent-msg-id={parent} "
-            # Twitch names the author itself. The name stays only where it keeps the line from being a duplicate.
-            bare = text.removeprefix(f"{author}: ")
-            text = text if limits.is_duplicate(bare, now) else bare
+            text = text.removeprefix(f"{author}: ")  # Twitch names the author of a thread itself
+        if message.reply_to is not None and limits.is_duplicate(text, now):  # everybody who asks gets an answer
+            text = fit(text, _TEXT_BYTES - len(_REPEAT_MARK), self._settings.encoding) + _REPEAT_MARK
         if cause := limits.closed_by or (limits.is_duplicate(text, now) and "the rule against duplicates"):
             self._note_unsent(channel, cause)
             self._warn(f"a line was not sent to {channel} because of {cause}", now)
             return
+        self._last_urgent[channel] = message if message.urgent else None
         self._limits.note_line(channel, text, now)
         self._write(thread + Outgoing(channel, text, message.action).line())
 
     def _warn(self, text: str, now: float) -> None:
         if now >= self._logged.get(text, -inf) + _LOG_SECONDS:
-            _remember(self._logged, text, now, _MEMBERS)
+            self._logged[text] = now
             self._log.warning(text)
 
 
-def _remember(latest: OrderedDict[str, _Value], key: str, value: _Value, most: int) -> None:
-    latest[key] = value
-    latest.move_to_end(key)
-    if len(latest) > most:
-        latest.popitem(last=False)
+def _badges(line: Line) -> set[str]:
+    return {badge.partition("/")[0] for badge in (line.tags.get("badges") or "").split(",")}
+
+
+def _is_moderator(line: Line) -> bool:
+    return line.tags.get("mod") == "1" or not _OPERATOR_BADGES.isdisjoint(_badges(line))
+
+
+def _number(line: Line, tag: str) -> int:
+    value = line.tags.get(tag) or ""
+    return int(value) if value.isdecimal() and len(value) < 10 else 0
+
+
+def _without_mention(text: str, line: Line) -> str:
+    """A threaded reply without the "@Name " that Twitch puts before it."""
+    first, _, rest = text.partition(" ")
+    names = (line.tags.get(f"reply-parent-{tag}") for tag in ("user-login", "display-name"))
+    return rest if any(name and first.lower() == f"@{name.lower()}" for name in names) else text
