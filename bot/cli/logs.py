@@ -1,4 +1,4 @@
-"""Bringing logs in, and taking lines out."""
+"""The commands `import`, `imports` and `export`."""
 
 from __future__ import annotations
 
@@ -54,7 +54,7 @@ def import_(
     files: tuple[str, ...], preview: bool, restore: int | None, channel: str | None, config: str | None, **options: Any
 ) -> None:
     """Learn from logs, exports, other bots' brains or text: files, folders, or - for standard input."""
-    gc.set_threshold(100_000)  # this makes many small objects and no cycles, so frequent collections only cost time
+    gc.set_threshold(100_000)  # An import makes many objects and no cycles, so frequent collections waste time.
     from tempfile import TemporaryDirectory
 
     from ..brain import Brain, Database
@@ -141,7 +141,7 @@ def _notes(summary: Summary) -> Iterator[str]:
     if count := summary.skipped[ERASED]:
         yield (
             f"Left out, because of an erasure: {counted(count, 'line')}. "
-            "If that was an operator's mistake, give --restore its number from `blether erasures`."
+            "If an operator erased them by mistake, give --restore the erasure's number from `blether erasures`."
         )
     if summary.bridges:
         yield (
@@ -152,7 +152,7 @@ def _notes(summary: Summary) -> Iterator[str]:
     if count := summary.skipped[UNDECODABLE]:
         yield (
             f"{counted(count, 'line')} did not decode. If the whole file is in another encoding, such as cp1252 or "
-            "iso2022_jp, import it again with --encoding; if it mixes two, that would garble the rest."
+            "iso2022_jp, import it again with --encoding. If it mixes two encodings, that would garble the other lines."
         )
 
 
@@ -216,7 +216,7 @@ def export(
 
     with open_brain(config, channel, location=backup) as brain:
         if backup:
-            brains.size(brain.database, brain.name)  # refuses with the names that it has, which may be older ones
+            brains.size(brain.database, brain.name)  # If the backup lacks this brain, the error lists its brains.
         _, only = locate(brain.database, nick, brain.name, network)
         opt_outs = ExportedOptOuts(brain, network, whole=nick is None)
         if only == []:
@@ -240,7 +240,7 @@ def _private_output(path: Path | None) -> Iterator[Callable[[str], object]]:
     if path is None or path == Path("-"):
         if sys.stdout is None:
             raise BletherError("standard output is closed; name a file with --output")
-        # A file that the shell has opened for us is as private as one of our own.
+        # If the shell has redirected the output to a file, make that file private too.
         with suppress(OSError):
             if stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode):
                 os.fchmod(sys.stdout.fileno(), 0o600)
@@ -251,5 +251,5 @@ def _private_output(path: Path | None) -> Iterator[Callable[[str], object]]:
         with path.open("w", encoding="utf-8") as file:
             yield file.write
     except BaseException:
-        path.unlink()  # half an export would pass for a whole one
+        path.unlink()  # A partial export could be mistaken for a complete one.
         raise

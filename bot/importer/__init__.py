@@ -1,4 +1,4 @@
-"""Logs into a brain: each line passes the input filter, and is stored in a batch while the next ones are read."""
+"""Importing logs into a brain. Lines pass the input filter, and each batch is stored while the next is read."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -18,16 +18,16 @@ from ..message import Message
 from .bridges import Bridges
 from .writer import Stored, Writer
 
-# In bytes. One process waits for the first batch and the other for the last, so small ones suit a small brain. In a
-# large one, each touches many pages however small it is, so they grow, up to what a running bot should wait for.
+# Batch sizes are in bytes. Small batches let the writing process start early. In a large brain every batch touches
+# many pages, so batches grow with the brain. The largest is as long as a running bot should have to wait.
 _FIRST_BATCH, _LARGEST_BATCH = 900_000, 2_600_000
-_GROWTH = 4  # for each line in the brain
-_LINE_COST = 40  # a line takes as much work and memory as this much more text
-_TALKERS = 20_000  # that are kept count of; the quietest make way
-_STEP = 1000  # lines read between looks at the batch
+_GROWTH = 4  # bytes added to a batch for each line in the brain
+_LINE_COST = 40  # Each line costs as much work and memory as this many bytes of text.
+_TALKERS = 20_000  # Only this many of the most talkative nicks are counted, to bound memory.
+_STEP = 1000  # lines that are read and filtered at a time
 
-Verdict = tuple[Message, Message | str]  # a line as it was read, and as it is learned or why it is not
-Progress = AbstractContextManager[Callable[[LogFile], None]]  # entered after the fork, since it may start a thread
+Verdict = tuple[Message, Message | str]  # the line as read, and its learned form or the reason for skipping it
+Progress = AbstractContextManager[Callable[[LogFile], None]]  # It may start a thread, so enter it after the fork.
 
 
 @dataclass
@@ -51,7 +51,7 @@ class Importer:
         self._bridges = Bridges(self.summary.bridges)
 
     def preview(self) -> Iterator[tuple[Message, str | None]]:
-        """Each line as it was read, and why it would not be learned."""
+        """Yield each line as it was read, with the reason why it would be skipped, or None."""
         for number, log in enumerate(self._logs):
             for verdicts in self._screen(log):
                 reasons = iter(
@@ -60,7 +60,7 @@ class Importer:
                 yield from ((message, line if isinstance(line, str) else next(reasons)) for message, line in verdicts)
 
     def learn(self, progress: Progress) -> None:
-        if not self._restoring:  # a backup's opt-outs are older than the database's own
+        if not self._restoring:  # A restore reads a backup, whose opt-outs are out of date.
             self._options = self._options._replace(on_opt_outs=self._take_over)
         with Writer(self._import, self._count) as writer, progress as on_progress:
             for batch in self._batches(on_progress):
@@ -100,7 +100,7 @@ class Importer:
             yield [(message, input_filter.screen(message)) for message in map(input_filter.attribute, some)]
 
     def _read(self, log: LogFile) -> Iterator[Message]:
-        """A file that cannot be read to its end is noted. What came before counts, and so do the other files."""
+        """Yield a file's messages. An error is noted in the summary, and ends this file but not the import."""
         try:
             reading = read(log, self._options, self.summary.skipped)
             self.summary.formats[reading.format] += 1
@@ -110,13 +110,13 @@ class Importer:
 
 
 def _name(logs: Sequence[LogFile]) -> str:
-    """What the list of imports shows."""
+    """Describe the files for `blether imports`."""
     name = logs[0].name + (f" and {len(logs) - 1} more" if logs[1:] else "")
     kinds = {brain_kind(log.path) for log in logs if log.path and log.is_database()}
     return name + "".join(f" ({kind}: nobody's lines)" for kind in sorted(filter(None, kinds)))
 
 
 def _weight(lines: Sequence[Message]) -> int:
-    """Their bytes, but no fewer than four for a word, since work and memory go by words."""
+    """Estimate the cost of storing lines, in bytes. Even a short word counts as four, since each word is a row."""
     text = "".join([line.text for line in lines]).encode()
     return max(len(text), 4 * text.count(b" ")) + _LINE_COST * len(lines)

@@ -1,6 +1,7 @@
 """Finding a log's bridges: the nicks that mostly relay what other people say.
 
-People also write `<kip> text`, to answer or to quote kip. But then kip is in the channel, and others talk to them.
+People also write `<kip> text`, to answer or to quote kip. A bridge differs in two ways: the names that it relays do
+not speak in the channel themselves, and nobody talks to the bridge.
 """
 
 import re
@@ -13,35 +14,37 @@ from ..message import Message, Speaker, fold_name
 
 _NAME = r"([^\W\d_][^][()<>:=]{0,39})"
 _ANGLED = re.compile(r"(?:\[[^\]]{1,32}\] ?)?[<‹«]{1,2}([^<>‹›«»]{1,64})[>›»]{1,2}:? (.*)")
-# These could be a label, so they count only if the name varies.
+# `[name]` and `(name)` could be labels such as [note], so they count only if the name varies.
 _LABELLED = [
     re.compile(form)
     for form in (rf"\[[^\]]{{1,32}}\] {_NAME}: (.*)", rf"\[@?{_NAME}\]:? (.*)", rf"\(@?{_NAME}\):? (.*)")
 ]
 _OPENINGS = frozenset("<‹«[(")
-_SUSPECTS = 10_000  # that are kept count of
+_SUSPECTS = 10_000  # Only this many nicks are tracked, to bound memory.
 
 
 @dataclass
 class _Evidence:
-    """A nick's lines in one form."""
+    """Counts of the lines in which a nick seems to relay somebody, in one of the forms above."""
 
     lines: int = 0
-    of_strangers: int = 0  # under names that do not speak in the channel
-    names: set[str] = field(default_factory=set)  # the first few
+    of_strangers: int = 0  # lines that relay a name which does not speak in the channel
+    names: set[str] = field(default_factory=set)  # the first three names that were relayed
 
 
 @dataclass
 class _Suspect:
+    """A nick that may be a bridge."""
+
     lines: int = 0
     spoken_to: int = 0
     forms: dict[re.Pattern[str], _Evidence] = field(default_factory=lambda: defaultdict(_Evidence))
 
     def form(self) -> re.Pattern[str] | None:
-        """How it relays, if it does."""
+        """Return the form in which the nick relays lines, if its relayed lines outweigh the signs of a person."""
         for form, seen in self.forms.items():
             personal = self.lines - seen.lines + 2 * self.spoken_to
-            if len(seen.names) == 1:  # with so little to go on, it may be a habit of somebody's
+            if len(seen.names) == 1:  # Always the same name may be a person's habit, so ask for more evidence.
                 relays = form is _ANGLED and seen.of_strangers >= (personal + 10 if personal else 3)
             else:
                 relays = seen.of_strangers >= personal + 2 or (len(seen.names) > 2 and not personal)
@@ -51,15 +54,15 @@ class _Suspect:
 
 
 class Bridges:
-    """For a whole import, so that a bridge is still known on a quiet day."""
+    """The evidence is kept for a whole import, so that a bridge is still known in the file of a quiet day."""
 
     def __init__(self, found: Counter[str]) -> None:
-        """`found` gets the number of lines that each bridge relays."""
+        """The lines that each bridge relays are counted in `found`."""
         self._found = found
         self._suspects: dict[str, _Suspect] = {}
 
     def attribute(self, messages: list[Message], refusal: Callable[[Speaker], object]) -> list[Message]:
-        """The messages, with a bridge's as those of the people whom it relays. An ignored nick stays ignored."""
+        """Put each bridge's messages under the names that it relays, unless `refusal` says to ignore the bridge."""
         lines = Counter([message.speaker.nick for message in messages])
         self._note_forms([m for m in messages if m.text[:1] in _OPENINGS], set(map(fold_name, lines)))
         forms = {}

@@ -6,7 +6,6 @@ import threading
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from itertools import repeat
 from multiprocessing.connection import Connection as Pipe
 from typing import Any, NamedTuple, Self
 
@@ -15,7 +14,7 @@ from ..errors import StoreError
 from ..markov.corpus import Corpus, encode
 from ..message import Message
 
-_LOOK = 0.01  # seconds between looks at whether to commit, while the next batch is awaited
+_POLL_SECONDS = 0.01  # While it waits for a batch, the writer checks this often whether it should commit.
 
 
 class Stored(NamedTuple):
@@ -29,7 +28,7 @@ class _Batch(NamedTuple):
 
 
 class _Interrupts:
-    """Ctrl-C, put off while a batch is handed over or counted, so that the summary is true however often it comes."""
+    """Delays Ctrl-C while a batch is handed over or counted, so that the summary matches what was stored."""
 
     def __init__(self) -> None:
         self._held = self.pending = False
@@ -56,12 +55,12 @@ class _Interrupts:
     def _on_signal(self, *_: object) -> None:
         self.pending = self._held
         if not self._held:
-            self._held = True  # for the cleaning up that follows
+            self._held = True  # A second Ctrl-C must not interrupt the cleaning up.
             raise KeyboardInterrupt
 
 
 class Writer:
-    """The process ends when its pipe closes, so it cannot outlive an import that is killed by more than a batch."""
+    """The writing process. It ends when its pipe closes, so a killed import stores at most one more batch."""
 
     def __init__(self, target: Import, on_stored: Callable[[Stored], None]) -> None:
         self._import, self._on_stored = target, on_stored
@@ -69,7 +68,7 @@ class Writer:
         self._interrupts = _Interrupts()
 
     def __enter__(self) -> Self:
-        self._import.database.close()  # no connection may be carried across a fork; each side opens new ones
+        self._import.database.close()  # A connection must not cross a fork, so each process opens its own.
         self._pipe, theirs = multiprocessing.Pipe()
         self._process = multiprocessing.get_context("fork").Process(target=self._serve, args=(theirs,))
         self._interrupts.catch()
@@ -90,9 +89,10 @@ class Writer:
             self._interrupts.restore()
 
     def store(self, files: Mapping[int, Sequence[Message]]) -> None:
-        """Hand over some messages, by the number of their file, once the last batch is stored."""
+        """Wait until the previous batch is stored, then hand over these messages, which are keyed by file number."""
         columns = {number: list(zip(*messages, strict=True)) for number, messages in files.items() if messages}
-        is_ahead = self._busy and not self._pipe.poll()  # whichever process would wait does the encoding
+        # If the writer is still busy, tokenise the batch here instead of waiting idly.
+        is_ahead = self._busy and not self._pipe.poll()
         batch = _Batch(columns, _encoded(files) if is_ahead else None)
         self._interrupts.hold()
         self._collect()
@@ -101,7 +101,7 @@ class Writer:
         self._interrupts.release()
 
     def _send(self, batch: _Batch | None) -> None:
-        """None asks for the last commit."""
+        """Send a batch, or None to ask for the final commit."""
         with self._noticing_failure():
             self._pipe.send(batch)
         self._busy = True
@@ -127,22 +127,22 @@ class Writer:
 
     def _serve(self, pipe: Pipe) -> None:
         self._pipe.close()
-        signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C the batch is finished, so that the summary is true
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # On Ctrl-C, finish the batch so that it can be counted.
         with self._import.database, suppress(EOFError, OSError, StoreError):
             committed: list[Stored] = []
             try:
                 self._answer(pipe, committed)
             except StoreError as error:
                 pipe.send([*committed, error])
-                pipe.recv()  # the error may be read only after one more request is sent
+                pipe.recv()  # Keep the pipe open: the reader may send another batch before it sees the error.
             finally:
                 self._import.commit()
 
     def _answer(self, pipe: Pipe, committed: list[Stored]) -> None:
-        """Each request is answered with the batches that have been committed since the last answer."""
+        """Store each batch that arrives, and reply with the counts of the batches committed since the last reply."""
         pending: list[Stored] = []
         while True:
-            while pending and not pipe.poll(_LOOK):
+            while pending and not pipe.poll(_POLL_SECONDS):
                 if self._import.should_commit():
                     self._commit(pending, committed)
             if batch := pipe.recv():
@@ -158,10 +158,7 @@ class Writer:
         pending.clear()
 
     def _store(self, batch: _Batch) -> Stored:
-        files = {
-            number: list(map(tuple.__new__, repeat(Message), zip(*columns, strict=True)))
-            for number, columns in batch.files.items()
-        }
+        files = {number: list(map(Message, *columns)) for number, columns in batch.files.items()}
         outcome = self._import.store(files, batch.corpus or _encoded(files))
         return Stored(Counter([message.speaker.nick for message in outcome.learned]), outcome.skipped)
 
