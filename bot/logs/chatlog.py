@@ -1,4 +1,4 @@
-"""The lines of a chat log to Messages."""
+"""Turning the lines of a chat log into Messages."""
 
 import re
 from collections import Counter
@@ -9,46 +9,53 @@ from ..errors import LogError
 from ..message import Message, Speaker, strip_formatting
 from .dates import Stamp, parse_stamp
 from .events import HEADER, MODES, classify, is_event, shows_translation
-from .fields import LONGEST, LONGEST_NAME, as_nick
+from .fields import MAX_NAME, MAX_TEXT, as_nick
 from .insertions import REPLAY_STAMP, without_marks, without_placeholders
 from .options import EMPTY, EVENT, NOT_UNDERSTOOD
 from .shapes import NO_BREAK_SPACE, Shape, split_stamp
 from .timeline import Timeline
 
-_WHO = re.compile(
-    rf"(?:#[^\s:]++(?::\*\.\w+)?:)?[{MODES}$ ]*+(?:([^\s!:@,*][^!:@,]{{0,63}}?)"
-    r"(?:(![^\s@]+@\S+)|(?::(?![@%+]#)|@|/[#&])\S+)?\s*|(?!.*:[@%+]#)([^\s*].{0,63}))"
+_SPEAKER = re.compile(
+    rf"(?:#[^\s:]++(?::\*\.\w+)?:)?[{MODES}$ ]*+"  # `#channel:` and the marks of modes
+    r"(?:(?P<nick>[^\s!:@,*][^!:@,]{0,63}?)"
+    r"(?:(?P<address>![^\s@]+@\S+)|(?::(?![@%+]#)|@|/[#&])\S+)?\s*"  # `!user@host`, or a channel or server
+    r"|(?!.*:[@%+]#)(?P<name>[^\s*].{0,63}))"  # any other name, taken whole
 )
 _CTCP = re.compile(r"\x01([A-Z]+) ?")
-_PLAYBACK = re.compile(r"\*\*\*\S{0,40}\s+(?:(Buffer Playback)|Playback Complete)")  # ZNC's
-_OWN_LINE = re.compile(r">(#[^\s<>]{1,100}:[^\s<>]{1,64})< (.+)")  # Tiarra's
-_KNOWN_NICKS = 10_000
+_ZNC_PLAYBACK = re.compile(r"\*\*\*\S{0,40}\s+(?:(?P<start>Buffer Playback)|Playback Complete)")
+_TIARRA_OWN_LINE = re.compile(r">(#[^\s<>]{1,100}:[^\s<>]{1,64})< (.+)")
+_MAX_BRACKETED_NICKS = 10_000
 
 
 @lru_cache(maxsize=16384)
 def _speaker(written: str) -> Speaker | None:
-    """Who `@nick`, `nick!user@host`, `nick:#channel` or `#channel:nick` is. `nick:@#channel` spoke only to ops."""
-    match = _WHO.fullmatch(written.replace("] ", "]").replace("~\u202f", ""))  # as the Ubuntu archive and WhatsApp add
-    if not match or not (nick := as_nick(match[1] or match[3])):
+    """Find the nick in `@nick`, `nick!user@host`, `nick:#channel` or `#channel:nick`.
+
+    Return None for `nick:@#channel`, which marks a line that only operators could see.
+    """
+    # The Ubuntu archive adds a space after `]`, and WhatsApp puts `~` before a name that is not in the contacts.
+    match = _SPEAKER.fullmatch(written.replace("] ", "]").replace("~\u202f", ""))
+    if not match or not (nick := as_nick(match["nick"] or match["name"])):
         return None
-    return Speaker(nick, mask=nick + match[2] if match[2] else "")
+    return Speaker(nick, mask=nick + match["address"] if match["address"] else "")
 
 
 def messages(lines: Iterable[str], shape: Shape, timeline: Timeline, skipped: Counter[str]) -> Iterator[Message]:
-    """What people typed in a log of this shape."""
-    return (without_marks if shape.is_irc else without_placeholders)(_logged(lines, shape, timeline, skipped), skipped)
+    """Yield what people typed, without what their clients added."""
+    logged = _logged(lines, shape, timeline, skipped)
+    return without_marks(logged, skipped) if shape.name in ("irc", "weechat") else without_placeholders(logged, skipped)
 
 
 def _logged(lines: Iterable[str], shape: Shape, timeline: Timeline, skipped: Counter[str]) -> Iterator[Message]:
-    """This loop sets the speed of reading."""
+    """Yield the speech and actions as they were logged. This is the hot loop, so plain speech takes a short cut."""
     match_speech, match_other = shape.speech.match, shape.other_speech.match
-    new = tuple.__new__  # twice as fast as calling Message
     last_stamp: str | None = ""
     time = clock = None
-    has_actions, replaying = shape.has_actions, False
-    bracketed: set[str] = set()  # speakers such as [kip]; of any other, `* [kip] text` is a line of a WHOIS
+    has_actions, in_playback = shape.has_actions, False
+    # `* [kip] text` is a line of a WHOIS, unless somebody has spoken under the nick `[kip]`.
+    bracketed_nicks: set[str] = set()
     for raw in lines:
-        line = (raw if raw.isprintable() else strip_formatting(raw)).rstrip()[:LONGEST]
+        line = (raw if raw.isprintable() else strip_formatting(raw)).rstrip()[:MAX_TEXT]
         match = match_speech(line) or match_other(line)
         if not match and NO_BREAK_SPACE in line:
             line = line.replace(NO_BREAK_SPACE, " ")
@@ -58,27 +65,27 @@ def _logged(lines: Iterable[str], shape: Shape, timeline: Timeline, skipped: Cou
             if stamp != last_stamp:
                 last_stamp, (time, clock) = stamp, timeline.place(stamp)
             speaker = _speaker(who)
-            if speaker and text and "\x01" not in raw and not replaying and who[-1] != "]":
-                yield new(Message, (speaker, text, False, time, clock, False, None, None, "", False))
+            if speaker and text and "\x01" not in raw and not in_playback and who[-1] != "]":
+                yield Message(speaker, text, False, time, clock)
                 continue
-            found = _unusual_speech(raw, Message(speaker, text, False, time, clock)) if speaker else NOT_UNDERSTOOD
-            if speaker and speaker.nick[0] == "[" and len(bracketed) < _KNOWN_NICKS:
-                bracketed.add(speaker.nick)
+            found = _without_ctcp(raw, Message(speaker, text, False, time, clock)) if speaker else NOT_UNDERSTOOD
+            if speaker and speaker.nick[0] == "[" and len(bracketed_nicks) < _MAX_BRACKETED_NICKS:
+                bracketed_nicks.add(speaker.nick)
         elif line:
             stamp, body = split_stamp(line)
-            last_stamp, found = "", _other(stamp, body, timeline)
+            last_stamp, found = "", _other_line(stamp, body, timeline)
             has_actions = has_actions and not shows_translation(body)
             if not isinstance(found, str) and found.action:
                 nick = found.speaker.nick
-                if not has_actions or (nick[0] + nick[-1] == "[]" and nick not in bracketed):
+                if not has_actions or (nick[0] + nick[-1] == "[]" and nick not in bracketed_nicks):
                     found = EVENT
         else:
             continue
         if isinstance(found, str):
-            if playback := _PLAYBACK.search(line):
-                found, replaying = EVENT, bool(playback[1])
+            if playback := _ZNC_PLAYBACK.search(line):
+                found, in_playback = EVENT, bool(playback["start"])
             skipped[found] += 1
-        elif not replaying:
+        elif not in_playback:
             yield found
         elif text := REPLAY_STAMP.sub("", found.text, count=1):
             yield found._replace(text=text)
@@ -86,19 +93,20 @@ def _logged(lines: Iterable[str], shape: Shape, timeline: Timeline, skipped: Cou
             skipped[EMPTY] += 1
 
 
-def _unusual_speech(raw: str, message: Message) -> Message | str:
-    """ii and Eggdrop log CTCP as it came, actions included."""
+def _without_ctcp(raw: str, message: Message) -> Message | str:
+    """Turn a raw CTCP ACTION, as ii and Eggdrop log it, into an action. Any other CTCP request is an event."""
     ctcp = _CTCP.search(raw)
-    if ctcp and (text := message.text.lstrip("+-")).startswith(ctcp[1]):  # identify-msg puts its mark before it
+    if ctcp and (text := message.text.lstrip("+-")).startswith(ctcp[1]):  # freenode put + or - before every message.
         if ctcp[1] != "ACTION":
             return EVENT
         message = message._replace(text=text[len("ACTION ") :], action=True)
     return message if message.text else EMPTY
 
 
-def _other(stamp: str | None, body: str, timeline: Timeline) -> Message | str:
+def _other_line(stamp: str | None, body: str, timeline: Timeline) -> Message | str:
+    """Read a line that is not plain speech. Return its action, or the reason for skipping it."""
     when = timeline.place(stamp)
-    if (own := _OWN_LINE.match(body)) and (speaker := _speaker(own[1])):
+    if (own := _TIARRA_OWN_LINE.match(body)) and (speaker := _speaker(own[1])):
         return Message(speaker, own[2], False, *when)
     found = classify(body) if body else EVENT
     if isinstance(found, str):
@@ -106,14 +114,14 @@ def _other(stamp: str | None, body: str, timeline: Timeline) -> Message | str:
             timeline.header(header[1])
             return EVENT
         return found
-    speaker = _speaker(found[0])
-    if not speaker:
+    nick, text = found
+    if not (speaker := _speaker(nick)):
         return NOT_UNDERSTOOD
-    return Message(speaker, found[1], True, *when) if found[1] else EMPTY
+    return Message(speaker, text, True, *when) if text else EMPTY
 
 
 def compile_pattern(pattern: str) -> re.Pattern[str]:
-    """An operator's own pattern, checked."""
+    """Compile the value of --pattern, and check its groups."""
     try:
         compiled = re.compile(pattern)
     except (re.error, OverflowError) as error:
@@ -126,12 +134,12 @@ def compile_pattern(pattern: str) -> re.Pattern[str]:
 def matching(
     lines: Iterable[str], pattern: re.Pattern[str], timeline: Timeline, skipped: Counter[str]
 ) -> Iterator[Message]:
-    """What was said in the lines that an operator's pattern matches. Other lines can still give the date."""
-    for line in filter(None, (strip_formatting(raw).rstrip()[:LONGEST] for raw in lines)):
+    """Yield the lines that --pattern matches. The other lines are still read for headers that give the date."""
+    for line in filter(None, (strip_formatting(raw).rstrip()[:MAX_TEXT] for raw in lines)):
         if match := pattern.match(line):
             found = _from_groups(match.groupdict(""), timeline)
         else:
-            other = _other(*split_stamp(line), timeline)
+            other = _other_line(*split_stamp(line), timeline)
             found = other if isinstance(other, str) else NOT_UNDERSTOOD
         if isinstance(found, str):
             skipped[found] += 1
@@ -144,7 +152,7 @@ def _from_groups(groups: dict[str, str], timeline: Timeline) -> Message | str:
     if stamp and parse_stamp(stamp) == Stamp():
         raise LogError(f"the time group of --pattern caught {stamp[:80]!r}, which is neither a date nor a time")
     when = timeline.place(stamp)
-    speaker = _speaker(groups["nick"][:LONGEST_NAME])
+    speaker = _speaker(groups["nick"][:MAX_NAME])
     if not speaker:
         return NOT_UNDERSTOOD
     if action and is_event(f"{speaker.nick} {text}"):

@@ -1,10 +1,10 @@
-"""Timestamps as clients write them: where one ends, and what it says."""
+"""Timestamps as clients write them. STAMP finds a timestamp at the start of a line, and `parse_stamp` reads it."""
 
 import re
 from functools import lru_cache
 from typing import NamedTuple
 
-# The English name first; then German, French, Spanish, Italian, Dutch and Portuguese, where they differ.
+# Each month's English name comes first, then its German, French, Spanish, Italian, Dutch and Portuguese names.
 _NAMES = (
     "january januar janvier janv enero gennaio januari janeiro",
     "february februar février févr febrero febbraio februari fevereiro",
@@ -36,15 +36,14 @@ _CLOCK = (
     r"(?:\s?[AaPp](?:\.\s?)?[Mm]\b\.?|[ap]\b)?(?: ?(?:Z|UTC|GMT|MSK|[A-Z]{1,3}[SDE]T)\b(?![:>]))?(?: ?[+-]\d\d:?\d\d)?"
     r"(?:(?: [^\W\d_]++){1,5}(?=\])| [+-]\d\d(?=\]))?"  # a time zone as Qt writes it
 )
-# Any other run of digits and marks, where what follows it shows that it is a timestamp.
+# Any other run of digits and punctuation is a timestamp if a tab, a <nick> or an event's mark follows it.
 _ODD_STAMP = (
     r"(?:[^\w\s<*] ?)?\d[-\d.:/_|,\[\](){}«»年月日 ]{3,32}?(?=\t| +(?:<.{1,32}>|\*+\s|-!- |-\S+-\s|• |Action: ))"
 )
-# The commonest forms come first, and are settled without trying the rest.
 STAMP = (
-    r"(?>\[\d\d:\d\d\](?= [< ])"
-    rf"|[\[(<{{]?(?:(?:(?:{_DATE})(?:\]? ?\[| - | at | um | à | a las |[ \tT_@|:-] ?))?{_CLOCK}"
-    rf"(?:(?:\] ?\[| )(?:\d{{4}}|{_NUMERIC}|\d\d?-\w{{3}}-\d{{4}})(?=[\]\s]))?"
+    r"(?>\[\d\d:\d\d\](?= [< ])"  # The commonest form comes first, for speed.
+    rf"|[\[(<{{]?(?:(?:(?:{_DATE})(?:\]? ?\[| - | at | um | à | a las |[ \tT_@|:-] ?))?{_CLOCK}"  # date and time
+    rf"(?:(?:\] ?\[| )(?:\d{{4}}|{_NUMERIC}|\d\d?-\w{{3}}-\d{{4}})(?=[\]\s]))?"  # a year or date after the time
     rf"|\d{{9,14}}(?:\.\d+)?|\d{{8}}T\d{{6}}Z?|(?<=\[)(?:\d{{4}}|\d{{6}}|{_NUMERIC})(?=\])|{_NUMERIC}(?=\t| +[<*-]))"
     rf"[\])>}}]?(?![^\s<*|│:])(?![-\d.:/ ]*\d[\])]? [<*])|{_ODD_STAMP})"
 )
@@ -60,7 +59,7 @@ _YEAR_FIRST = re.compile(
 )
 _WORDED = re.compile(
     rf"(?:(?<!\d)(\d\d?)(?:st|nd|rd|th|\.| de)?[ /-]?({_MONTH})"
-    rf"|\b({_MONTH})\.?[ -]+(\d\d?)(?!\d| {_MONTH}))"  # mar is also a Tuesday
+    rf"|\b({_MONTH})\.?[ -]+(\d\d?)(?!\d| {_MONTH}))"  # In `mar 25 mar`, the first word is Spanish for Tuesday.
     r"(?:\D{0,12}((?:19|20)\d\d)|-(\d\d)(?!\d))?"
 )
 _UNORDERED = re.compile(r"(?<!\d)(\d\d?)([-/.])(\d\d?)(?:\2(\d{4}|\d\d))?(?!\d)")
@@ -68,11 +67,11 @@ _USUAL_ORDERS = {".": ("dmy",), "/": ("dmy", "mdy"), "-": ()}
 
 
 class Date(NamedTuple):
-    """A date as written. It has several readings, by date order, if the writing leaves the order open."""
+    """A date as written. An ambiguous date such as 01/02/03 has a reading for each possible date order."""
 
     written: str
-    readings: dict[str, tuple[int | None, int, int]]  # year, month and day; under "" if the order is plain
-    usual: tuple[str, ...] = ()  # the orders to choose from where nothing else tells
+    readings: dict[str, tuple[int | None, int, int]]  # year, month and day by order, or under "" if unambiguous
+    usual: tuple[str, ...] = ()  # the orders that are customary with this separator
 
 
 class Stamp(NamedTuple):
@@ -84,7 +83,7 @@ class Stamp(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def parse_stamp(written: str) -> Stamp:
-    """As much of a date and a time as the text holds."""
+    """Read as much of a date and a time as the text holds."""
     if epoch := _EPOCH.fullmatch(written):
         return Stamp(epoch=int(epoch[1]))
     if compact := _COMPACT.fullmatch(written):
@@ -103,7 +102,7 @@ def parse_stamp(written: str) -> Stamp:
 
 @lru_cache(maxsize=256)
 def parse_date(text: str) -> Date | None:
-    """The first date in lower-case text."""
+    """Find the first date in lower-case text."""
     if match := _YEAR_FIRST.search(text):
         return Date(match[0], {"": (int(match[1]), int(match[3]), int(match[4]))})
     if match := _WORDED.search(text):
@@ -128,4 +127,4 @@ def _full_year(written: str | None) -> int | None:
     if not written:
         return None
     year = int(written)
-    return year if year > 99 else year + (1900 if year >= 88 else 2000)  # IRC began in 1988
+    return year if year > 99 else year + (1900 if year >= 88 else 2000)  # IRC began in 1988.

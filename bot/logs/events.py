@@ -1,4 +1,4 @@
-"""The lines of a log that are not plain speech: headers, notices, events and actions.
+"""Classifying the lines of a log that are not plain speech: headers, notices, events and actions.
 
 mIRC, HexChat and the Ubuntu archive mark events and actions alike, so the wording has to tell them apart.
 An event's wording is matched to its end: `has joined #tea` is an event, and `has joined us for tea` is an action.
@@ -10,10 +10,11 @@ from collections.abc import Sequence
 from .options import EVENT, NOT_UNDERSTOOD, NOTICE
 
 MODES = "~&@%+!"
-# The Ubuntu archive puts a space after every ], even inside a nick.
 NICK = r"(?![-\d]+(?![\w`|^\[{]))[\w\[\]\\`^{|}][-\w\[\]\\`^{|}./~]{0,63}+"
+# The Ubuntu archive puts a space after every ], even inside a nick.
 _ARCHIVE_NICK = r"(?:[^\s\]]{0,32}\] ){1,4}[^\s\]]{0,32}"
 
+# A header such as `--- Day changed Sat Jan 02 2027`. Group 1 holds its date.
 HEADER = re.compile(
     r"\W{0,8}(?:Log (?:opened|closed|started|ended|file)|Day changed|Date changed|Session (?:Start|Close|Time)"
     r"|(?:BEGIN|ENDING) LOGGING|(?:Start|Stop) logging|Logging (?:started|ended)|Conversation with \S+ at"
@@ -21,17 +22,18 @@ HEADER = re.compile(
     r"(?=.{0,80}\d)(.{0,80})",
     re.IGNORECASE,
 )
-# Words that a client puts where a nick would stand. The last few are people's nicks too, but not in Konversation.
+# Clients put these words where a nick would stand.
 LABEL = (
     r"(?i:Joins?|Parts?|Quits?|Modes?|Topic|Kick|Notice|Action|CTCP|DCC|(?-i:(?:UN)?MOD\w*|BAN|BITS|DELETED|VIEWERS))"
 )
+# Konversation also uses these words, before a tab. Anywhere else they could be nicks.
 TAB_LABEL = rf"(?:{LABEL}|Nick|Created|Error|Info|Invite|Away|Names|Users|URL)\t"
 
 _CHANNEL = r"(?:[#&]\S*|(?:the|this) (?:channel|room|chat|server)(?: [#&]\S*)?|channel [#&]\S*|IRC|irc)"
 _REASON = r"(?: *[(\[].*|: .*|\.)?$"
 _USER_AT_HOST = r"[(\[<][^\s@]{0,99}(?: [^\s@]{0,32})?@\S{0,255}(?: \S{0,255})?[)\]>](?: |$)"
 _AFTER_A_NICK = (
-    # What the server wrote is the same whatever language the client speaks.
+    # The server writes addresses, quit reasons and errors, so they do not depend on the client's language.
     _USER_AT_HOST,
     r"[^(]{0,60}\((?:Quit: |Ping timeout|Read error|Remote host closed|Client Quit|\*\.net \*\.split).*\)\.?$",
     r":[A-Z][a-z]+ ",
@@ -47,7 +49,7 @@ _AFTER_A_NICK = (
     r"(?:has )?changed (?:their )?host(?:name)?(?::| to | from )|is (?:now )?(?:logged in|authenticated) as \S+$",
     r"is (?:already in use|erroneous)\. Retrying|(?:added to|deleted from|users in) (?:notify|ignore) list",
     r"has (?:offered|requested to resume) '|is now your (?:hidden|displayed) host",
-    # A WHOIS.
+    # The lines of a WHOIS reply.
     r"is \S{1,64}@\S{1,255} [*(]|End of /?WHOIS|has been idle \d|on (?>(?:[~&@%+]?#\S* ?)+)$|using [\w-]++\.\S+ "
     r"|is (?:a registered nick|an IRC [Oo]perator|a Network Service|using a secure connection|connecting from \S+@)",
 )
@@ -63,14 +65,14 @@ _FROM_THE_CLIENT = (
 _ABOUT_A_NICK = rf"(?:\S++|{_ARCHIVE_NICK}) ++(?:{'|'.join(_AFTER_A_NICK)})"
 _EVENT = re.compile(rf"{'|'.join(_FROM_THE_CLIENT)}|{_ABOUT_A_NICK}")
 _MARK = r"(?:-!-|\*\*\*+|<?--+>?|<->|=!=|[<=]=>?|[→←⇐⇒↔ⓘℹ])"
-# So plainly a client's line that it cannot be a bullet point or a sentence.
-MARKED = re.compile(
+# These events cannot be mistaken for a bullet point or a sentence, even without a timestamp.
+OBVIOUS_EVENT = re.compile(
     rf"\s*+(?:(?:{_MARK}|\*|===)\s++(?:(?:Joins|Parts|Quits):|Now talking \w\w #|{_ABOUT_A_NICK})|-!- "
     r"|=== \S+ [^=]+$|Session (?:Start|Ident|Time|Close): |--- (?:Log|Day) |\*{4} \w+ LOGGING"
     rf"|\S++ (?:{_USER_AT_HOST})?has (?:joined|left) #\S+$)"
 )
 _IN_ENGLISH = r"(?i:has |is |join|left|part|quit|invite|[-:\[(]|$)"
-# A client that stars its events, and words them in a language other than English.
+# The next three patterns show that a client words its events in a language other than English.
 _TRANSLATED_JOIN = re.compile(rf"\*\s+\S+ {_USER_AT_HOST}\s*+(?!{_IN_ENGLISH})")
 _TRANSLATED_RENAME = re.compile(
     r"\*\s+\S+ (?:heißt jetzt|ist jetzt bekannt als|és conegut com a|er n[uå] (?:kendt|kjent) som|är nu känd som"
@@ -88,22 +90,23 @@ _EVENT_MARK = re.compile(
     r"|(?:re)?subscribed (?:at|with|for) |(?:is gifting|gifted) .*[Ss]ub)"  # Twitch
 )
 _NOTICE = re.compile(r"-[^\s-]\S{0,99}-(?:\s|$)|(?:--\s+)?(?:Pv)?Notice[(\t]|\[\S{1,64}\] |(?:\S+: )?\(notice\) ")
+# The marks in the group `certain` are used only for actions. The other marks are used for events too.
 _ACTION = re.compile(
-    rf"(?:(?P<sure>Action:|-\*-|[•—⚡])\s+|\*\s+(?:[|│] )?|=== |\*\*\*(?=\w))(?P<rest>[{MODES}]?(?:"
+    rf"(?:(?P<certain>Action:|-\*-|[•—⚡])\s+|\*\s+(?:[|│] )?|=== |\*\*\*(?=\w))(?P<rest>[{MODES}]?(?:"
     rf"(?<==== )(?P<spaced>{_ARCHIVE_NICK})|(?P<nick>{NICK})(?:!\S+@\S+|:[#&]\S+|(?P<colon>:))?)"
     r"(?:\s(?P<text>.*))?$|.*)"
 )
-_STAR_AFTER = re.compile(r"<([^<>]{1,160})>\* (.*)")  # Chatty's action
+_CHATTY_ACTION = re.compile(r"<([^<>]{1,160})>\* (.*)")
 
 
 def classify(body: str) -> str | tuple[str, str]:
-    """An action's nick and text, or the reason for skipping the line. `body` is what follows the timestamp."""
+    """Return an action's nick and text, or the reason for skipping the line. `body` is what follows the timestamp."""
     if action := _ACTION.match(body):
         nick = action["spaced"] or action["nick"]
-        if not nick or (not action["sure"] and (action["colon"] or is_event(action["rest"]))):
+        if not nick or (not action["certain"] and (action["colon"] or is_event(action["rest"]))):
             return EVENT
         return nick, action["text"] or ""
-    if action := _STAR_AFTER.match(body):
+    if action := _CHATTY_ACTION.match(body):
         return action[1], action[2]
     if not body.startswith("-!-") and _NOTICE.match(body):
         return NOTICE
@@ -111,15 +114,15 @@ def classify(body: str) -> str | tuple[str, str]:
 
 
 def is_translated(starred: Sequence[str]) -> bool:
-    """Whether the client words its events in a language other than English. `starred` are lines less their stamps."""
+    """Whether the client's events are not in English. `starred` has the lines with a `*`, without their timestamps."""
     if any(map(shows_translation, starred)):
         return True
-    # A session opens with the client's words on the channel, and an English client's are known.
+    # A session opens with events that name the channel. If no event is recognised, they are in another language.
     marked = [body for body in starred if body.startswith(("* ", "*\t"))]
-    about = [bool(_ABOUT_A_CHANNEL.match(body)) for body in marked]
+    names_channel = [bool(_ABOUT_A_CHANNEL.match(body)) for body in marked]
     if any(is_event(body[1:].lstrip()) for body in marked):
         return False
-    return about[:2] == [True, True] or (about[:1] == [True] and starred[0].startswith("****"))
+    return names_channel[:2] == [True, True] or (names_channel[:1] == [True] and starred[0].startswith("****"))
 
 
 def shows_translation(body: str) -> bool:

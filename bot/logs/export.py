@@ -1,4 +1,4 @@
-"""The bot's own format, both ways: a JSON object for each message, of which only `nick` and `text` are needed."""
+"""Writing and reading the bot's own format: a JSON object for each message. Only `nick` and `text` are required."""
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -11,7 +11,7 @@ from .options import NOT_UNDERSTOOD
 
 
 def dump(message: Message, extra: Mapping[str, object]) -> str:
-    """One line, with no line ending and no character that could steer a terminal."""
+    """Return the message as one line of JSON. Unprintable characters are escaped, so it is safe on a terminal."""
     time = None if message.time is None else timestamp(message.time)
     speaker = message.speaker
     record = {"time": time, "nick": speaker.nick, "account": speaker.account, "text": message.text}
@@ -27,7 +27,7 @@ def dump(message: Message, extra: Mapping[str, object]) -> str:
 
 
 def parse(line: str) -> object:
-    """The JSON value in a line, or None."""
+    """Return the JSON value in a line, or None if the line is not JSON."""
     try:
         return json.loads(line)
     except BAD_FIELD:
@@ -41,12 +41,13 @@ def is_record(record: object) -> bool:
 def messages(
     records: Iterable[object], on_opt_outs: Callable[[object], None] = lambda _: None
 ) -> Iterator[Message | str]:
+    """Yield each record's message, or the reason for skipping the record."""
     networks: set[str] = set()
     for record in records:
         if isinstance(record, dict) and isinstance(network := record.get("network"), str):
             networks.add(network)
         if len(networks) > 1:
-            raise LogError("it holds several networks' people; export each by itself with --network, and import that")
+            raise LogError("it holds lines from several networks; export and import them one --network at a time")
         if isinstance(record, dict) and "opt_outs" in record:
             on_opt_outs(record["opt_outs"])
         try:
@@ -66,7 +67,8 @@ def _message(record: object) -> Message | str:
             "action": bool(action),
             "clock": int() | None as clock,
         } if clock is None or 0 <= clock < 24 * 60:
-            # Only an export has both; a preview's text, or another program's, has yet to pass the rules.
+            # `blether export` writes these keys, and its text is already in the form that is learned.
+            # Text from --preview or from another program still has to be cleaned.
             exported = "time" in record and "account" in record and "skipped" not in record
             speaker = Speaker(strip_formatting(nick) if exported else as_nick(nick), account and as_nick(account))
             links = identifier(record.get("id")), identifier(record.get("reply_to"))

@@ -1,4 +1,4 @@
-"""A name, a text and a time from another program, made fit for a Message."""
+"""Cleaning and checking the names, texts, times and ids that other programs have written."""
 
 import re
 import unicodedata
@@ -12,17 +12,18 @@ from ..message import Message, Speaker, strip_formatting
 from .options import EMPTY, NOT_UNDERSTOOD, UNDECODABLE
 from .source import is_text
 
-# Characters that are kept of a message. That is too many to be learned, and few enough to hold a thousand messages.
-LONGEST = 12_000
-LONGEST_NAME = 300
+# A message is cut to this many characters to bound memory. What is left is still too long to be learned.
+MAX_TEXT = 12_000
+MAX_NAME = 300
+# These errors mean that a record has a field of the wrong type or size.
 BAD_FIELD = (ValueError, TypeError, OverflowError, OSError, RecursionError)
 
 _LINE_BREAK = re.compile(r"[\n\r]+")
 
 
 def as_nick(name: str) -> str:
-    """Other kinds of chat have names with spaces and invisible characters."""
-    return _as_nick(name[: LONGEST_NAME + 1])
+    """Make a name fit to be a nick: spaces become underscores, and invisible characters are removed."""
+    return _as_nick(name[: MAX_NAME + 1])
 
 
 @lru_cache(maxsize=4096)
@@ -33,44 +34,45 @@ def _as_nick(name: str) -> str:
 
 
 def person(name: str, bot: bool = False) -> Speaker:
-    """Somebody with a name: the empty nick would make their words nobody's."""
+    """Return a Speaker. An empty name is an error, since the line would be stored as text with no author."""
     if not (nick := as_nick(name)):
         raise ValueError("no name")
     return Speaker(nick, bot=bot)
 
 
 def one_line(text: str) -> str:
-    return (text if text.isprintable() else strip_formatting(_LINE_BREAK.sub(" ", text)))[:LONGEST]
+    return (text if text.isprintable() else strip_formatting(_LINE_BREAK.sub(" ", text)))[:MAX_TEXT]
 
 
 def seconds(time: object) -> int | None:
-    """An ISO 8601 time, or Unix seconds or milliseconds."""
+    """Convert an ISO 8601 time, Unix seconds or Unix milliseconds to Unix seconds."""
     match time:
         case None:
             return None
         case str() if not time.isdigit():
             moment = datetime.fromisoformat(time)
         case _:
-            number = float(time)  # type: ignore[arg-type]  # anything else is a TypeError
+            number = float(time)  # type: ignore[arg-type]  # A value of another type raises TypeError.
             moment = datetime.fromtimestamp(number / 1000 if number > 1e11 else number, UTC)
     return int(moment.astimezone(UTC).timestamp())
 
 
 def identifier(value: object) -> str | int | None:
+    """Return a message's id if it is a short string or a whole number."""
     match value:
-        case str() | int() if not isinstance(value, bool) and 0 < len(str(value)) <= LONGEST_NAME:
+        case str() | int() if not isinstance(value, bool) and 0 < len(str(value)) <= MAX_NAME:
             return value
         case float() | Decimal() if abs(float(value)) < 1e15 and float(value).is_integer():
             return int(value)
     return None
 
 
-def speech(found: Iterable[Message | str], skipped: Counter[str]) -> Iterator[Message]:
-    """The messages that hold real text. The others are counted, with those that are only a reason for skipping."""
+def valid_messages(found: Iterable[Message | str], skipped: Counter[str]) -> Iterator[Message]:
+    """Yield the messages that can be stored, and count the rest. A string in `found` is a reason for skipping."""
     for message in found:
         if isinstance(message, str):
             skipped[message] += 1
-        elif len(names := f"{message.speaker.nick}{message.speaker.account or ''}{message.addressee}") > LONGEST_NAME:
+        elif len(names := f"{message.speaker.nick}{message.speaker.account or ''}{message.addressee}") > MAX_NAME:
             skipped[NOT_UNDERSTOOD] += 1
         elif not is_text(message.text + names):
             skipped[UNDECODABLE] += 1

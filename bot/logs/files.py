@@ -1,4 +1,4 @@
-"""Paths to log files. A folder is taken only if its paths show a single conversation."""
+"""Finding the files to import. A folder is accepted only if its paths show that it holds a single channel."""
 
 import os
 import re
@@ -35,19 +35,20 @@ _BESIDE_LOGS = re.compile(
     r"|\.(?:html?|css|js|php|py|pl|rb|sh|ya?ml|toml|ini|cfg|conf|lock|pid|sha\d+|md5|pdf|png|jpe?g|gif|svg|ico|webp|tgs"
     r"|mp[34]|mov|webm|ogg|opus|vcf|ttf|woff2?)$|-(?:wal|shm|journal)$)"
 )
-_AWAY = re.compile(r"(?<=.)[_|`^\[{-].*|(?<=\D)\d+$")
+# People add endings to their nicks, as in kip_, kip|away and kip2.
+_NICK_ENDING = re.compile(r"(?<=.)[_|`^\[{-].*|(?<=\D)\d+$")
 
 
 class _Conversation(NamedTuple):
     name: str
     private: bool = False
-    loose: bool = False  # nothing shows a client's layout: it is a text, or a piece of a log that somebody named
+    loose: bool = False  # The path has no channel and no date, so a person named the file rather than a client.
 
 
 def find_logs(paths: Sequence[str], channel: str, passed_over: list[str] | None = None) -> list[LogFile]:
-    """The files that `paths` name, in order. Those of a folder that are no logs are added to `passed_over`.
+    """List the files that `paths` name, in order. A folder's files that are not logs are added to `passed_over`.
 
-    `channel` is where they are to be learned, for the advice on refusal.
+    `channel` is the channel that will learn them. It is used only for advice when a folder is refused.
     """
     logs = []
     for name in paths:
@@ -73,6 +74,7 @@ def _shown(path: Path | str) -> str:
 
 
 def _folder(folder: Path, channel: str, passed_over: list[str]) -> list[LogFile]:
+    """Group a folder's files by conversation, and return them if there is just one and it is not private."""
     everything = sorted(_walk(folder))
     if not everything:
         raise LogError(f"{_shown(folder)}: the folder holds no files")
@@ -88,7 +90,7 @@ def _folder(folder: Path, channel: str, passed_over: list[str]) -> list[LogFile]
             found[_Conversation(name, private=True)] += files
         elif not loose:
             found[_Conversation(name)] += files
-        elif not named or any(map(_speakers, files)):  # else they are notes, kept beside logs
+        elif not named or any(map(_speakers, files)):  # Beside logs, a file with no speakers is a note.
             found[_Conversation("" if _DOCUMENT.search(files[0].name) else name.rpartition("/")[0])] += files
     if len(found) > 1 or any(conversation.private for conversation in found):
         raise LogError(_advice(folder, found, channel))
@@ -102,7 +104,7 @@ def _is_beside_logs(path: Path) -> bool:
 
 
 def _walk(folder: Path) -> Iterator[Path]:
-    """Regular files only: ii keeps a pipe beside each log, and reading that would wait for ever."""
+    """Yield regular files only. The ii client keeps a pipe beside each log, and reading it would wait for ever."""
     for path in folder.iterdir():
         if path.name.startswith("."):
             continue
@@ -113,7 +115,7 @@ def _walk(folder: Path) -> Iterator[Path]:
 
 
 def _conversation(path: Path, folder: Path) -> _Conversation:
-    """Clients name a log after its network, its channel or person, and its date: take the date away."""
+    """Name a file's conversation by its path without the date, which leaves the network and the channel or person."""
     below = _SUFFIXES.sub("", path.relative_to(folder).as_posix().lower())
     undated = _DATE.sub("", below)
     name = "/".join(filter(None, (_SUFFIXES.sub("", part.strip("-_. ")) for part in undated.split("/"))))
@@ -129,30 +131,30 @@ def _is_channel(name: str, folder: Path) -> bool:
 
 
 def _is_private(files: list[Path], name: str, folder: Path) -> bool:
-    """Whether the logs are filed under queries, or named after somebody who seldom meets more than one other."""
+    """Whether the logs are filed under queries, or are named after a speaker who mostly talks with just one person."""
     if _is_channel(name, folder):
         return False
     whole = fold_name(f"{folder.resolve().name}/{name}")
     if {"queries", "whispers"} & set(whole.split("/")):
         return True
-    alone = in_company = 0
+    files_with_two = files_with_three = 0
     for nicks in map(_speakers, files):
         namesakes = {nick for nick in nicks if re.search(rf"(?<![^-_./]){re.escape(nick)}(?![^-_./])", whole)}
-        others = {_AWAY.sub("", nick) for nick in nicks} - {_AWAY.sub("", nick) for nick in namesakes}
+        others = {_NICK_ENDING.sub("", nick) for nick in nicks} - {_NICK_ENDING.sub("", nick) for nick in namesakes}
         if len(others) > 2:
             return False
-        in_company += len(others) == 2
-        alone += len(others) < 2 and bool(namesakes)
-    return alone > 4 * in_company
+        files_with_three += len(others) == 2
+        files_with_two += len(others) < 2 and bool(namesakes)
+    return files_with_two > 4 * files_with_three
 
 
 def _speakers(path: Path) -> set[str]:
-    """The folded nicks in a file's first lines."""
+    """Return the folded nicks in a file's first lines."""
     try:
         with closing(_file(path).texts("latin-1")) as texts:
             lines = next(split_lines([next(texts, "") + "\n"], Counter()))
     except LogError:
-        return set()  # reading it will say what is wrong
+        return set()  # The import will report the error when it reads the file.
     matches = (_SPEAKER.match(strip_formatting(line)) for line in lines[:200])
     return {fold_name(match[1] or match[2]) for match in matches if match}
 
@@ -174,7 +176,7 @@ def _advice(folder: Path, found: dict[_Conversation, list[Path]], channel: str) 
 
 
 def _glob(paths: list[Path]) -> str:
-    """A shell pattern for files like the first: its path, with a star for each date."""
+    """Return a shell pattern for these files: the first path, with a star in place of each date."""
     fixed = len(os.path.commonpath(paths))
     first = _shown(paths[0])
     pieces = re.split(r"(?<![^-_. /])\d[-_.\d]*\d", first[fixed:])

@@ -1,11 +1,12 @@
-"""Text that is neither a log nor prose. Learning it would teach markup, and names that nobody can erase."""
+"""Refusing files that are neither logs nor prose. They would teach the bot markup, or names that cannot be erased."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
 
 _TAGS = "a|b|i|p|br|hr|em|tt|td|tr|li|ul|div|img|pre|font|span|table|strong|h[1-6]"
-# A closing tag, an attribute or an entity; a bare <b> could be somebody's nick.
+HTML_START = r"\s*<(?i:!doctype|\?xml|html)"
+# A bare <b> could be somebody's nick, so this looks for a closing tag, an attribute or an entity.
 MARKUP = re.compile(
     rf"</[A-Za-z][\w:-]{{0,30}}>|<[A-Za-z][\w:-]{{0,30}} [\w:-]{{1,30}}=[\"'\w]|<(?:{_TAGS}) ?/>|<br>|<p>\S"
     r"|&(?:nbsp|lt|gt|amp|quot|#x?\d{2,5});"
@@ -13,11 +14,11 @@ MARKUP = re.compile(
 _TO_TEXT = "Save it as plain text, or use the log that it was made from"
 _DESCRIBE = "If it is a chat, describe its lines with --pattern"
 _SUBTITLES = "a subtitle file"
-# What it is, what would work, how its first line looks, and how many of its lines do.
+# Each kind has a name, advice for the operator, a pattern for its first line, and a pattern for its typical lines.
 _KINDS = (
     (_SUBTITLES, "Take out the times, names and markup", r"WEBVTT|\[Script Info\]",
      r"^(?:[\d:]{4,8}[.,]\d{2,3}(?: ?--> ?|,)[\d:]{4,8}[.,]\d|Dialogue: |\{\d+\}\{\d+\}|\[\d\d:\d\d\.\d\d\]\w)"),
-    ("HTML or XML", _TO_TEXT, r"\s*<(?i:!doctype|\?xml|html)", MARKUP.pattern),
+    ("HTML or XML", _TO_TEXT, HTML_START, MARKUP.pattern),
     ("a PDF, PostScript or RTF document", "Save it as plain text", r"%PDF-|%!PS|\{\\rtf", None),
     ("TeX", "Convert it to plain text", r"\\documentclass", r"\\[a-z]{3,20}\{"),
     ("e-mail", "Take out the headers, quotations and signatures",
@@ -33,17 +34,18 @@ _KINDS = (
 )  # fmt: skip
 _URL = re.compile(r"https?://\S+")
 _SYMBOL = re.compile(r"[\[\]{}<>=\\|;()$&^~/+%]|(?<=[^\W_])_(?=[^\W_])")
-# In a sentence, a space follows the mark.
+# A table's separator has no space after it, unlike a comma or semicolon in a sentence.
 _ROWS = [re.compile(rf"[^{mark}]{{1,40}}(?<!\d)[{mark}]\S|\d++[{mark}][^\d ]") for mark in ",;|\t"]
-_SPACED_NAME = r"(?:[^\W\da-z_][\w'’.-]{0,24}+ ){1,3}[^\W\da-z_][\w'’.-]{0,24}+|[A-Z]{3,20}"
+_FULL_NAME = r"(?:[^\W\da-z_][\w'’.-]{0,24}+ ){1,3}[^\W\da-z_][\w'’.-]{0,24}+|[A-Z]{3,20}"
 _LABELLED = re.compile(r"(\S{1,32}?(?: \S{1,32}?){0,3}?)(?::| [-–—>]) \S")
 _SPEAKER = re.compile(
-    rf"(?:[-*] )?[*_]{{0,2}}(?:({_SPACED_NAME})|([A-Z][a-z]{{1,20}}))(?: \([^()]{{1,30}}\))?[*_]{{0,2}}:"
+    rf"(?:[-*] )?[*_]{{0,2}}(?:(?P<full>{_FULL_NAME})|(?P<word>[A-Z][a-z]{{1,20}}))"
+    r"(?: \([^()]{1,30}\))?[*_]{0,2}:"
 )
 
 
-def named(sample: Sequence[str]) -> str | None:
-    """What a file with these lines is and what would work, if it is of a known kind."""
+def known_kind(sample: Sequence[str]) -> str | None:
+    """Return a refusal that names the kind of file, if the first line or enough other lines show it."""
     for kind, advice, opening, line in _KINDS:
         if opening and re.match(opening, sample[0]):
             return _refusal(f"this is {kind}", sample[0], advice)
@@ -55,7 +57,7 @@ def named(sample: Sequence[str]) -> str | None:
 
 
 def unlike_prose(sample: Sequence[str]) -> str | None:
-    """Why these lines are not to be taken as nobody's text, if they are not."""
+    """Return a refusal if the lines look like a script, code or a table."""
     if line := _script_line(sample):
         return _refusal("this looks like a chat or a script, with a name before each speech", line, _DESCRIBE)
     lines = [_URL.sub("", line) for line in sample]
@@ -69,14 +71,20 @@ def unlike_prose(sample: Sequence[str]) -> str | None:
 
 
 def _script_line(sample: Sequence[str]) -> str | None:
-    """`kip: text` is how people address each other, so only capitals show a speaker; and a label is used just once."""
+    """Return an example line if the text puts a speaker's name before each speech.
+
+    Lower-case `kip: text` is how people address each other, and a label such as `Note:` seldom recurs.
+    So a name is good evidence if it recurs, or if it is a full name or in capitals.
+    """
     matches = list(filter(None, map(_SPEAKER.match, sample)))
-    uses = Counter(match[1] or match[2] for match in matches)
-    full = [match for match in matches if match[1]]
-    again = [match for match in matches if uses[match[1] or match[2]] > 1]
-    for found, share in (([match for match in again if match[1]], 0.1), (again, 0.4), (full, 0.5)):
-        if len(found) > share * len(sample) and len({match[1] or match[2] for match in found}) > 1:
+    uses = Counter(match["full"] or match["word"] for match in matches)
+    full = [match for match in matches if match["full"]]
+    recurring = [match for match in matches if uses[match["full"] or match["word"]] > 1]
+    full_and_recurring = [match for match in recurring if match["full"]]
+    for found, share in ((full_and_recurring, 0.1), (recurring, 0.4), (full, 0.5)):
+        if len(found) > share * len(sample) and len({match["full"] or match["word"] for match in found}) > 1:
             return found[0].string
+    # Names of any form count if nearly every line starts with one of a few.
     labelled = list(filter(None, map(_LABELLED.match, sample)))
     if len(labelled) > max(3, 0.8 * len(sample)) and 1 < len({match[1] for match in labelled}) <= len(labelled) / 2:
         return labelled[0].string

@@ -1,23 +1,25 @@
-"""What clients, bouncers and services put into a message that nobody typed."""
+"""Removing what clients, bouncers and services add to a message, so that only what was typed is learned."""
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from ..errors import LogError
-from ..message import Message
+from ..message import Message, strip_formatting
 from .options import EMPTY, EVENT, MEDIA
+from .shapes import speech_pattern
 
 _BLOCK = 1000  # messages that are judged together
-_GAP = 2  # messages without an insertion that a run survives, since the logger's own lines have none
+_MAX_GAP = 2  # A run of marked messages may skip this many, since the logger's own lines are not marked.
 
 _BRACKETED = r"\[(?:[-\d/.]{5,10}[ T])?\d\d?:\d\d(?::\d\d(?:\.\d{1,6})?)?(?: ?[AaPp][Mm])?\]"
 REPLAY_STAMP = re.compile(rf"^{_BRACKETED}(?: |$)| {_BRACKETED}$")
-_LEADING_STAMP = re.compile(rf"^{_BRACKETED} (?![<*])")  # with a nick after it, it is a pasted log
+_LEADING_STAMP = re.compile(rf"^{_BRACKETED} (?![<*])")  # A time before a nick is a pasted log line.
 _TRAILING_STAMP = re.compile(rf"\s{_BRACKETED}$")
-_IDENTIFIED = re.compile(r"^[-+]")  # freenode's identify-msg marked every line so
-_MARKED_WORD = re.compile(r"[-+][^\W\d_]")  # unlike +1, -_- and the items of a list
+_SIGN = re.compile(r"^[-+]")  # freenode's identify-msg put + or - before every message.
+_SIGNED_WORD = re.compile(r"[-+][^\W\d_]")  # This leaves out what people type: +1, -_- and list items.
+_CLOCK_IN_MARGIN = re.compile(r"(?:[\[(]|(?<=\s\s)|(?<=\t))(\d\d?:\d\d(?::\d\d)?(?: ?[AaPp][Mm])?)[\])]?$")
 
 _TWITCH_NOTICE = re.compile(
     r"(?P<name>\S{1,64}?)(?:"
@@ -45,7 +47,7 @@ _EDITED = re.compile(r" (?:\u200e<[^<>]{5,60}>|<(?:This message was edited|Diese
 
 
 def without_twitch_notice(text: str, *names: str) -> str:
-    """What a viewer added to Twitch's notice about them; all of the text, if it is no notice."""
+    """Remove Twitch's notice about the viewer with these names, such as a subscription, and keep what they added."""
     notice = _TWITCH_NOTICE.match(text)
     if notice and (
         not notice["name"] or notice["name"].lower() in map(str.lower, names) or not notice["name"].isascii()
@@ -55,7 +57,7 @@ def without_twitch_notice(text: str, *names: str) -> str:
 
 
 def without_placeholders(messages: Iterator[Message], skipped: Counter[str]) -> Iterator[Message]:
-    """For chats that write `name: text`."""
+    """Drop the stand-ins for media, deleted messages and subscriptions from a chat that writes `name: text`."""
     for message in messages:
         if _PLACEHOLDER.fullmatch(message.text):
             skipped[MEDIA] += 1
@@ -66,22 +68,25 @@ def without_placeholders(messages: Iterator[Message], skipped: Counter[str]) -> 
 
 
 def without_marks(messages: Iterator[Message], skipped: Counter[str]) -> Iterator[Message]:
-    """For IRC. One person may type `+` or a time; where line after line has one, whoever speaks, a program wrote it."""
-    constant: set[re.Pattern[str]] = set()  # those that most of the last block had
+    """Remove freenode's + and - signs and a bouncer's replay times from IRC messages.
+
+    People type such marks too. A mark counts as a program's only if line after line has it, whoever is speaking.
+    """
+    everywhere: set[re.Pattern[str]] = set()  # the marks that a program put on most of the previous block
     for block in _blocks(messages):
-        suspects = [index for index, m in enumerate(block) if m[1][0] in "+-[" or m[1][-1] == "]"]
-        for pattern in (_IDENTIFIED, _LEADING_STAMP, _TRAILING_STAMP):
-            marked = [index for index in suspects if pattern.search(block[index].text)]
+        candidates = [index for index, m in enumerate(block) if m.text[0] in "+-[" or m.text[-1] == "]"]
+        for mark in (_SIGN, _LEADING_STAMP, _TRAILING_STAMP):
+            marked = [index for index in candidates if mark.search(block[index].text)]
             if 2 * len(marked) <= len(block):
-                constant.discard(pattern)
-                marked = [index for run in _runs(marked) if _is_inserted(pattern, block, run) for index in run]
-            elif pattern in constant or _is_inserted(pattern, block, marked):
-                constant.add(pattern)
+                everywhere.discard(mark)
+                marked = [index for run in _runs(marked) if _is_from_a_program(mark, block, run) for index in run]
+            elif mark in everywhere or _is_from_a_program(mark, block, marked):
+                everywhere.add(mark)
             else:
                 continue
             for index in marked:
-                block[index] = block[index]._replace(text=pattern.sub("", block[index].text).strip())
-        if empty := sum(not block[index].text for index in suspects):
+                block[index] = block[index]._replace(text=mark.sub("", block[index].text).strip())
+        if empty := sum(not block[index].text for index in candidates):
             skipped[EMPTY] += empty
             block = [message for message in block if message.text]
         yield from block
@@ -93,7 +98,7 @@ def _blocks(messages: Iterator[Message]) -> Iterator[list[Message]]:
         try:
             block.extend(islice(messages, _BLOCK))
         except LogError:
-            yield block  # what came before the damage is still good
+            yield block  # The messages before the damage are still good.
             raise
         if not block:
             return
@@ -101,18 +106,47 @@ def _blocks(messages: Iterator[Message]) -> Iterator[list[Message]]:
 
 
 def _runs(indexes: Sequence[int]) -> Iterator[Sequence[int]]:
+    """Split rising indexes wherever the gap between two of them is too wide."""
     start = 0
     for end in range(1, len(indexes) + 1):
-        if end == len(indexes) or indexes[end] - indexes[end - 1] > _GAP + 1:
+        if end == len(indexes) or indexes[end] - indexes[end - 1] > _MAX_GAP + 1:
             yield indexes[start:end]
             start = end
 
 
-def _is_inserted(pattern: re.Pattern[str], block: Sequence[Message], run: Sequence[int]) -> bool:
+def _is_from_a_program(mark: re.Pattern[str], block: Sequence[Message], run: Sequence[int]) -> bool:
+    """Whether the marked messages in `run` are from several speakers, or else make up the whole block."""
     marked = [block[index] for index in run]
-    if pattern is _IDENTIFIED:
-        marked = [message for message in marked if _MARKED_WORD.match(message.text)]
-    nicks = Counter(message.speaker.nick for message in marked)
-    if len(nicks) == 1:
+    if mark is _SIGN:
+        marked = [message for message in marked if _SIGNED_WORD.match(message.text)]
+    if len({message.speaker.nick for message in marked}) == 1:
         return len(marked) > 2 and len(run) == len(block)
-    return len(marked) >= max(3 if pattern is _IDENTIFIED else 2, len(run) / 2)
+    return len(marked) >= max(3 if mark is _SIGN else 2, len(run) / 2)
+
+
+def has_clock_in_margin(sample: Sequence[str]) -> bool:
+    """Whether `<nick> text` lines have their time at the end, as Emacs's ERC writes it, rather than at the start."""
+    spoken = list(filter(None, map(speech_pattern("irc").match, sample)))
+    if 2 * sum(not match[1] for match in spoken) <= len(spoken):
+        return False
+    before_clocks = [line[: clock.start()] for line in sample if (clock := _clock_in_margin(line))]
+    return any(line.endswith(("  ", "\t")) for line in before_clocks) or len(before_clocks) > max(1, len(spoken) / 2)
+
+
+def with_clock_first(lines: Iterable[str]) -> Iterator[str]:
+    """Move the time from the end of each line to its start, and rejoin messages that were wrapped with an indent."""
+    message = ""
+    for raw in lines:
+        line, stamp = strip_formatting(raw).rstrip(), ""
+        if clock := _clock_in_margin(line):
+            line, stamp = line[: clock.start()].rstrip(), f"[{clock[1]}] "
+        if message and line[:1].isspace() and line.lstrip()[0] not in "<*" and len(message) < 2000:
+            message = f"{message} {line.lstrip()}"
+        else:
+            yield message
+            message = stamp + line
+    yield message
+
+
+def _clock_in_margin(line: str) -> re.Match[str] | None:
+    return _CLOCK_IN_MARGIN.search(line, max(0, len(line) - 16))

@@ -1,4 +1,4 @@
-"""What an operator can say about a log, and the reasons given for its skipped lines. Cheap to import."""
+"""The options of an import, and the reasons for skipping a line. The command line loads this module at start-up."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -28,6 +28,6 @@ class Options(NamedTuple):
     pattern: str | None = None  # a regex with the groups nick and text, and optionally time and action
     encoding: str = "utf-8"
     date_order: str | None = None  # one of DATE_ORDERS
-    from_channel: str | None = None  # which to take from a file that holds several
-    target: tuple[str, str] = ("", "")  # the network and channel that learn, which are taken if none is named
-    on_opt_outs: Callable[[object], None] = lambda _: None  # given those that an export carries
+    from_channel: str | None = None  # the channel to take from a file that holds several
+    target: tuple[str, str] = ("", "")  # the network and channel that learn, which are the default for from_channel
+    on_opt_outs: Callable[[object], None] = lambda _: None  # is called with the opt-outs that an export carries

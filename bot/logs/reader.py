@@ -1,4 +1,4 @@
-"""A file to Messages: its start settles the format, and the rest streams through."""
+"""Reading one file. Its first lines decide the format, and the rest is streamed."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -8,15 +8,14 @@ from typing import NamedTuple
 
 from ..errors import LogError
 from ..message import Message, strip_formatting
-from . import chatlog, databases, documents, export, foreign, gutenberg, prose, recognition, shapes, text
-from .fields import speech
-from .layout import layout
+from . import channels, chatlog, databases, documents, export, foreign, insertions, recognition, shapes, text
+from .fields import valid_messages
 from .options import Options
 from .source import LogFile, split_lines
 from .timeline import Timeline
 
-_SAMPLE = 500  # lines
-_JUDGED = 1000  # characters of each
+_SAMPLE_LINES = 500
+_SAMPLE_WIDTH = 1000  # characters of each line
 
 
 class Reading(NamedTuple):
@@ -25,14 +24,19 @@ class Reading(NamedTuple):
 
 
 def read(log: LogFile, options: Options, skipped: Counter[str]) -> Reading:
-    """Start on a file. Lines that are not speech are counted in `skipped` as the messages are drawn.
+    """Open a file. As its messages are iterated, the lines that are not speech are counted in `skipped`.
 
-    LogError comes from here if the start of the file shows a fault, and otherwise from the messages.
+    A fault at the start of the file raises LogError here. A later fault raises it during the iteration.
     """
     check(options)
-    with _naming(log):
+
+    def named(messages: Iterator[Message]) -> Iterator[Message]:
+        with _errors_name(log):
+            yield from messages
+
+    with _errors_name(log):
         format, messages = _read(log, options, skipped)
-    return Reading(format, _named(messages, log))
+    return Reading(format, named(messages))
 
 
 def check(options: Options) -> None:
@@ -48,82 +52,88 @@ def check(options: Options) -> None:
 
 
 @contextmanager
-def _naming(log: LogFile) -> Iterator[None]:
+def _errors_name(log: LogFile) -> Iterator[None]:
     try:
         yield
     except LogError as error:
         raise LogError(f"{log.name}: {error}") from None
 
 
-def _named(messages: Iterator[Message], log: LogFile) -> Iterator[Message]:
-    with _naming(log):
-        yield from messages
-
-
 def _read(log: LogFile, options: Options, skipped: Counter[str]) -> Reading:
     if log.path and log.is_database():
         format, found = databases.read(log.path, options)
-        return Reading(format, speech(found, skipped))
+        return Reading(format, valid_messages(found, skipped))
     texts = log.texts(options.encoding)
     start = next(texts, "")
-    if options.format in (None, "export") and not options.pattern and _is_document(start):
+    may_be_json = options.format in (None, "export") and not options.pattern and documents.is_json(start)
+    # JSON Lines are parsed line by line further down, so that a damaged record does not end the file.
+    if may_be_json and not _is_json_lines(_sample(start.split("\n")[:_SAMPLE_LINES], None)):
         format, found = documents.read(chain([start], texts), options.on_opt_outs)
-        return Reading(format, speech(found, skipped))
+        return Reading(format, valid_messages(found, skipped))
     blocks = split_lines(chain([start], texts), skipped)
     head = _head(blocks)
     return _read_lines(head, chain(head, chain.from_iterable(blocks)), log, options, skipped)
 
 
-def _is_document(start: str) -> bool:
-    """Records that have a line each are read by line, so that a damaged one costs only itself."""
-    return documents.is_json(start) and not _holds_records(_sample(start.split("\n")[:_SAMPLE], None))
-
-
-def _holds_records(sample: list[str]) -> bool:
+def _is_json_lines(sample: list[str]) -> bool:
     return 2 * sum(line.startswith("{") and export.is_record(export.parse(line)) for line in sample) >= len(sample)
 
 
 def _head(blocks: Iterator[list[str]]) -> list[str]:
-    """The first lines: enough to judge by, and few enough to hold however long they are."""
+    """Take the first lines of a file: enough for a sample, or fewer if they are very long."""
     head: list[str] = []
     for block in blocks:
         if head or any(strip_formatting(line).strip() for line in block):
             head += block
-        if len(head) > _SAMPLE or sum(map(len, head)) > 500 * _SAMPLE:
+        if len(head) > _SAMPLE_LINES or sum(map(len, head)) > 500 * _SAMPLE_LINES:
             break
     return head
 
 
-def _sample(head: Iterable[str], width: int | None = _JUDGED) -> list[str]:
+def _sample(head: Iterable[str], width: int | None = _SAMPLE_WIDTH) -> list[str]:
+    """Return the first lines that are not blank, without colours and cut to `width`."""
     cleaned = (strip_formatting(raw).rstrip()[:width].replace(shapes.NO_BREAK_SPACE, " ") for raw in head)
-    return list(islice(filter(None, cleaned), _SAMPLE))
+    return list(islice(filter(None, cleaned), _SAMPLE_LINES))
 
 
 def _read_lines(
     head: list[str], lines: Iterator[str], log: LogFile, options: Options, skipped: Counter[str]
 ) -> Reading:
-    format, whole = options.format, _sample(head, None)
-    if not whole:
+    """Read a file of lines. `lines` is the whole file, and `head` is a copy of its start."""
+    format, uncut = options.format, _sample(head, None)
+    if not uncut:
         return Reading("empty", iter(()))
     if options.pattern:
-        return Reading("pattern", _matching(options.pattern, whole, lines, log, options, skipped))
-    if format == "export" or (not format and _holds_records([line.lstrip() for line in whole])):
-        if not any(export.is_record(export.parse(line)) for line in whole):
-            raise _misfit("export", whole[0])
+        return Reading("pattern", _matching(options.pattern, uncut, lines, log, options, skipped))
+    if format == "export" or (not format and _is_json_lines([line.lstrip() for line in uncut])):
+        if not any(export.is_record(export.parse(line)) for line in uncut):
+            raise _misfit("export", uncut[0])
         records = map(export.parse, filter(str.strip, lines))
-        return Reading("export", speech(export.messages(records, options.on_opt_outs), skipped))
+        return Reading("export", valid_messages(export.messages(records, options.on_opt_outs), skipped))
     if format in text.FORMATS:
         return _read_text(head, lines, format, skipped)
-    if rearrange := layout(_sample(head), options):
-        head, lines = list(rearrange(head, Counter())), rearrange(lines, skipped)
+    head, lines = _with_timestamps_first(head, lines, options, skipped)
     sample = _sample(head)
     if format and (line := recognition.misfit(sample, format)):
         raise _misfit(format, line)
     if not (format := format or (recognition.recognise(sample) if sample else "irc")):
         return _read_text(head, lines, None, skipped)
-    stamps = (shapes.split_stamp(line[:_JUDGED])[0] or "" for line in text.plain(head))
+    stamps = (shapes.split_stamp(line[:_SAMPLE_WIDTH])[0] or "" for line in text.plain(head))
     timeline = Timeline(log.path, options.date_order, stamps)
     return Reading(format, chatlog.messages(lines, shapes.shape_of(format, sample), timeline, skipped))
+
+
+def _with_timestamps_first(
+    head: list[str], lines: Iterator[str], options: Options, skipped: Counter[str]
+) -> tuple[list[str], Iterator[str]]:
+    """Rearrange a log that has the channel in its first column, or the time at the end of its lines."""
+    sample = _sample(head)
+    if names := channels.in_first_column(sample):
+        channel = channels.choose(names, options)
+        return list(channels.only(channel, head, Counter())), channels.only(channel, lines, skipped)
+    if insertions.has_clock_in_margin(sample):
+        return list(insertions.with_clock_first(head)), insertions.with_clock_first(lines)
+    return head, lines
 
 
 def _matching(
@@ -132,36 +142,34 @@ def _matching(
     pattern = chatlog.compile_pattern(written)
     matches = list(filter(None, map(pattern.match, sample)))
     if not matches:
-        raise LogError(f"--pattern matches none of the first lines, such as:\n{_quoted(sample[len(sample) // 2])}")
+        raise LogError(f"--pattern matches none of the first lines, such as:\n  {sample[len(sample) // 2][:200]}")
     timeline = Timeline(log.path, options.date_order, (match.groupdict("").get("time", "") for match in matches))
     return chatlog.matching(lines, pattern, timeline, skipped)
 
 
 def _read_text(head: list[str], lines: Iterator[str], format: str | None, skipped: Counter[str]) -> Reading:
-    """The last resort. Unless the operator has said that it is text, it has to look like it."""
-    head, lines = list(gutenberg.book(head, head, Counter())), gutenberg.book(lines, head, skipped)
+    """Read a file as text with no author. Unless the operator gave the format, the file has to look like text."""
+    lines = text.without_gutenberg_notes(lines, head, skipped)
+    head = list(text.without_gutenberg_notes(head, head, Counter()))
     if not format:
-        if (sample := _sample(head)) and (refusal := _not_text(sample)):
-            raise LogError(refusal)
-        format = "prose" if prose.is_prose(list(text.plain(head))) else "lines"
-        lines = text.only_text(lines, skipped)
+        if sample := _sample(head):
+            _refuse_unless_text(sample)
+        format = "prose" if text.is_prose(list(text.plain(head))) else "lines"
+        lines = text.without_logs_or_markup(lines, skipped)
     return Reading(format, text.messages(head, lines, format))
 
 
-def _not_text(sample: list[str]) -> str | None:
-    if refusal := foreign.named(sample):
-        return refusal
-    if record := recognition.log_like(sample):
-        return (
-            f"this looks like a log, but its shape is not understood:\n{_quoted(record)}\n"
+def _refuse_unless_text(sample: list[str]) -> None:
+    if refusal := foreign.known_kind(sample):
+        raise LogError(refusal)
+    if line := recognition.unreadable_log_line(sample):
+        raise LogError(
+            f"this looks like a log, but its shape is not understood:\n  {line[:200]}\n"
             "Describe it with --pattern, or give --format prose or --format lines if it is plain text"
         )
-    return foreign.unlike_prose(sample)
+    if refusal := foreign.unlike_prose(sample):
+        raise LogError(refusal)
 
 
 def _misfit(format: str, line: str) -> LogError:
-    return LogError(f"--format {format} does not fit lines such as:\n{_quoted(line)}\nDescribe them with --pattern")
-
-
-def _quoted(line: str) -> str:
-    return f"  {line[:200]}"
+    return LogError(f"--format {format} does not fit lines such as:\n  {line[:200]}\nDescribe them with --pattern")

@@ -1,14 +1,18 @@
-"""What a file's first lines show it to be. Where in doubt it is a log: a log must never be learned as prose."""
+"""Deciding from its first lines whether a file is a chat log, and which client wrote it.
+
+A doubtful file is refused rather than learned as text, because nobody can have their lines erased from text.
+Every `sample` here is the start of a file, without its blank lines.
+"""
 
 import re
 from collections.abc import Sequence
 
 from . import foreign
-from .events import HEADER, MARKED, MODES, NICK, classify
+from .events import HEADER, MODES, NICK, OBVIOUS_EVENT, classify
 from .options import NOT_UNDERSTOOD
-from .shapes import SHAPES, TABBED, shape_name, shape_of, speech, split_stamp
+from .shapes import SHAPES, TABBED, shape_name, shape_of, speech_pattern, split_stamp
 
-# These only give a format its name: how it is read depends on its shape.
+# A signature only names the client in the import's summary. The shape decides how the log is read.
 _SIGNATURES = {
     "irssi": r"^--- (?:Log opened|Day changed)|-!- \S+ \[",
     "hexchat": r"^\*{4} BEGIN LOGGING",
@@ -26,73 +30,100 @@ _SIGNATURES = {
     "irccloud": r"\] [→⇐] ",
     "quassel": r"\] (?:-\*-|<->) ",
 }
-_LOG_LIKE = re.compile(
-    r"\s*(?:[\[(<{«][^\s\])>}»]{1,64}[\])>}»]:?\s|[^\s>|;!]{1,32} ?(?:>+ |[|;\t»])"
-    r"|[{\[]\s*(?:[\"{]|$)|\"[^\"]*\"[,:;]\S"
-    r"|(?:@\S+ )?:\S+ [A-Z\d]+ |\S{1,32},\S{1,32},)"  # a label, a table, JSON or raw IRC
-    rf"|(?:\W{{0,3}}\d){{4}}|.{{0,80}}(?:\s<[{MODES} ]?{NICK}>\s|\S\t[^\t]{{1,32}}\t)"
+_RECORD_LIKE = re.compile(
+    r"\s*(?:[\[(<{«][^\s\])>}»]{1,64}[\])>}»]:?\s"  # [name] text
+    r"|[^\s>|;!]{1,32} ?(?:>+ |[|;\t»])"  # name> text, or name|text
+    r"|[{\[]\s*(?:[\"{]|$)|\"[^\"]*\"[,:;]\S|\S{1,32},\S{1,32},"  # JSON or CSV
+    r"|(?:@\S+ )?:\S+ [A-Z\d]+ )"  # raw IRC
+    rf"|(?:\W{{0,3}}\d){{4}}|.{{0,80}}(?:\s<[{MODES} ]?{NICK}>\s|\S\t[^\t]{{1,32}}\t)"  # digits, <nick> or columns
 )
-_TIMED = re.compile(
+_HOLDS_A_TIME = re.compile(
     r".{0,200}?(?:[\[(]\d\d?:\d\d|\d:\d\d:\d\d|\d[-/.]\d\d?[-/.]\d{2,4}\W{1,3}\d\d?:\d\d|\b\d{10}\b)"
     r"|\S{1,32}\W{1,4}(?:(?:Today|Yesterday) at )?\d\d?:\d\d"
 )
-_ANGLED = re.compile(rf"<[{MODES} ]*+{NICK}(?:!\S+)? *>\s+[^\s<]")
-_MARKUP = re.compile(r"\s*<(?:!doctype|\?xml|html)", re.IGNORECASE)
+_NICK_AND_TEXT = re.compile(rf"<[{MODES} ]*+{NICK}(?:!\S+)? *>\s+[^\s<]")
 _WHATSAPP = re.compile(
-    r"\u200e?(?:\d\d?[-/.]\d\d?[-/.]\d{2,4},? \d\d?[:.]\d\d(?:\s?[AaPp]\.?\s?[Mm]\.?)? - (?![<*])"
-    r"|\[\d\d?[-/.]\d\d?[-/.]\d{2,4},? \d\d?:\d\d:\d\d(?:\s[AP]M)?\] (?:[^:<*]{1,80}: \u200e|~\s))"
+    r"\u200e?(?:\d\d?[-/.]\d\d?[-/.]\d{2,4},? \d\d?[:.]\d\d(?:\s?[AaPp]\.?\s?[Mm]\.?)? - (?![<*])"  # Android
+    r"|\[\d\d?[-/.]\d\d?[-/.]\d{2,4},? \d\d?:\d\d:\d\d(?:\s[AP]M)?\] (?:[^:<*]{1,80}: \u200e|~\s))"  # iPhone
 )
-# How a logger of somebody's own making may word an event. Such a line is not learned, whatever it is.
-_LIKE_AN_EVENT = re.compile(
+# Home-made loggers word their events freely, but mostly use one of these words, a channel or an address.
+_EVENT_WORD = re.compile(
     r"(?i:\b(?:join|quit|part|leav|left\b|enter|kick|nick|mode\b|topic|(?:dis)?connect|renam|known as))|[ (]#\w|\w@\w"
 )
 
 
 def recognise(sample: Sequence[str]) -> str | None:
-    """The format of a log that starts with these lines, none of them blank; None if it is no log that can be read."""
-    if _MARKUP.match(sample[0]):
+    """Return the name of the log's format, or None if the file is not a log that can be read."""
+    if re.match(foreign.HTML_START, sample[0]):
         return None
-    if any(map(_WHATSAPP.match, sample)) and _count(sample, "whatsapp") > _count(sample, "irc"):
+    irc_lines = len(_spoken(sample, "irc"))
+    if any(map(_WHATSAPP.match, sample)) and len(_spoken(sample, "whatsapp")) > irc_lines:
         return "whatsapp"
-    # Hardly a line of another shape passes for `<nick> text`, whereas many an event passes for the other shapes.
-    is_irc = 10 * _count(sample, "irc") >= len(sample)
-    shape = "irc" if is_irc else max(SHAPES, key=lambda name: _count(sample, name))
-    rest = _unspoken(sample, shape)
-    if not _is_log(sample, shape, rest):
+    # Events often pass for speech in the other shapes, but hardly ever for `<nick> text`, so a tenth is enough.
+    shape = "irc" if 10 * irc_lines >= len(sample) else max(SHAPES, key=lambda name: len(_spoken(sample, name)))
+    unspoken = _unspoken(sample, shape)
+    if not _is_log(sample, shape, unspoken):
         return None
-    text = "\n".join([sample[0], *rest])
-    named = (
-        name
-        for name, signature in _SIGNATURES.items()
-        if shape_name(name) == shape and re.search(signature, text, re.MULTILINE)
-    )
-    return next(named, shape)
+    text = "\n".join([sample[0], *unspoken])
+    for client, signature in _SIGNATURES.items():
+        if shape_name(client) == shape and re.search(signature, text, re.MULTILINE):
+            return client
+    return shape
+
+
+def _is_log(sample: Sequence[str], shape: str, unspoken: Sequence[str]) -> bool:
+    """A log is mostly speech and events. Without timestamps, its names also have to look like speakers."""
+    if 2 * sum(1 for line in sample if foreign.MARKUP.search(line)) > len(sample):
+        return False
+    matches, spoken = _spoken(sample, shape), len(sample) - len(unspoken)
+    names = [match[2] for match in matches]
+    unknown = sum(not (spoken and _may_be_an_event(line)) for line in _unknown(unspoken))
+    if shape == "irc" and 5 * sum(1 for match in matches if match[1]) > unknown:
+        return True  # Only logs have `12:00 <nick>`, so a long heading or pasted lines do not matter.
+    if 2 * unknown > len(sample) or unknown > 4 * spoken + 2:
+        return False
+    if shape == "twitch" and 2 * sum(" " in name and name.islower() for name in names) > spoken:
+        return False  # This is syslog's `host program: text`.
+    if 4 * sum(1 for line in sample if split_stamp(line)[0] or HEADER.match(line)) >= len(sample):
+        return True
+    if shape == "twitch":
+        # People address each other with `nick: `, so nearly every line has to start that way.
+        # Notes start lines with labels such as `Method: `, but use each label only once.
+        labels = {name for name in names if name.replace(" ", "").isalpha() and name[0].isupper()}
+        return spoken > max(2, 9 * unknown) and len(labels) < 0.8 * spoken and not foreign.known_kind(sample)
+    if shape == "weechat" and len(set(names)) > max(10, 0.7 * spoken):
+        return False  # This is a table: its first column seldom repeats, whereas speakers do.
+    return spoken + sum(1 for line in unspoken if OBVIOUS_EVENT.match(line)) > unknown
 
 
 def misfit(sample: Sequence[str], format: str) -> str | None:
-    """An example line, if the log has no speech in this format and is mostly something else."""
-    unknown = _unknown(rest := _unspoken(sample, format))
-    return unknown[0] if len(rest) == len(sample) < 2 * len(unknown) else None
+    """Return an example line if the file has no speech in this format, and most of its lines are not understood."""
+    unknown = _unknown(unspoken := _unspoken(sample, format))
+    return unknown[0] if len(unspoken) == len(sample) < 2 * len(unknown) else None
 
 
-def log_like(sample: Sequence[str]) -> str | None:
-    """An example line, if too many lines look like records for the file to be taken as text."""
-    if _count(sample, "twitch") > max(20, 0.75 * len(sample)):
-        return next(filter(speech("twitch").match, sample))
-    timed = {line for line in sample if split_stamp(line)[0] or _TIMED.match(line)}
-    records = [line for line in sample if line in timed or _LOG_LIKE.match(line) or is_from_a_log(line)]
-    # Some chats put the name and the time on a line of their own, above several lines of speech.
+def unreadable_log_line(sample: Sequence[str]) -> str | None:
+    """Return an example line if a file that `recognise` turned down still looks too much like a log to be text."""
+    if len(named := _spoken(sample, "twitch")) > max(20, 0.75 * len(sample)):
+        return named[0].string
+    timed = {line for line in sample if split_stamp(line)[0] or _HOLDS_A_TIME.match(line)}
+    records = [line for line in sample if line in timed or _RECORD_LIKE.match(line) or is_from_a_log(line)]
+    # A few lines with a time are enough, since some chats put the name and time above several lines of speech.
     if len(records) * 3 <= len(sample) and len(timed) <= max(2, len(sample) / 8):
         return None
     return (_unknown(records) or records)[0]
 
 
 def is_from_a_log(line: str) -> bool:
-    """Whether a line is plainly a client's work, even where it stands among prose."""
+    """Whether a chat client clearly wrote this line, even if it stands among prose."""
     stamp, body = split_stamp(line)
-    if _ANGLED.match(body) or MARKED.match(body):
+    if _NICK_AND_TEXT.match(body) or OBVIOUS_EVENT.match(body):
         return True
     return bool(stamp and body and (body[0] == "<" or TABBED.match(line) or classify(body) != NOT_UNDERSTOOD))
+
+
+def _spoken(sample: Sequence[str], shape: str) -> list[re.Match[str]]:
+    return list(filter(None, map(speech_pattern(shape).match, sample)))
 
 
 def _unspoken(sample: Sequence[str], format: str) -> list[str]:
@@ -100,40 +131,12 @@ def _unspoken(sample: Sequence[str], format: str) -> list[str]:
     return [line for line in sample if not (shape.speech.match(line) or shape.other_speech.match(line))]
 
 
-def _count(sample: Sequence[str], shape: str) -> int:
-    return sum(map(bool, map(speech(shape).match, sample)))
-
-
 def _unknown(lines: Sequence[str]) -> list[str]:
+    """Return the lines that are not events, notices, actions or headers."""
     bodies = ((line, split_stamp(line)[1]) for line in lines)
     return [line for line, body in bodies if body and classify(body) == NOT_UNDERSTOOD and not HEADER.match(body)]
 
 
-def _is_like_an_event(line: str) -> bool:
+def _may_be_an_event(line: str) -> bool:
     stamp, body = split_stamp(line)
-    return bool(stamp and _LIKE_AN_EVENT.search(body))
-
-
-def _is_log(sample: Sequence[str], shape: str, rest: Sequence[str]) -> bool:
-    spoken = len(sample) - len(rest)
-    unknown = sum(not (spoken and _is_like_an_event(line)) for line in _unknown(rest))
-    if 2 * sum(1 for line in sample if foreign.MARKUP.search(line)) > len(sample):
-        return False
-    if not unknown and spoken and shape != "twitch":
-        return True
-    matches = list(filter(None, map(speech(shape).match, sample)))
-    if shape == "irc" and unknown < 5 * sum(1 for match in matches if match[1]):
-        return True  # under a long heading, or with pasted lines between
-    if shape == "twitch" and 2 * sum(" " in match[2] and match[2].islower() for match in matches) > spoken:
-        return False  # the `host program: text` of a system's log
-    if unknown > min(len(sample) - unknown, 4 * spoken + 2):
-        return False
-    if 4 * sum(1 for line in sample if split_stamp(line)[0] or HEADER.match(line)) >= len(sample):
-        return True
-    if shape == "twitch":
-        # Plain messages start with `nick: ` too, so nearly every line must. A note's labels are words used once.
-        labels = {match[2] for match in matches if match[2].replace(" ", "").isalpha() and match[2][0].isupper()}
-        return spoken > max(2, 9 * unknown) and len(labels) < 0.8 * spoken and not foreign.named(sample)
-    if shape == "weechat" and len({match[2] for match in matches}) > max(10, 0.7 * spoken):
-        return False  # a table, whose first column seldom repeats
-    return spoken + sum(1 for line in rest if MARKED.match(line)) > unknown
+    return bool(stamp and _EVENT_WORD.search(body))

@@ -1,4 +1,10 @@
-"""The shapes that a line of speech takes in a log."""
+"""The shapes that a line of speech takes in a log. Each is named after the best-known program that writes it.
+
+irc       12:00 <nick> text
+weechat   12:00, the nick and the text, in columns
+twitch    12:00 nick: text
+whatsapp  24/01/2023, 12:00 - Any Name: text
+"""
 
 import re
 from collections.abc import Sequence
@@ -8,10 +14,11 @@ from typing import NamedTuple
 from .dates import STAMP
 from .events import LABEL, MODES, NICK, TAB_LABEL, is_translated
 
-NO_BREAK_SPACE = "\xa0"  # stands for spaces in a log that was copied from a web page
-# A repeated group is made atomic with (?>...), because Python before 3.11.5 gets (...)?+ and (...)*+ wrong.
+NO_BREAK_SPACE = "\xa0"  # A log that was copied from a web page has these for spaces.
+# Groups are made atomic with (?>...), because Python before 3.11.5 gets (...)?+ and (...)*+ wrong.
+# A line starts with an optional timestamp, which is group 1, and an optional separator.
 _START = rf"[ \t\u200e]*+(?>({STAMP})?)(?>(?:[ \t]*+(?:[|│:>»–-][ \t]|│))?)[ \t]*+"
-_STAMPED = "(?(1)|(?!))"  # only after a timestamp
+_STAMPED = "(?(1)|(?!))"  # This matches only if the line has a timestamp.
 _LEVEL = r"(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|CRITICAL|FATAL)"
 _NAME_WORD = r"[^\W\d_a-z][^\s:()]{0,31}+"
 _FULL_NAME = (
@@ -19,34 +26,34 @@ _FULL_NAME = (
 )
 _ODD_NAME = r"\w[^\s:]{0,31}+"
 _TWO_WORDS = rf"{_ODD_NAME} (?!(?:quit|left|joined|parted|changed?|modes?|is|error|set|topic)\b)[^\s:(]{{1,32}}+"
-_COLUMN = rf"(?!ℹ)([{MODES}]?{NICK}) *+"  # that letter is a popular mark for WeeChat's own lines
-# The mark of the nick's mode, Twitch's channel, and a Twitch display name in another script come before the nick.
+# Each pattern has one group, for the speaker. Without a timestamp a line could be prose, so fewer names are allowed.
 _SPEECH = {
-    "irc": rf"(?>(?:\[?[#&]\S+[ \t])?)<(?:(?![-=/*])|{_STAMPED}(?=[-=]{{1,3}}\w))"
+    "irc": rf"(?>(?:\[?[#&]\S+[ \t])?)"  # an optional #channel
+    rf"<(?:(?![-=/*])|{_STAMPED}(?=[-=]{{1,3}}\w))"  # not an arrow or a closing tag
     rf"((?>(?:[^<>\"]{{1,160}}+|{_STAMPED}(?<!=)\"){{1,5}}))>"
-    r":?(?:[ \t]|$)(?!\2 has (?:joined|left) [#&]\S+$)",
-    "weechat": rf"(?>(?:#\S++\t)?)(?!(?<=\] ){TAB_LABEL})(?!ℹ)"
+    r":?(?:[ \t]|$)(?!\2 has (?:joined|left) [#&]\S+$)",  # The W3C logs a join as if it were speech.
+    "weechat": rf"(?>(?:#\S++\t)?)(?!(?<=\] ){TAB_LABEL})(?!ℹ)"  # Many WeeChat themes mark events with ℹ.
     rf"([{MODES}]?(?:{NICK}|{_STAMPED}(?<=\t){_ODD_NAME}(?: {_ODD_NAME}){{0,3}})) *+"
     r"(?:\t|(?<= )[|│] )",
     "twitch": rf"(?!(?:{LABEL}|{_LEVEL}|Session \w+|Nick change):)(?>(?:#\w+ )?)"
-    r"(?:[\u1100-\ud7af]\S{0,32} (?=[a-z\d_]+:))?"
+    r"(?:[\u1100-\ud7af]\S{0,32} (?=[a-z\d_]+:))?"  # a CJK display name before the login
     rf"([{MODES}]?{NICK}|{_FULL_NAME}|{_STAMPED}(?:{_ODD_NAME}|{_TWO_WORDS}))(?: \(\w{{1,32}}\))?: (?!\(notice\) )",
-    # Every message has a timestamp, and a name is whatever the phone's contacts say.
+    # A name is whatever the phone's contacts say, so almost anything is allowed.
     "whatsapp": rf"{_STAMPED}(?![^:]*? (?:changed|created|added|removed) )((?>(?:[^\s:\"“„«]{{1,40}}+\s?){{1,6}})): ",
 }
-SHAPES = ("irc", "weechat", "twitch")  # that are told apart by counting
-TABBED = re.compile(rf"({STAMP})\t{_COLUMN}\t(.*)")
+SHAPES = ("irc", "weechat", "twitch")  # These are told apart by counting the lines that each one matches.
+TABBED = re.compile(rf"({STAMP})\t(?!ℹ)([{MODES}]?{NICK}) *+\t(.*)")
 _SHAPE_OF = {"chatterino": "twitch", "pidgin": "twitch"} | {shape: shape for shape in _SPEECH}
 _LINE = re.compile(rf"{_START}(.*)")
 
 
 class Shape(NamedTuple):
-    """How to read a log. The patterns match speech, and have the groups stamp, nick and text."""
+    """How to read a log. The patterns match speech, and their groups are the timestamp, the speaker and the text."""
 
+    name: str
     speech: re.Pattern[str]
-    other_speech: re.Pattern[str]  # for the part of a file that another client wrote
-    has_actions: bool  # false where they cannot be told from events
-    is_irc: bool  # else it is of a chat that writes `name: text`
+    other_speech: re.Pattern[str]  # A second shape, in case several clients' logs were joined.
+    has_actions: bool  # False if actions cannot be told from events.
 
 
 def shape_name(format: str) -> str:
@@ -54,20 +61,20 @@ def shape_name(format: str) -> str:
 
 
 @cache
-def speech(format: str) -> re.Pattern[str]:
+def speech_pattern(format: str) -> re.Pattern[str]:
     return re.compile(f"{_START}{_SPEECH[shape_name(format)]}(.*)")
 
 
 def shape_of(format: str, sample: Sequence[str] = ()) -> Shape:
-    """The shape of a client's log that starts with these lines."""
+    """Return how to read a format. The sample shows whether the client words its events in English."""
     shape = shape_name(format)
-    other = {"irc": TABBED, "whatsapp": speech(format)}.get(shape) or speech("irc")
+    other = {"irc": TABBED, "whatsapp": speech_pattern(format)}.get(shape) or speech_pattern("irc")
     translated = is_translated([split_stamp(line)[1] for line in sample if "*" in line])
-    return Shape(speech(format), other, not translated and shape != "whatsapp", shape in ("irc", "weechat"))
+    return Shape(shape, speech_pattern(format), other, not translated and shape != "whatsapp")
 
 
 def split_stamp(line: str) -> tuple[str | None, str]:
-    """A line's timestamp, if it has one, and the rest."""
+    """Return a line's timestamp, if it has one, and the rest of the line."""
     match = _LINE.match(line)
-    assert match  # every part is optional
+    assert match  # Every part of the pattern is optional.
     return match[1], match[2]

@@ -1,4 +1,4 @@
-"""One file or pipe as lines of text, unpacked and decoded a block at a time."""
+"""Unpacking and decoding a file or pipe, a block at a time."""
 
 import bz2
 import gzip
@@ -20,8 +20,8 @@ from .options import UNDECODABLE
 MAX_LINE = 1_000_000  # characters
 _BLOCK = 1 << 16
 _SQLITE = "SQLite format 3\0"
-_ISO_2022 = "\x1b$"  # shifts to Japanese or Korean, written in letters that would pass for ASCII
-_ODD_CONTROLS = re.compile(r"[\x00\x05\x06\x0e\x10\x12-\x15\x17-\x1a\x1c]+")  # those that IRC has no use for
+_ISO_2022 = "\x1b$"  # This escape starts Japanese or Korean text, whose bytes would otherwise pass for ASCII.
+_ODD_CONTROLS = re.compile(r"[\x00\x05\x06\x0e\x10\x12-\x15\x17-\x1a\x1c]+")  # control codes that IRC never uses
 
 
 @dataclass
@@ -33,22 +33,22 @@ class LogFile:
 
     def is_database(self) -> bool:
         if self.path and self.size:
-            with suppress(OSError), self.path.open("rb") as file:  # reading it as text will say what is wrong
+            with suppress(OSError), self.path.open("rb") as file:  # Reading the text will report the error.
                 return file.read(len(_SQLITE)) == _SQLITE.encode()
         return False
 
     def texts(self, encoding: str) -> Generator[str, None, None]:
-        """The text, a block at a time. A byte that does not decode stands as a lone surrogate."""
+        """Yield the text a block at a time. A byte that does not decode becomes a lone surrogate."""
         try:
             with ExitStack() as stack:
                 raw = stack.enter_context(self.path.open("rb")) if self.path else sys.stdin.buffer
                 stream = io.TextIOWrapper(_unpacked(raw), encoding, errors="surrogateescape")
-                stack.callback(stream.detach)  # standard input is not ours to close
+                stack.callback(stream.detach)  # Closing the wrapper would close standard input.
                 text = stream.read(_BLOCK)
                 _refuse_binary(text)
                 while text:
                     self.position = raw.tell() if self.size else 0
-                    yield text.replace("\ufeff", "")  # files joined with cat have a BOM each
+                    yield text.replace("\ufeff", "")  # Files that were joined with cat have a BOM each.
                     text = stream.read(_BLOCK)
         except UnicodeError:
             raise LogError(f"the text is not {encoding}; give the right --encoding") from None
@@ -58,7 +58,7 @@ class LogFile:
 
 
 def split_lines(texts: Iterable[str], skipped: Counter[str]) -> Generator[list[str], None, None]:
-    """The lines, a few hundred at a time. One that does not decode is counted and left blank."""
+    """Yield the lines of each block of text. A line that did not decode is counted and left blank."""
     unfinished = ""
     for text in texts:
         lines = text.split("\n")
@@ -71,7 +71,7 @@ def split_lines(texts: Iterable[str], skipped: Counter[str]) -> Generator[list[s
 
 
 def is_text(text: str) -> bool:
-    """Whether every character is a real one, and none stands for a byte that did not decode."""
+    """Whether the text is free of lone surrogates, which stand for bytes that did not decode."""
     try:
         text.encode()
     except UnicodeEncodeError:
@@ -92,7 +92,7 @@ def _decodable(lines: list[str], skipped: Counter[str]) -> list[str]:
 
 
 def _unpacked(raw: IO[bytes]) -> Any:
-    """The stream to read. Its first bytes tell how it is packed, since a pipe has no name to tell by."""
+    """Decompress a stream if it needs it. The first bytes decide, since a pipe has no file name."""
     stream = raw if isinstance(raw, io.BufferedReader) else io.BufferedReader(raw)  # type: ignore[type-var]
     start = stream.peek(6)
     if start.startswith(b"\x1f\x8b"):
@@ -107,7 +107,7 @@ def _refuse_binary(start: str) -> None:
         raise LogError("this is an SQLite database, which cannot be read packed or from a pipe; name the plain file")
     if f"{_ISO_2022})C" in start or 5 * sum(_ISO_2022 in line for line in start.split("\n")) > start.count("\n"):
         raise LogError("this is ISO-2022 text; give --encoding iso2022_jp, or iso2022_kr if it is Korean")
-    # A crash can leave one run of NULs in a good log, so a NUL further on is no proof.
+    # A crash can leave a run of NULs in a good log, so only a NUL in the first line proves that a file is binary.
     if "\0" in start.partition("\n")[0] or len(_ODD_CONTROLS.findall(start)) > 2 + len(start) // 100:
         raise LogError(
             "this is a binary file, or text in another encoding. For Windows' Unicode text, give --encoding utf-16. "

@@ -1,4 +1,4 @@
-"""When each line of a log was said, from its own stamp and from the dates that came before it."""
+"""Working out when each line of a log was said, from its timestamp, earlier dates and the file's path."""
 
 import re
 from collections.abc import Iterable
@@ -11,7 +11,8 @@ from .dates import Date, parse_date, parse_stamp
 from .options import DATE_ORDERS
 
 _HOUR = 3600
-_SLIP = 2 * _HOUR  # a clock steps back this far for summer time or a bouncer's replay; further means a new day
+# Summer time or a bouncer's replay can set the clock back this far. A bigger step back means a new day.
+_MAX_STEP_BACK = 2 * _HOUR
 _EPOCH = datetime(1970, 1, 1)
 _PAST_THE_HOUR = re.compile(r":(?<!\d{4}:)([0-5]\d)(?::([0-5]\d)(?:[.,]\d+)?)?(?![\d.:])")
 _DATED_FOLDER = re.compile(r"(?:^|/)(\d{4})[/-](\d\d)[/-](\d\d)(?:/[^/]*$|(?!\d)[^/]*$)")
@@ -21,28 +22,28 @@ When = tuple[int | None, int | None]  # a Message's time and clock
 
 
 class Timeline:
-    """Give it every stamp and header of one file, in order."""
+    """The current date and time in one file. Pass it every timestamp and header, in order."""
 
     def __init__(self, path: Path | None, date_order: str | None, first_stamps: Iterable[str]) -> None:
-        """`first_stamps` is drawn on only to settle the order of a date: a later 25/01/2024 shows it."""
+        """`first_stamps` is read only if a date is ambiguous: a later 25/01/2024 shows that the day comes first."""
         self._given_order = date_order
         self._orders = {date_order} if date_order else set(DATE_ORDERS)
-        self._ahead = iter(first_stamps)
-        self._named = _date_in(path) if path else None
+        self._first_stamps = iter(first_stamps)
+        self._path_date = _date_in(path) if path else None
         self._day: date | None = None
         self._seconds: int | None = None
         self._hour: str | None = None  # the last stamp without its minutes and seconds
         self._when: When = (None, None)
 
     def header(self, text: str) -> None:
-        """A line such as `Day changed Sat Jan 02 2027`."""
+        """Take the date from a line such as `Day changed Sat Jan 02 2027`."""
         stamp = parse_stamp(text)
         if stamp.date and (day := self._resolve(stamp.date)):
             self._day, self._seconds, self._hour = day, stamp.seconds, None
             self._when = self._at(None)
 
     def place(self, written: str | None) -> When:
-        """The time of a line with this stamp. A line without one has the time of the last."""
+        """Return the time of a line with this timestamp. A line with no timestamp has the previous line's time."""
         match = written and _PAST_THE_HOUR.search(written)
         if not match:
             self._hour = None
@@ -53,7 +54,7 @@ class Timeline:
             when = self._place(match.string)
             self._hour = hour if self._seconds is not None and self._seconds % _HOUR == past else None
             return when
-        # Most lines fall in the hour of the last, and moving within it is faster than parsing.
+        # Most lines are in the same hour as the previous line, and adding the difference is faster than parsing.
         step = past - self._seconds % _HOUR
         self._seconds += step
         time = self._when[0]
@@ -68,7 +69,7 @@ class Timeline:
         if day := found and self._resolve(found):
             self._day, self._seconds = day, seconds
         else:
-            self._day = self._day or self._named_day()
+            self._day = self._day or self._day_in_path()
             if seconds is not None:
                 self._advance(seconds)
             elif self._when != (None, None):
@@ -77,8 +78,9 @@ class Timeline:
         return self._when
 
     def _advance(self, seconds: int) -> None:
-        if self._day and self._seconds is not None and seconds < self._seconds - _SLIP:
-            past_noon = (self._seconds // _HOUR, seconds // _HOUR) == (12, 1)  # twelve hours, with no am or pm
+        if self._day and self._seconds is not None and seconds < self._seconds - _MAX_STEP_BACK:
+            # A twelve-hour clock with no am or pm goes from 12 to 1 without a new day.
+            past_noon = (self._seconds // _HOUR, seconds // _HOUR) == (12, 1)
             self._day += timedelta(days=not past_noon)
         self._seconds = seconds
 
@@ -88,16 +90,17 @@ class Timeline:
         moment = datetime(self._day.year, self._day.month, self._day.day) + timedelta(0, self._seconds or 0)
         return int(moment.timestamp() if offset is None else (moment - _EPOCH).total_seconds() - offset), None
 
-    def _named_day(self) -> date | None:
-        named, self._named = self._named, None
-        return named and self._resolve(named)
+    def _day_in_path(self) -> date | None:
+        found, self._path_date = self._path_date, None
+        return found and self._resolve(found)
 
     def _narrow(self, found: Date) -> None:
+        """Keep only the date orders under which this date is valid."""
         if not (orders := found.readings.keys() - {""}):
             return
         if self._given_order and self._given_order not in orders:
             raise LogError(f"the date {found.written} does not fit --date-order {self._given_order}")
-        self._orders = self._orders & orders or orders  # a log can change its order on the way
+        self._orders = self._orders & orders or orders  # If none is left, the log has changed its order.
 
     def _resolve(self, found: Date) -> date | None:
         if "" in found.readings:
@@ -115,12 +118,13 @@ class Timeline:
         return possible.pop() if possible else None
 
     def _settle_order(self, days: dict[str, date | None], usual: tuple[str, ...]) -> None:
-        ahead = [found.readings for written in self._ahead if (found := parse_stamp(written).date)]
+        """Narrow the date orders by each kind of evidence in turn, strongest first."""
+        ahead = [found.readings for written in self._first_stamps if (found := parse_stamp(written).date)]
         for readings in ahead:
             self._prefer(readings)
-        known = self._day or self._named_day()  # a header or the file's name may have given the same day in plain
+        known = self._day or self._day_in_path()  # A header or the path may give the same day unambiguously.
         self._prefer(order for order, day in days.items() if day and day == known)
-        self._prefer(  # under the right order, the next day is likely to follow
+        self._prefer(  # Under the right order, the next day is likely to appear too.
             order
             for order, day in days.items()
             for readings in ahead
@@ -133,10 +137,10 @@ class Timeline:
 
     def _dated(self, year: int | None, month: int, day: int) -> date | None:
         if year is None:
-            self._day = self._day or self._named_day()
+            self._day = self._day or self._day_in_path()
             if not self._day:
                 return None
-            # The next such date, unless it is yesterday's being replayed.
+            # Take the next date with this month and day. Count from yesterday, whose lines a bouncer may replay.
             yesterday = self._day - timedelta(days=1)
             year = yesterday.year + ((month, day) < (yesterday.month, yesterday.day) and month != yesterday.month)
         with suppress(ValueError):
@@ -145,7 +149,7 @@ class Timeline:
 
 
 def _date_in(path: Path) -> Date | None:
-    """The whole date in a file's name, or in folders such as 2024/01/02."""
+    """Find a date with a year in a file's name, or in folders such as 2024/01/02."""
     found = parse_date(path.name.lower())
     if found and found.readings and all(year for year, _, _ in found.readings.values()):
         return found

@@ -133,6 +133,11 @@ def test_one_channel_of_several(load):
         load(mixed)
 
 
+def test_a_month_is_no_channel(load):
+    pasted = "lighthouse [12:00] <wren> pasted\n"
+    assert load(log("Mar 05 12:{m}:00 <{nick}> {text}") + pasted).texts == [text for _, text in SAID]
+
+
 def test_weekdays_are_no_channels(load):
     days = "Freitag 05.03.2021 23:59 <Nell> late\nSamstag 06.03.2021 00:01 <kip> early\n"
     assert load(days).texts == ["late", "early"]

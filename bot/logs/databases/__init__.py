@@ -1,4 +1,4 @@
-"""Other programs' SQLite databases to Messages. The tables show whose one is, and it is opened read-only."""
+"""Reading other programs' SQLite databases. The tables show which program wrote the file. It is opened read-only."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -10,6 +10,7 @@ from ...message import Message
 from ..options import Options
 from . import brains, clients
 
+# For each format: some columns that its tables must have, and its reader.
 _PROGRAMS = {
     "thelounge database": ({"messages": {"network", "channel", "time", "type", "msg"}}, clients.thelounge),
     "quassel database": ({"backlog": {"bufferid"}, "buffer": {"buffertype"}, "sender": {"sender"}}, clients.quassel),
@@ -20,7 +21,7 @@ _COLUMNS = "SELECT c.name FROM sqlite_master t, pragma_table_info(t.name) c WHER
 
 
 def read(path: Path, options: Options) -> tuple[str, Iterator[Message | str]]:
-    """The name of the format; and each row's message, or the reason why it has none."""
+    """Return the name of the format, and for each row its message or the reason for skipping it."""
     with _opened(path) as connection:
         name = _program(connection)
 
@@ -32,7 +33,7 @@ def read(path: Path, options: Options) -> tuple[str, Iterator[Message | str]]:
 
 
 def brain_kind(path: Path) -> str | None:
-    """The name of the format, if this is another bot's brain."""
+    """Return the name of the format if the file is another bot's brain."""
     with suppress(LogError), _opened(path) as connection:
         return name if (name := _program(connection)).endswith("brain") else None
     return None

@@ -1,4 +1,4 @@
-"""The brains of cobe and Hailo, which hold counted n-grams and no lines. Their walks are nobody's text."""
+"""Reading the brains of cobe and Hailo. They hold n-gram counts and no lines, so lines are rebuilt, with no author."""
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
@@ -7,18 +7,18 @@ from sqlite3 import Connection
 
 from ...errors import LogError
 from ...message import Message, Speaker
-from ..fields import LONGEST, one_line
+from ..fields import MAX_TEXT, one_line
 from ..options import Options
 from .walks import BOUNDARY, Graph
 
-STRAY = "n-gram in no whole line"
+_LEFT_OVER = "n-gram in no whole line"
 
 _TOKENS_HELD = 20_000
-_PREFIX, _POSTFIX = 1, 2  # Hailo's spacing: no space after, and none before. An infix is both.
+_PREFIX, _POSTFIX = 1, 2  # In Hailo, a prefix has no space after it and a postfix none before. An infix is both.
 
 
 def cobe(connection: Connection, _: Options) -> Iterator[Message | str]:
-    """A node is the last few tokens. Lines start and end at the one whose tokens are all empty."""
+    """Read a cobe brain. A node is the last few tokens, and lines start and end at the node of empty tokens."""
     columns = _token_columns(connection, "nodes")
     empty = " AND ".join(f"{column} = (SELECT id FROM tokens WHERE text = '')" for column in columns)
     root = _one(connection, f"SELECT id FROM nodes WHERE {empty}")
@@ -27,19 +27,19 @@ def cobe(connection: Connection, _: Options) -> Iterator[Message | str]:
         FROM edges JOIN nodes ON nodes.id = next_node WHERE edges.count > 0 AND prev_node {{}} :root
         ORDER BY prev_node, next_node, has_space"""
     graph = Graph(chain.from_iterable(connection.execute(edges.format(test), {"root": root}) for test in ("=", "<>")))
-    shouts = _info(connection, "tokenizer") == "MegaHAL"  # which keeps everything in capitals
+    in_capitals = _info(connection, "tokenizer") == "MegaHAL"
 
     @lru_cache(maxsize=_TOKENS_HELD)
     def piece(label: int) -> str:
         token, has_space = divmod(label, 2)
-        text = str(_one(connection, "SELECT text FROM tokens WHERE id = ?", token))[:LONGEST]
-        return " " * has_space + (text.lower() if shouts else text)
+        text = str(_one(connection, "SELECT text FROM tokens WHERE id = ?", token))[:MAX_TEXT]
+        return " " * has_space + (text.lower() if in_capitals else text)
 
     return _lines(graph, lambda walk: "".join(map(piece, walk)))
 
 
 def hailo(connection: Connection, _: Options) -> Iterator[Message | str]:
-    """A node is an expression of a few tokens. The empty token comes before a line's first, and after its last."""
+    """Read a Hailo brain. A node is an expression of a few tokens, and the empty token marks both ends of a line."""
     columns = _token_columns(connection, "expr")
     empty = _one(connection, "SELECT id FROM token WHERE text = '' ORDER BY id")
     following = [f"here.{column}" for column in columns[1:]] + ["token_id"]
@@ -54,8 +54,9 @@ def hailo(connection: Connection, _: Options) -> Iterator[Message | str]:
 
     @lru_cache(maxsize=_TOKENS_HELD)
     def token(number: int) -> tuple[bool, str, bool]:
+        """Return whether a token joins the previous token, its text, and whether it joins the next token."""
         spacing, text = _row(connection, "SELECT spacing, text FROM token WHERE id = ?", number)
-        return spacing in (_POSTFIX, _PREFIX + _POSTFIX), str(text)[:LONGEST], spacing in (_PREFIX, _PREFIX + _POSTFIX)
+        return spacing in (_POSTFIX, _PREFIX + _POSTFIX), str(text)[:MAX_TEXT], spacing in (_PREFIX, _PREFIX + _POSTFIX)
 
     def text(walk: list[int]) -> str:
         tokens = [token(number) for number in (*_row(connection, opening, walk[0]), *walk[1:])]
@@ -67,12 +68,13 @@ def hailo(connection: Connection, _: Options) -> Iterator[Message | str]:
 def _lines(graph: Graph, text: Callable[[list[int]], str]) -> Iterator[Message | str]:
     nobody = Speaker("")
     for walk in graph.walks():
-        yield Message(nobody, one_line(text(walk)).strip(), exported=True)  # so that no rule of chat alters it
-    yield from repeat(STRAY, graph.unused)
+        # `exported` keeps the input filter from removing repeats and opening names, which would change the counts.
+        yield Message(nobody, one_line(text(walk)).strip(), exported=True)
+    yield from repeat(_LEFT_OVER, graph.unused)
 
 
 def _token_columns(connection: Connection, table: str) -> list[str]:
-    """As many as the brain's order."""
+    """List a table's token columns. There are as many as the order of the brain's chain."""
     order = _one(connection, "SELECT count(*) FROM pragma_table_info(?) WHERE name GLOB 'token*_id'", table)
     return [f"token{position}_id" for position in range(int(str(order)))]
 

@@ -1,4 +1,4 @@
-"""One channel's history from the database of The Lounge or of a Quassel core."""
+"""Reading one channel's history from the database of The Lounge or of a Quassel core."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -13,7 +13,7 @@ from ..options import EVENT, NOT_UNDERSTOOD, NOTICE, PRIVATE, Options
 _PAGE = 200  # rows
 
 _LOUNGE_CHANNELS = "SELECT DISTINCT network, channel FROM messages WHERE substr(channel, 1, 1) IN ('#', '&', '!', '+')"
-# Its indexes are in another order, so with them every page would be sorted afresh.
+# The Lounge's indexes are not in rowid order, so using them would sort the channel again for every page.
 _LOUNGE_ROWS = """SELECT rowid, time, type, msg FROM messages NOT INDEXED
     WHERE network = ? AND channel = ? AND rowid > ? ORDER BY rowid LIMIT ?"""
 
@@ -27,7 +27,7 @@ _QUASSEL_ROWS = """SELECT messageid, time, type, flags, sender, message FROM bac
 
 
 def thelounge(connection: Connection, options: Options) -> Iterator[Message | str]:
-    """It names networks only by a random id."""
+    """Read The Lounge's database, which names each network only by a random id."""
     channels = {f"{network}/{name}": (network, name) for network, name in connection.execute(_LOUNGE_CHANNELS)}
     return _read(connection, _LOUNGE_ROWS, channels[choose(channels, options)], _from_thelounge)
 
@@ -46,7 +46,7 @@ def _from_thelounge(time: int, kind: str, fields: str) -> Message | str:
 
 
 def quassel(connection: Connection, options: Options) -> Iterator[Message | str]:
-    """Each user of a core has their own copy of a channel. Times are in milliseconds, or in old ones seconds."""
+    """Read a Quassel core's database, in which each user has their own copy of a channel."""
     buffers = connection.execute(_QUASSEL_CHANNELS).fetchall()
     users = {user for _, user, _, _ in buffers}
     names = dict(connection.execute("SELECT userid, username || '/' FROM quasseluser")) if len(users) > 1 else {}
@@ -67,7 +67,7 @@ def _from_quassel(time: int, kind: int, flags: int, sender: str, text: str) -> M
 def _read(
     connection: Connection, query: str, channel: tuple[Any, ...], convert: Callable[..., Message | str]
 ) -> Iterator[Message | str]:
-    """A page at a time, so that a running client is never kept from writing for long."""
+    """Convert the rows a page at a time, so that a running client is never kept from writing for long."""
     last = -1
     while rows := connection.execute(query, (*channel, last, _PAGE)).fetchall():
         last = rows[-1][0]

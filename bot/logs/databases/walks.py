@@ -1,4 +1,4 @@
-"""A counted graph taken apart into walks that use each edge exactly as often as it was counted. Nothing is random."""
+"""Splitting a graph into walks that together use each edge exactly as often as it was counted. Nothing is random."""
 
 from array import array
 from bisect import bisect_right
@@ -14,11 +14,11 @@ Edge = tuple[int, int, int, int]  # the node that it leaves, the node that it re
 BOUNDARY = 0  # the node where every walk starts and ends
 MAX_STEPS = 1_000_000_000
 MAX_NODE = 100_000_000
-_LONGEST = 20_000  # labels that are kept of a walk
+_MAX_WALK = 20_000  # A walk is cut to this many labels to bound memory.
 
 
 class Graph:
-    """About 30 bytes an edge, in arrays."""
+    """A directed graph with a count and a label on each edge. It is held in arrays, at about 30 bytes an edge."""
 
     def __init__(self, edges: Iterable[Edge]) -> None:
         """`edges` come in the order of the nodes that they leave."""
@@ -41,14 +41,14 @@ class Graph:
         except (TypeError, ValueError, OverflowError):
             raise LogError("the brain is damaged: an id or a count is not a whole number") from None
         self._first.extend([len(self._targets)] * (last + 2 - len(self._first)))
-        self.unused = total  # none at the end, unless the brain was damaged or edited
+        self.unused = total  # The walks bring this to 0, unless the brain was damaged or edited.
 
     def walks(self) -> Iterator[list[int]]:
-        """The labels along each walk.
+        """Yield the labels along each walk.
 
-        A node's exits are numbered, one for each count. Its visits stride through them all, which spreads a loop such
-        as `ha ha ha` over the walks that meet it. The exit on its way to the boundary is taken last, so that no loop is
-        left behind (van Aardenne-Ehrenfest and de Bruijn's construction of an Euler tour).
+        An edge with a count of n is n exits from its node, and each visit takes an unused exit. The visits stride
+        through the exits, so that a loop such as `ha ha ha` is spread over many walks. The exit that leads towards the
+        boundary is taken last, so that no loop is left over. This is the BEST theorem's construction of an Euler tour.
         """
         first, before, targets, labels = self._first, self._before, self._targets, self._labels
         ways_out = self._ways_out()
@@ -68,14 +68,14 @@ class Graph:
                     taken = start + (before[max(low, ways_out[node])] - start + visit * _stride(exits)) % exits
                     edge = bisect_right(before, taken, low, high) - 1
                 self.unused -= 1
-                if len(walk) < _LONGEST:
+                if len(walk) < _MAX_WALK:
                     walk.append(labels[edge])
                 if (node := targets[edge]) == BOUNDARY:
                     break
             yield walk
 
     def _ways_out(self) -> "array[int]":
-        """For each node, the edge that starts a shortest way to the boundary."""
+        """Find each node's first edge on a shortest path to the boundary, by a breadth-first search backwards."""
         first, targets = self._first, self._targets
         latest, earlier = array("i", [-1]) * len(first), array("i")  # the edges into each node, as a linked list
         for edge, target in enumerate(targets):
@@ -95,5 +95,5 @@ class Graph:
 
 @lru_cache(maxsize=4096)
 def _stride(exits: int) -> int:
-    """A step that meets every exit once. Near the golden ratio, any few steps land evenly apart."""
+    """Return a step that is coprime with `exits`, so it reaches each exit once. The golden ratio spreads the steps."""
     return next(step for step in count(int(exits * 0.618)) if gcd(step, exits) == 1)

@@ -1,4 +1,4 @@
-"""JSON documents to Messages. The first records show which program wrote one."""
+"""Reading JSON exports. The first records show which program wrote the file."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -13,13 +13,15 @@ from ..options import NOT_UNDERSTOOD, UNDECODABLE
 from . import discord, matrix, telegram, twitch
 from .stream import REPLACED, Record, records
 
-_JUDGED = 5  # records that may be damaged before the first that shows the program
+_MAX_UNRECOGNISED = 5  # This many damaged records may come before the first good record.
 _OPENING = re.compile(
     r'\s*+(?>(?:\[\s*+)*)(?:\{\s*+(?:"|\}\s*+(?:[,\]]|$))|(?<=[\[\s])\]\s*+$)|\s*+\[\s*+"[^"]*+"\s*+,'
 )
 
 
 class _Program(Protocol):
+    """A module that reads one program's exports. `message` returns a Message, or the reason for skipping a record."""
+
     NAME: str
 
     def wrote(self, record: Any) -> bool: ...
@@ -37,13 +39,13 @@ def is_json(start: str) -> bool:
 
 
 def read(texts: Iterable[str], on_opt_outs: Callable[[object], None]) -> tuple[str, Iterator[Message | str]]:
-    """The name of the format; and each record's message, or the reason why it has none."""
+    """Return the name of the format, and for each record its message or the reason for skipping it."""
     found = records(texts)
     first = next(found, None)
     if not first:
         return "empty", iter(())
     passed = []
-    for entry in chain([first], islice(found, _JUDGED)):
+    for entry in chain([first], islice(found, _MAX_UNRECOGNISED)):
         passed.append(entry)
         if export.is_record(entry[1]):
             return "export", map(_decoded, export.messages((record for _, record in chain(passed, found)), on_opt_outs))
@@ -51,7 +53,7 @@ def read(texts: Iterable[str], on_opt_outs: Callable[[object], None]) -> tuple[s
             if program.wrote(entry[1]):
                 return program.NAME, map(_decoded, _messages(program, chain(passed, found)))
     raise LogError(
-        "this is JSON, but no export of blether, DiscordChatExporter, Element, Telegram or TwitchDownloader. "
+        "this is JSON, but not from blether, DiscordChatExporter, Element, Telegram or TwitchDownloader. "
         'Turn it into records such as {"nick": "kip", "text": "hello"}, one a line or in an array'
     )
 

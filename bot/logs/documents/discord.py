@@ -1,4 +1,4 @@
-"""A channel as DiscordChatExporter writes it. People go by their user names, which are unique and seldom change."""
+"""Reading DiscordChatExporter's JSON. The nick is the user name, which is unique and seldom changes."""
 
 import re
 from typing import Any
@@ -10,8 +10,8 @@ from .stream import Record
 
 NAME = "discord"
 
-_EMOJI = re.compile(r"<a?(:\w{1,64}:)\d{1,20}>")  # as in an export made with `--markdown false`
-_MENTIONS = 100
+_EMOJI = re.compile(r"<a?(:\w{1,64}:)\d{1,20}>")  # An export made with `--markdown false` has emoji in this form.
+_MAX_MENTIONS = 100
 
 
 def wrote(record: Any) -> bool:
@@ -36,7 +36,7 @@ def message(record: Any) -> Message | str:
     if not text:
         return MEDIA
     addressee = ""
-    for user in record.get("mentions", [])[:_MENTIONS]:
+    for user in record.get("mentions", [])[:_MAX_MENTIONS]:
         nick = as_nick(user["name"])
         for written in (f"<@{user.get('id')}>", f"<@!{user.get('id')}>", f"@{user.get('nickname') or nick}"):
             text = _replaced(text, written, f"@{nick}")

@@ -1,4 +1,4 @@
-"""A room as Element exports it: a list of Matrix events. `@kip:example.org` goes by `kip`."""
+"""Reading Element's export of a room, which is a list of Matrix events. The nick of `@kip:example.org` is `kip`."""
 
 import re
 from html import unescape
@@ -22,7 +22,7 @@ def wrote(record: Any) -> bool:
 
 
 def is_private(header: Record) -> bool:
-    return False  # an export does not say
+    return False  # An export does not say whether the room is a direct chat.
 
 
 def message(record: Any) -> Message | str:
@@ -42,12 +42,12 @@ def message(record: Any) -> Message | str:
         if text.startswith(shown) and kind != "m.emote":
             text = f"@{addressee}{text[len(shown) :]}"
     return Message(
-        person(_localpart(record["sender"]), bot=kind == "m.notice"),  # notices are what the spec has bots send
+        person(_localpart(record["sender"]), bot=kind == "m.notice"),  # The spec tells bots to send notices.
         text,
         action=kind == "m.emote",
         time=seconds(record["origin_server_ts"] // 1000),
         id=identifier(record.get("event_id")),
-        # In a thread, a line that answers nothing names the last one, for clients that do not know threads.
+        # For clients without threads, a line in a thread poses as a reply to the previous line.
         reply_to=None if relation.get("is_falling_back") else identifier(answered),
         addressee=addressee,
     )

@@ -1,4 +1,4 @@
-"""The records of a JSON document, one at a time, in memory that does not grow with the document."""
+"""Streaming the records of a JSON document, so that memory does not grow with its size."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -12,9 +12,9 @@ from ...errors import LogError
 Record = dict[str, Any]
 _Events = Iterator[tuple[str, Any]]
 
-REPLACED = "\ufffd"  # stands for whatever did not decode
+REPLACED = "\ufffd"  # This stands for anything that did not decode.
 _MAX_RECORD = 1_000_000  # characters
-_MAX_STRING = 16_000_000  # outside the records, where TwitchDownloader embeds its pictures
+_MAX_STRING = 16_000_000  # TwitchDownloader embeds pictures as long strings after the records.
 _LISTS = ("messages", "comments")
 _OPENS = ("start_map", "start_array")
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
@@ -22,7 +22,7 @@ _HALF_A_PAIR = re.compile(r"(\\\\|\\u[dD][89abAB]..\\u[dD][c-fC-F]..)|\\u[dD][89
 
 
 class _Input:
-    """Text as the file of UTF-8 that ijson reads. Its `allowance` of characters is renewed for each record."""
+    """A UTF-8 file for ijson to read. It fails after `allowance` characters, which is renewed for each record."""
 
     def __init__(self, texts: Iterable[str]) -> None:
         self._texts, self._held = iter(texts), ""
@@ -32,8 +32,8 @@ class _Input:
         for text in self._texts if size else ():
             self.allowance -= len(text)
             if self.allowance < 0:
-                raise LogError(f"this JSON has a value of over {_MAX_RECORD:,} characters, so it is no chat export")
-            whole, quote, rest = text.rpartition('"')  # so that no escape is cut in two
+                raise LogError(f"this JSON has a value of over {_MAX_RECORD:,} characters, so it is not a chat export")
+            whole, quote, rest = text.rpartition('"')  # Cutting at a quote never splits an escape.
             if quote:
                 whole, self._held = self._held + whole + quote, rest
                 return _encoded(whole)
@@ -43,7 +43,7 @@ class _Input:
 
 
 def _encoded(text: str) -> bytes:
-    """One broken character would otherwise end the parser."""
+    """Encode JSON text, and replace the broken characters that would stop the parser."""
     if "\\ud" in text or "\\uD" in text:
         text = _HALF_A_PAIR.sub(lambda match: match[1] or REPLACED, text)
     with suppress(UnicodeEncodeError):
@@ -52,9 +52,9 @@ def _encoded(text: str) -> bytes:
 
 
 def records(texts: Iterable[str]) -> Iterator[tuple[Record, object]]:
-    """Each item of the document's list of messages, with the keys that came before that list."""
+    """Yield each item in the document's list of messages, with a header of the keys that came before the list."""
     source = _Input(texts)
-    # ijson's own `items` gives neither those keys nor a limit to depth, for which it takes quadratic memory.
+    # `ijson.items` cannot give the header, and takes quadratic memory on deeply nested input.
     events = ijson.basic_parse(source, multiple_values=True)
     try:
         for event, value in events:
@@ -76,14 +76,16 @@ def _document(events: _Events, source: _Input) -> Iterator[tuple[Record, object]
         if event == "end_map":
             break
         if key in ("chats", "left_chats", "personal_information"):
-            raise LogError("this is all of a Telegram account; export the one group, with Export chat history")
+            raise LogError(
+                "this is the export of a whole Telegram account; export the one group, with Export chat history"
+            )
         event, value = next(events)
         if key in _LISTS and event == "start_array":
             yield from _items(header, events, source)
             _skip_the_rest(events, source)
             return
         header[key] = _value(event, value, events)
-    yield {}, header  # no list, so it is itself a record
+    yield {}, header  # An object with no list of messages is itself a record.
 
 
 def _items(header: Record, events: _Events, source: _Input) -> Iterator[tuple[Record, object]]:
@@ -103,6 +105,7 @@ def _skip_the_rest(events: _Events, source: _Input) -> None:
 
 
 def _value(event: str, value: object, events: _Events) -> object:
+    """Build the JSON value that starts with this event."""
     if event == "start_map":
         record = {}
         for event, key in events:

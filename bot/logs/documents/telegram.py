@@ -1,4 +1,4 @@
-"""A group as Telegram Desktop exports it. People go by their display names, since it gives no others."""
+"""Reading Telegram Desktop's export of a group. The nick is the display name, since the export has no user names."""
 
 import re
 from typing import Any
@@ -11,7 +11,7 @@ from .stream import Record
 NAME = "telegram"
 
 _PRIVATE = ("personal_chat", "bot_chat", "saved_messages", "replies", "verification_codes")
-_BOT_NAME = re.compile(r"(?:[ _-][Bb]ot|Bot|BOT)$")  # an export does not say who is a bot
+_BOT_NAME = re.compile(r"(?:[ _-][Bb]ot|Bot|BOT)$")  # An export does not say who is a bot.
 
 
 def wrote(record: Any) -> bool:
@@ -40,7 +40,7 @@ def message(record: Any) -> Message | str:
         case [{"type": "mention" | "mention_name", "text": name}, *_]:
             addressee = as_nick(name.removeprefix("@"))
             texts[0] = f"@{addressee}"
-    name = as_nick(record.get("from") or "") or str(record["from_id"])  # a deleted account has no name
+    name = as_nick(record.get("from") or "") or str(record["from_id"])  # A deleted account has no name.
     is_bot = "via_bot" in record or "inline_bot_buttons" in record or bool(_BOT_NAME.search(name))
     return Message(
         person(name, is_bot),
