@@ -32,15 +32,19 @@ _KINDS = (
      r"|^#\s*(?:define|endif|ifn?def) |\*/$"),
     ("encoded data", "Decode it first", r"-----BEGIN ", r"^(?=\S*\d)[A-Za-z\d+/=]{40,}$"),
 )  # fmt: skip
+_YAML_ITEM = re.compile(r"\s*- ")
+_YAML_STRUCTURE = re.compile(r"\s*(?:- )*(?:[\w-]+:$|[a-z_]+: \S)|\s*- - |---$")  # a key, or a list in a list
 _URL = re.compile(r"https?://\S+")
 _SYMBOL = re.compile(r"[\[\]{}<>=\\|;()$&^~/+%]|(?<=[^\W_])_(?=[^\W_])")
 # A table's separator has no space after it, unlike a comma or semicolon in a sentence.
 _ROWS = [re.compile(rf"[^{mark}]{{1,40}}(?<!\d)[{mark}]\S|\d++[{mark}][^\d ]") for mark in ",;|\t"]
 _FULL_NAME = r"(?:[^\W\da-z_][\w'’.-]{0,24}+ ){1,3}[^\W\da-z_][\w'’.-]{0,24}+|[A-Z]{3,20}"
+# Chinese and Japanese have no capitals, and use a wide colon. Before a quotation, such a colon is narration.
+_WIDE_NAME = r"[^\W\d]\w{0,11}(?= ?：(?! ?[“「『\"]))"
 _LABELLED = re.compile(r"(\S{1,32}?(?: \S{1,32}?){0,3}?)(?::| [-–—>]) \S")
 _SPEAKER = re.compile(
-    rf"(?:[-*] )?[*_]{{0,2}}(?:(?P<full>{_FULL_NAME})|(?P<word>[A-Z][a-z]{{1,20}}))"
-    r"(?: \([^()]{1,30}\))?[*_]{0,2}:"
+    rf"(?:[-*] )?[*_]{{0,2}}(?:(?P<full>{_FULL_NAME}|{_WIDE_NAME})|(?P<word>[^\W\d_a-z][^\W\d_]{{0,20}}))"
+    r"(?: \([^()]{1,30}\))?[*_]{0,2} ?[:：]"
 )
 
 
@@ -53,6 +57,9 @@ def known_kind(sample: Sequence[str]) -> str | None:
         share = 0.1 if kind == _SUBTITLES else 0.2
         if len(found) >= share * len(sample) and len(found) > (len(sample) > 4):
             return _refusal(f"this is {kind}", found[0], advice)
+    items, structure = list(filter(_YAML_ITEM.match, sample)), list(filter(_YAML_STRUCTURE.match, sample))
+    if items and structure and 2 * sum(line in items or line in structure for line in sample) > len(sample):
+        return _refusal("this is YAML", structure[0], "Take out the keys, and leave one text on each line")
     return None
 
 
@@ -74,7 +81,7 @@ def _script_line(sample: Sequence[str]) -> str | None:
     """Return an example line if the text puts a speaker's name before each speech.
 
     Lower-case `kip: text` is how people address each other, and a label such as `Note:` seldom recurs.
-    So a name is good evidence if it recurs, or if it is a full name or in capitals.
+    So a name is good evidence if it recurs, or if it is a full name, in capitals or before a wide colon.
     """
     matches = list(filter(None, map(_SPEAKER.match, sample)))
     uses = Counter(match["full"] or match["word"] for match in matches)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain, islice
+from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import LogError
@@ -111,13 +112,13 @@ def _read_lines(
         records = map(export.parse, filter(str.strip, lines))
         return Reading("export", valid_messages(export.messages(records, options.on_opt_outs), skipped))
     if format in text.FORMATS:
-        return _read_text(head, lines, format, skipped)
+        return _read_text(head, lines, format, log, skipped)
     head, lines = _with_timestamps_first(head, lines, options, skipped)
     sample = _sample(head)
     if format and (line := recognition.misfit(sample, format)):
         raise _misfit(format, line)
     if not (format := format or (recognition.recognise(sample) if sample else "irc")):
-        return _read_text(head, lines, None, skipped)
+        return _read_text(head, lines, None, log, skipped)
     stamps = (shapes.split_stamp(line[:_SAMPLE_WIDTH])[0] or "" for line in text.plain(head))
     timeline = Timeline(log.path, options.date_order, stamps)
     return Reading(format, chatlog.messages(lines, shapes.shape_of(format, sample), timeline, skipped))
@@ -147,10 +148,16 @@ def _matching(
     return chatlog.matching(lines, pattern, timeline, skipped)
 
 
-def _read_text(head: list[str], lines: Iterator[str], format: str | None, skipped: Counter[str]) -> Reading:
+def _read_text(
+    head: list[str], lines: Iterator[str], format: str | None, log: LogFile, skipped: Counter[str]
+) -> Reading:
     """Read a file as text with no author. Unless the operator gave the format, the file has to look like text."""
     lines = text.without_gutenberg_notes(lines, head, skipped)
     head = list(text.without_gutenberg_notes(head, head, Counter()))
+    is_megahal = ".trn" in Path(log.name.lower()).suffixes
+    if is_megahal or not format:
+        head = list(text.without_comments(head, Counter(), is_megahal))
+        lines = text.without_comments(lines, skipped, is_megahal)
     if not format:
         if sample := _sample(head):
             _refuse_unless_text(sample)

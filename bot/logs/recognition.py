@@ -89,7 +89,7 @@ def _is_log(sample: Sequence[str], shape: str, unspoken: Sequence[str]) -> bool:
     if shape == "twitch":
         # People address each other with `nick: `, so nearly every line has to start that way.
         # Notes start lines with labels such as `Method: `, but use each label only once.
-        labels = {name for name in names if name.replace(" ", "").isalpha() and name[0].isupper()}
+        labels = {name for name in names if name.replace(" ", "").isalpha() and not name[0].islower()}
         return spoken > max(2, 9 * unknown) and len(labels) < 0.8 * spoken and not foreign.known_kind(sample)
     if shape == "weechat" and len(set(names)) > max(10, 0.7 * spoken):
         return False  # This is a table: its first column seldom repeats, whereas speakers do.

@@ -20,12 +20,12 @@ NO_BREAK_SPACE = "\xa0"  # A log that was copied from a web page has these for s
 _START = rf"[ \t\u200e]*+(?>({STAMP})?)(?>(?:[ \t]*+(?:[|│:>»–-][ \t]|│))?)[ \t]*+"
 _STAMPED = "(?(1)|(?!))"  # This matches only if the line has a timestamp.
 _LEVEL = r"(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|CRITICAL|FATAL)"
-_NAME_WORD = r"[^\W\d_a-z][^\s:()]{0,31}+"
+_NAME_WORD = r"[^\W\d_a-z][^\s:：()]{0,31}+"
 _FULL_NAME = (
     rf"{_NAME_WORD}(?: (?:(?:de[lnr]?|d[aiou]s?|v[ao]n|l[ae]|bin|al) ){{0,2}}(?:{_NAME_WORD}|\d{{1,4}})){{1,3}}"
 )
-_ODD_NAME = r"\w[^\s:]{0,31}+"
-_TWO_WORDS = rf"{_ODD_NAME} (?!(?:quit|left|joined|parted|changed?|modes?|is|error|set|topic)\b)[^\s:(]{{1,32}}+"
+_ODD_NAME = r"\w[^\s:：]{0,31}+"
+_TWO_WORDS = rf"{_ODD_NAME} (?!(?:quit|left|joined|parted|changed?|modes?|is|error|set|topic)\b)[^\s:：(]{{1,32}}+"
 # Each pattern has one group, for the speaker. Without a timestamp a line could be prose, so fewer names are allowed.
 _SPEECH = {
     "irc": rf"(?>(?:\[?[#&]\S+[ \t])?)"  # an optional #channel
@@ -37,7 +37,8 @@ _SPEECH = {
     r"(?:\t|(?<= )[|│] )",
     "twitch": rf"(?!(?:{LABEL}|{_LEVEL}|Session \w+|Nick change):)(?>(?:#\w+ )?)"
     r"(?:[\u1100-\ud7af]\S{0,32} (?=[a-z\d_]+:))?"  # a CJK display name before the login
-    rf"([{MODES}]?{NICK}|{_FULL_NAME}|{_STAMPED}(?:{_ODD_NAME}|{_TWO_WORDS}))(?: \(\w{{1,32}}\))?: (?!\(notice\) )",
+    rf"([{MODES}]?{NICK}|{_FULL_NAME}|{_STAMPED}(?:{_ODD_NAME}|{_TWO_WORDS}))"
+    r"(?: \(\w{1,32}\))?(?:: |： ?(?![“「『]))(?!\(notice\) )",  # A wide colon before a quotation is narration.
     # A name is whatever the phone's contacts say, so almost anything is allowed.
     "whatsapp": rf"{_STAMPED}(?![^:]*? (?:changed|created|added|removed) )((?>(?:[^\s:\"“„«]{{1,40}}+\s?){{1,6}})): ",
 }

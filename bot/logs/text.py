@@ -1,6 +1,7 @@
 """Plain text, which has no author: prose that is split into sentences, or one message a line."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
@@ -8,7 +9,7 @@ from itertools import pairwise
 from ..message import Message, Speaker, strip_formatting
 from .fields import MAX_TEXT
 from .foreign import MARKUP
-from .options import LICENCE, NOT_UNDERSTOOD
+from .options import COMMENT, LICENCE, NOT_UNDERSTOOD
 from .recognition import is_from_a_log
 from .shapes import NO_BREAK_SPACE
 
@@ -20,8 +21,11 @@ _CLOSERS = r"""["'”’»)\]_*」]{0,3}"""
 _SENTENCE_END = re.compile(rf"[.!?…。！？]{_CLOSERS}$")
 _SENTENCE_BREAK = re.compile(rf"[.!?…]{_CLOSERS} +(?=\S)|[。！？]{_CLOSERS}+ *(?=[^\s。！？])")
 _ABBREVIATION = re.compile(
-    r"(?<![\w'’])(?:(?!I\.)[A-Z]|Mrs?|Ms|Dr|Prof|St|Mt|Sr|Jr|Capt|Rev|Gen|Col|Fig|vs|cf|(?:[a-zA-Z]\.)+[a-zA-Z])\.$|^\d+\.$"
+    r"(?<![\w'’])(?:Mrs?|Ms|Dr|Prof|St|Mt|Sr|Jr|Capt|Rev|Gen|Col|Fig|vs|cf|Дж|(?:[^\W\d_]\.)+[^\W\d_])\.$|^\d+\.$"
 )
+_LONE_LETTER = re.compile(r"(?<![\w'’])([^\W\d_])\.")
+_COMMENT = re.compile(r"\s*#(?![\w!])")  # This leaves out #hashtags, and the #! that shows a program.
+_DASHES = re.compile(r"^(?:- +)+")
 _LIST_ITEM = re.compile(r"(?:[-*•]|#{1,6}|\d{1,3}[.)]) ")
 
 _BOOK_START = re.compile(
@@ -40,9 +44,18 @@ def plain(lines: Iterable[str]) -> Iterator[str]:
 
 
 def messages(head: list[str], lines: Iterable[str], format: str) -> Iterator[Message]:
-    """Yield each sentence or each line. `head` is the first of the lines, and shows how prose is wrapped."""
+    """Yield each sentence or line, without list dashes. `head` is the start of `lines`, and shows how prose wraps."""
     texts = _sentences(plain(lines), list(plain(head))) if format == "prose" else filter(None, plain(lines))
-    return (Message(_NOBODY, text[:MAX_TEXT]) for text in texts)
+    return (Message(_NOBODY, _DASHES.sub("", text[:MAX_TEXT])) for text in texts)
+
+
+def without_comments(lines: Iterable[str], skipped: Counter[str], is_megahal: bool) -> Iterator[str]:
+    """Blank out `# comments`. In MegaHAL's training files, every line that starts with `#` is a comment."""
+    for line in lines:
+        if _COMMENT.match(line) or (is_megahal and line.startswith("#")):
+            skipped[COMMENT] += 1
+            line = ""
+        yield line
 
 
 def without_logs_or_markup(lines: Iterable[str], skipped: Counter[str]) -> Iterator[str]:
@@ -137,7 +150,19 @@ def _split(paragraph: str) -> Iterator[str]:
     for match in _SENTENCE_BREAK.finditer(paragraph):
         before = paragraph[max(start, match.start() - 12) : match.start() + 1]
         continues = paragraph[match.end()].islower() and not paragraph[0].islower()
-        if not continues and not _ABBREVIATION.search(before):
+        after = paragraph[match.end() : match.end() + 3]
+        if not continues and not _ABBREVIATION.search(before) and not _ends_in_initial(before, after):
             yield paragraph[start : match.end()].rstrip()
             start = match.end()
     yield paragraph[start:]
+
+
+def _ends_in_initial(before: str, after: str) -> bool:
+    """Whether the full stop between two pieces of text belongs to an initial, in any alphabet."""
+    before, after = unicodedata.normalize("NFC", before), unicodedata.normalize("NFC", after)
+    match = _LONE_LETTER.match(before, max(0, len(before) - 2))
+    if not match or unicodedata.east_asian_width(match[1]) == "W":  # One CJK character can be a whole word.
+        return False
+    if match[1] == "I" or match[1].islower():  # These can be words too, so they need an initial beside them.
+        return bool(_LONE_LETTER.match(after) or _LONE_LETTER.match(before, max(0, len(before) - 5), len(before) - 2))
+    return True

@@ -19,6 +19,7 @@ def log(shape, said=SAID):
         "[#chat] [12:{m}] <{nick}> {text}", "libera/#chat\t2021-03-05 12:{m}:00\t{nick}\t{text}",
         "#chat | 12:{m} | <{nick}> {text}", "#chat [12:{m}] {nick}: {text}", "lighthouse [12:{m}] <{nick}> {text}",
         "dev [12:{m}] <{nick}> {text}",
+        "{nick}：{text}", "[12:{m}] {nick}： {text}",
         "#chat <{nick}> {text}", "[12:{m}] #chat <{nick}> {text}", "12:{m} [#chat] <{nick}> {text}",
         "2021-03-05 12:{m}:00\t#chat\t{nick}\t{text}", "[12:{m}] #chat: <{nick}> {text}",
         "[12:{m}] <{nick}> +{text}", "[12:{m}] <{nick}> -{text}", "12:{m}\t{nick}\t+{text}",
@@ -146,3 +147,8 @@ def test_weekdays_are_no_channels(load):
 
 def test_a_marked_action(load):
     assert load("[12:00] <kip> +\x01ACTION waves\x01").said == [("kip", "waves", True)]
+
+
+def test_names_before_a_wide_colon(load):
+    said = [("小林", "问题：谁买面包"), ("阿美", "我去买")] * 2
+    assert load(log("{nick}：{text}", said)).said == [(nick, text, False) for nick, text in said]

@@ -57,3 +57,39 @@ def test_a_log_further_down_is_not_taken_for_text(load):
 
 def test_no_break_spaces_are_spaces(load):
     assert load("The\xa0fog came.\xa0It left.").texts == ["The fog came.", "It left."]
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["И. П. Лаптев", "И.П. Лаптев", "É. Roux", "E\u0301. Roux", "Γ. Σεφέρης", "I. P. Lee", "J. I. Lee", "z. B. Pip"],
+)
+def test_an_initial_ends_no_sentence(load, name):
+    sentences = [f"Then came {name} with a basket.", "So did I.", "Это был я.", "Nobody left."]
+    assert load(" ".join(sentences)).texts == sentences
+
+
+def test_a_short_korean_sentence_is_no_initial(load):
+    assert load("네. 배가 왔어요.").texts == ["네.", "배가 왔어요."]
+
+
+def test_narration_with_a_wide_colon_is_prose(load):
+    lines = ["他说：“船来了。”", "天黑了。", "她问：“在哪里？”", "没有人回答。", "灯亮了。", "雾很大。"] * 2
+    assert load("\n".join(lines)).said == [("", line, False) for line in lines]
+
+
+@pytest.mark.parametrize(
+    ("name", "comment", "format"),
+    [("talk.txt", "#\n#\tHarbour talk\n## Fog\n", None), ("talk.trn", "#\n#Harbour talk\n#fog\n", None),
+     ("TALK.TRN", "#\n#\tHarbour talk\n#fog\n", "lines")],
+)  # fmt: skip
+def test_comments_are_skipped(load, name, comment, format):
+    result = load(f"{comment}The fog is in.\n{comment}Do you mind the rain?\n", name, format=format)
+    assert (result.texts, result.skipped) == (["The fog is in.", "Do you mind the rain?"], {"comment": 6})
+
+
+def test_a_hashtag_is_no_comment(load):
+    assert load("#fog is in again\nso it is\n").texts == ["#fog is in again", "so it is"]
+
+
+def test_list_dashes_are_not_learned(load):
+    assert load("- Is the boat in?\n- Not yet.\n-1 to that\n").texts == ["Is the boat in?", "Not yet.", "-1 to that"]
