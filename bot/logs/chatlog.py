@@ -18,8 +18,8 @@ from .timeline import Timeline
 _SPEAKER = re.compile(
     rf"(?:#[^\s:]++(?::\*\.\w+)?:)?[{MODES}$ ]*+"  # `#channel:` and the marks of modes
     r"(?:(?P<nick>[^\s!:@,*][^!:@,]{0,63}?)"
-    r"(?:(?P<address>![^\s@]+@\S+)|(?::(?![@%+]#)|@|/[#&])\S+)?\s*"  # `!user@host`, or a channel or server
-    r"|(?!.*:[@%+]#)(?P<name>[^\s*].{0,63}))"  # any other name, taken whole
+    r"(?:(?P<address>![^\s@]+@\S+)|(?::(?![@%+]#)[#&!+]|:[\w-]+\.|@|/[#&])\S+|:localhost)?\s*"  # a host or channel
+    r"|(?!.*:[@%+]#)(?P<name>[^\s*].{0,63}))"  # any other name, such as `Skipper [TF:2]`
 )
 _CTCP = re.compile(r"\x01([A-Z]+) ?")
 _ZNC_PLAYBACK = re.compile(r"\*\*\*\S{0,40}\s+(?:(?P<start>Buffer Playback)|Playback Complete)")
@@ -43,7 +43,9 @@ def _speaker(written: str) -> Speaker | None:
 def messages(lines: Iterable[str], shape: Shape, timeline: Timeline, skipped: Counter[str]) -> Iterator[Message]:
     """Yield what people typed, without what their clients added."""
     logged = _logged(lines, shape, timeline, skipped)
-    return without_marks(logged, skipped) if shape.name in ("irc", "weechat") else without_placeholders(logged, skipped)
+    if shape.name in ("irc", "weechat"):
+        return without_marks(logged, skipped)
+    return without_placeholders(logged, skipped, shape.name == "whatsapp")
 
 
 def _logged(lines: Iterable[str], shape: Shape, timeline: Timeline, skipped: Counter[str]) -> Iterator[Message]:

@@ -23,17 +23,26 @@ _MONTHS = {form: month for month, names in enumerate(_NAMES, 1) for name in name
 ENGLISH_MONTH = "(?:" + "|".join(f"{names.split()[0]}|{names[:3]}" for names in _NAMES) + ")"
 _MONTH = f"(?:{'|'.join(_MONTHS)})(?![^\\W\\d_])"
 
+# Words for the halves of the day, other than a.m. and p.m. They stand before or after the time.
+_HALVES = {
+    **dict.fromkeys(("上午", "早上", "清晨", "凌晨", "半夜", "午夜", "午前", "오전", "öö", "ص", "π.μ.", "vorm."), "a"),
+    **dict.fromkeys(("下午", "中午", "傍晚", "晚上", "午後", "오후", "ös", "م", "μ.μ.", "nachm."), "p"),
+}
+_HALF = rf"(?i:{'|'.join(map(re.escape, _HALVES))})(?![^\W\d_])"
+
 _WORD = r"[^\W\d_]{2,12}+\.?,?"  # a weekday or a month, in any language
-_NUMERIC = r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}"
+_NUMERIC = r"\d{1,4}(?:[-/.]\d\d?[-/.]|\. \d\d?\. )\d{1,4}"
 _DATE = (
-    rf"(?:{_WORD} {{1,2}})?(?:{_NUMERIC},?|\d\d?[-/.]\d\d?\.?|\d{{8}}"
+    rf"(?:{_WORD} {{1,2}})?(?:{_NUMERIC}\.?[,،]?|\d\d?[-/.]\d\d?\.?|\d{{8}}"
     rf"|(?:{_WORD}[ -]{{1,2}}\d\d?(?:st|nd|rd|th)?|\d\d?\.?(?: de)?[ /-]?{_WORD}),?"
     r"(?:(?: de)?[ /-]?\d{4},?|-\d\d(?= ))?)"
     r"|(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]{0,6}"
 )
 _CLOCK = (
+    rf"(?:{_HALF}\s?)?"
     r"\d\d?(?::\d\d?(?:[:.]\d\d?(?:[.,:]\d{1,9})?)?|\.\d\d(?:\.\d\d|(?=[\])]| +[<*-]))|h\d\d)"
-    r"(?:\s?[AaPp](?:\.\s?)?[Mm]\b\.?|[ap]\b)?(?: ?(?:Z|UTC|GMT|MSK|[A-Z]{1,3}[SDE]T)\b(?![:>]))?(?: ?[+-]\d\d:?\d\d)?"
+    rf"(?:\s?[AaPp](?:\.\s?)?[Mm]\b\.?|[ap]\b|\s?{_HALF}(?=\]| - ))?"
+    r"(?: ?(?:Z|UTC|GMT|MSK|[A-Z]{1,3}[SDE]T)\b(?![:>]))?(?: ?[+-]\d\d:?\d\d)?"
     r"(?:(?: [^\W\d_]++){1,5}(?=\])| [+-]\d\d(?=\]))?"  # a time zone as Qt writes it
 )
 # Any other run of digits and punctuation is a timestamp if a tab, a <nick> or an event's mark follows it.
@@ -42,7 +51,7 @@ _ODD_STAMP = (
 )
 STAMP = (
     r"(?>\[\d\d:\d\d\](?= [< ])"  # The commonest form comes first, for speed.
-    rf"|[\[(<{{]?(?:(?:(?:{_DATE})(?:\]? ?\[| - | at | um | à | a las |[ \tT_@|:-] ?))?{_CLOCK}"  # date and time
+    rf"|[\[(<{{]?(?:(?:(?:{_DATE})(?:\]? ?\[| - | at | um | à | a las | klo |[ \tT_@|:-] ?))?{_CLOCK}"  # date and time
     rf"(?:(?:\] ?\[| )(?:\d{{4}}|{_NUMERIC}|\d\d?-\w{{3}}-\d{{4}})(?=[\]\s]))?"  # a year or date after the time
     rf"|\d{{9,14}}(?:\.\d+)?|\d{{8}}T\d{{6}}Z?|(?<=\[)(?:\d{{4}}|\d{{6}}|{_NUMERIC})(?=\])|{_NUMERIC}(?=\t| +[<*-]))"
     rf"[\])>}}]?(?![^\s<*|│:])(?![-\d.:/ ]*\d[\])]? [<*])|{_ODD_STAMP})"
@@ -50,6 +59,7 @@ STAMP = (
 
 _EPOCH = re.compile(r"\W?(\d{9,10})(?:\d{3}|\.\d+)?\W?")
 _COMPACT = re.compile(r"\W?(\d{8})?[T _-]?(\d\d)(\d\d)(\d\d)?(Z)?\W?")
+_OTHER_HALF = re.compile(rf"(?<![^\W\d_]){_HALF}")
 _TIME_OF_DAY = re.compile(
     r"(?<![\d/])(\d\d?)(?:[:h]|(?<![\d.]\.\d\d)(?<!\.\d)\.(?=\d\d(?:\.\d\d)?(?:\s?[ap]m)?\W?$))(\d\d?)(?![\d/])"
     r"(?:[:.](\d\d?)(?:[.,]\d+)?)?(?:\s?([ap])(?:(?:\.\s?)?m)?\b\.?)?(?: ?(z|utc|gmt)\b)?(?: ?([+-])(\d\d):?(\d\d))?"
@@ -89,10 +99,13 @@ def parse_stamp(written: str) -> Stamp:
     if compact := _COMPACT.fullmatch(written):
         written = "{} {}:{}:{}{}".format(*compact.groups(""))
     written = written.lower()
+    if other_half := _OTHER_HALF.search(written):
+        written = written.replace(other_half[0], " ").strip()
     clock = _TIME_OF_DAY.search(written)
     if not clock:
         return Stamp(parse_date(written))
     hour, minute, second, half, utc, sign, zone_hours, zone_minutes = clock.groups("")
+    half = _HALVES.get(other_half[0], half) if other_half else half
     hours = int(hour) % 12 + 12 * (half == "p") if half else int(hour)
     seconds = hours * 3600 + int(minute) * 60 + int(second or 0)
     offset = int(f"{sign}1") * (int(zone_hours) * 3600 + int(zone_minutes) * 60) if sign else 0 if utc else None
@@ -103,6 +116,7 @@ def parse_stamp(written: str) -> Stamp:
 @lru_cache(maxsize=256)
 def parse_date(text: str) -> Date | None:
     """Find the first date in lower-case text."""
+    text = re.sub(r"(?<=\d)\. (\d\d?)\. (?=\d)", r".\1.", text)  # Korean and Czech write 2024. 1. 15.
     if match := _YEAR_FIRST.search(text):
         return Date(match[0], {"": (int(match[1]), int(match[3]), int(match[4]))})
     if match := _WORDED.search(text):

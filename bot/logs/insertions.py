@@ -32,18 +32,24 @@ _TWITCH_NOTICE = re.compile(
     r"|(?:\d+ raiders from \S+ have joined!|An anonymous user (?:gifted a Tier|is gifting \d)|We added \d+ Gift Subs "
     r"|bits badge tier notification).*"
 )
-# WhatsApp words these in the phone's language. On an iPhone they all hold a left-to-right mark.
+# WhatsApp words its placeholders in the phone's language, so they are known by their form wherever they have one.
 _PLACEHOLDER = re.compile(
-    r"\u200e.*|[^\u200e]*+\u200e[^<\u200e]{0,30} (?:omitted|weggelassen|omitid[oa]|omise?|omess[oa])"
-    r"|<[^<>]{3,40}>(?<![\W\d]>)|<attached: .*>|null|POLL:|(?:live )?location(?: shared|: https://\S+)"
-    r"|(?:image|video|audio|sticker|GIF|document|Contact card) omitted|\S+\.\w{3,4} \((?:file attached|Datei \w+)\)"
+    r".*\u200e.*"  # An iPhone puts a left-to-right mark before every placeholder.
+    r"|<(?=.*[^\W\d_])[^<>]{2,60}>|\[[^\W\d_][^\d\[\]]{1,20}\]"  # <Media omitted>, [Sticker]
+    r"|.*<[^<>:]{2,30}: [^<>]{1,255}\.\w{2,5} ?>"  # <attached: 0001.jpg>
+    r"|(?:\S+\.(?:[^\W\d]\w{1,4}|3gp)|\S+-WA\d+\.?|.*\.(?i:pdf|vcf|docx?|xlsx?|pptx?|txt|zip|apk|jpe?g|png|mp[34]))"
+    r" ?[(（][^\d()（）]{2,40}[)）]"  # IMG-0001.jpg (file attached)
+    r"|null|POLL:|(?:live )?location(?: shared|: https://\S+)"
+    r"|(?:image|video|audio|sticker|GIF|document|Contact card) omitted"
     r"|(?:Missed (?:group )?(?:voice|video) call|Waiting for this message.*|(?:This message was|You) deleted.{0,30}"
     r"(?<=message)|This message was deleted(?: by admin.*)?|Diese Nachricht wurde gelöscht|Du hast diese Nachricht "
     r"gelöscht|Se eliminó este mensaje|Eliminaste este mensaje|Este mensaje fue eliminado|Ce message a été supprimé"
     r"|Vous avez supprimé ce message|Questo messaggio è stato eliminato|Hai eliminato questo messaggio"
-    r"|Dit bericht is verwijderd|Mensagem apagada|Es[st]a mensagem foi apagada|<message deleted>)\.?"
+    r"|Dit bericht is verwijderd|Mensagem apagada|Es[st]a mensagem foi apagada)\.?"
 )
-_EDITED = re.compile(r" (?:\u200e<[^<>]{5,60}>|<(?:This message was edited|Diese Nachricht wurde bearbeitet)\.?>)$")
+_EDITED = re.compile(r" \u200e?<(?:This message was edited|Diese Nachricht wurde bearbeitet)\.?>$")
+# In a file that is certainly WhatsApp's, any such note after the text means "edited". With a colon it is an attachment.
+_WHATSAPP_NOTE = re.compile(r" \u200e?<[^\W\d_][^<>:]{2,60}>$")
 
 
 def without_twitch_notice(text: str, *names: str) -> str:
@@ -56,15 +62,16 @@ def without_twitch_notice(text: str, *names: str) -> str:
     return text
 
 
-def without_placeholders(messages: Iterator[Message], skipped: Counter[str]) -> Iterator[Message]:
+def without_placeholders(messages: Iterator[Message], skipped: Counter[str], is_whatsapp: bool) -> Iterator[Message]:
     """Drop the stand-ins for media, deleted messages and subscriptions from a chat that writes `name: text`."""
     for message in messages:
-        if _PLACEHOLDER.fullmatch(message.text):
+        text = (_WHATSAPP_NOTE if is_whatsapp else _EDITED).sub("", message.text)
+        if _PLACEHOLDER.fullmatch(text):
             skipped[MEDIA] += 1
-        elif text := without_twitch_notice(_EDITED.sub("", message.text), message.speaker.nick):
-            yield message if text is message.text else message._replace(text=text)
-        else:
+        elif not (text := without_twitch_notice(text, message.speaker.nick)):
             skipped[EVENT] += 1
+        else:
+            yield message if text is message.text else message._replace(text=text)
 
 
 def without_marks(messages: Iterator[Message], skipped: Counter[str]) -> Iterator[Message]:

@@ -115,6 +115,8 @@ def _read_lines(
         return _read_text(head, lines, format, log, skipped)
     head, lines = _with_timestamps_first(head, lines, options, skipped)
     sample = _sample(head)
+    if not format and sample and (refusal := foreign.line_messenger(sample)):
+        raise LogError(refusal)
     if format and (line := recognition.misfit(sample, format)):
         raise _misfit(format, line)
     if not (format := format or (recognition.recognise(sample) if sample else "irc")):

@@ -42,9 +42,10 @@ _HOLDS_A_TIME = re.compile(
     r"|\S{1,32}\W{1,4}(?:(?:Today|Yesterday) at )?\d\d?:\d\d"
 )
 _NICK_AND_TEXT = re.compile(rf"<[{MODES} ]*+{NICK}(?:!\S+)? *>\s+[^\s<]")
+_WHATSAPP_TIME = r"(?:\d\d?[-/.]|\d{4}[/.]) ?\d\d?[-/.] ?\d{1,4}\D{1,6}\d\d?[:.]\d\d"
 _WHATSAPP = re.compile(
-    r"\u200e?(?:\d\d?[-/.]\d\d?[-/.]\d{2,4},? \d\d?[:.]\d\d(?:\s?[AaPp]\.?\s?[Mm]\.?)? - (?![<*])"  # Android
-    r"|\[\d\d?[-/.]\d\d?[-/.]\d{2,4},? \d\d?:\d\d:\d\d(?:\s[AP]M)?\] (?:[^:<*]{1,80}: \u200e|~\s))"  # iPhone
+    rf"\u200e?(?:{_WHATSAPP_TIME}[^\d<]{{0,7}} - (?![<*])"  # Android
+    rf"|\[{_WHATSAPP_TIME}[:.]\d\d[^\d\]]{{0,7}}\] (?:[^:<*]{{1,80}}: .*\u200e|~\s))"  # iPhone
 )
 # Home-made loggers word their events freely, but mostly use one of these words, a channel or an address.
 _EVENT_WORD = re.compile(

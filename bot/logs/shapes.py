@@ -25,6 +25,7 @@ _FULL_NAME = (
     rf"{_NAME_WORD}(?: (?:(?:de[lnr]?|d[aiou]s?|v[ao]n|l[ae]|bin|al) ){{0,2}}(?:{_NAME_WORD}|\d{{1,4}})){{1,3}}"
 )
 _ODD_NAME = r"\w[^\s:：]{0,31}+"
+_TAG = r"\[[^\W\d][^\s\]]{0,30}\]"  # the end of a name such as `Skipper [TF:2]`
 _TWO_WORDS = rf"{_ODD_NAME} (?!(?:quit|left|joined|parted|changed?|modes?|is|error|set|topic)\b)[^\s:：(]{{1,32}}+"
 # Each pattern has one group, for the speaker. Without a timestamp a line could be prose, so fewer names are allowed.
 _SPEECH = {
@@ -33,14 +34,15 @@ _SPEECH = {
     rf"((?>(?:[^<>\"]{{1,160}}+|{_STAMPED}(?<!=)\"){{1,5}}))>"
     r":?(?:[ \t]|$)(?!\2 has (?:joined|left) [#&]\S+$)",  # The W3C logs a join as if it were speech.
     "weechat": rf"(?>(?:#\S++\t)?)(?!(?<=\] ){TAB_LABEL})(?!ℹ)"  # Many WeeChat themes mark events with ℹ.
-    rf"([{MODES}]?(?:{NICK}|{_STAMPED}(?<=\t){_ODD_NAME}(?: {_ODD_NAME}){{0,3}})) *+"
+    rf"([{MODES}]?(?:{NICK}|{_STAMPED}(?<=\t){_ODD_NAME}(?: {_ODD_NAME}| {_TAG}){{0,3}})) *+"
     r"(?:\t|(?<= )[|│] )",
     "twitch": rf"(?!(?:{LABEL}|{_LEVEL}|Session \w+|Nick change):)(?>(?:#\w+ )?)"
     r"(?:[\u1100-\ud7af]\S{0,32} (?=[a-z\d_]+:))?"  # a CJK display name before the login
-    rf"([{MODES}]?{NICK}|{_FULL_NAME}|{_STAMPED}(?:{_ODD_NAME}|{_TWO_WORDS}))"
+    rf"([{MODES}]?{NICK}|{_FULL_NAME}|{_STAMPED}(?:{_ODD_NAME}(?: {_TAG})?|{_TWO_WORDS}))"
     r"(?: \(\w{1,32}\))?(?:: |： ?(?![“「『]))(?!\(notice\) )",  # A wide colon before a quotation is narration.
     # A name is whatever the phone's contacts say, so almost anything is allowed.
-    "whatsapp": rf"{_STAMPED}(?![^:]*? (?:changed|created|added|removed) )((?>(?:[^\s:\"“„«]{{1,40}}+\s?){{1,6}})): ",
+    "whatsapp": rf"{_STAMPED}(?![^:]*? (?:changed|created|added|removed) )"
+    rf"((?>(?:(?:{_TAG}|[^\s:\"“„«]{{1,40}}+)\s?){{1,6}})): ",
 }
 SHAPES = ("irc", "weechat", "twitch")  # These are told apart by counting the lines that each one matches.
 TABBED = re.compile(rf"({STAMP})\t(?!ℹ)([{MODES}]?{NICK}) *+\t(.*)")

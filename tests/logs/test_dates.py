@@ -85,3 +85,17 @@ def test_what_settles_the_order(load):
 def test_a_date_against_the_given_order_is_refused(load):
     with pytest.raises(LogError, match=r"25/03/2021.*--date-order"):
         load(log("[25/03/2021 12:00]"), date_order="mdy")
+
+
+@pytest.mark.parametrize(
+    ("stamp", "clock"),
+    [("2024/1/15 下午3:04 -", "15:04"), ("2024/1/15 上午9:05 -", "09:05"), ("2024/1/15 凌晨12:30 -", "00:30"),
+     ("2024/1/15 中午12:30 -", "12:30"), ("15/1/2024 晚上11:04 -", "23:04"), ("[2024/1/15 下午3:04:00]", "15:04"),
+     ("2024/01/15 午後3:04 -", "15:04"), ("2024. 1. 15. 오후 3:04 -", "15:04"), ("15.01.2024 ÖS 3:04 -", "15:04"),
+     ("15/1/2024، 3:04 م -", "15:04"), ("15/1/24, 3:04 μ.μ. -", "15:04"), ("15.01.24, 3:04 nachm. -", "15:04"),
+     ("15.1.2024 klo 15.04 -", "15:04"), ("15. 1. 2024 15:04 -", "15:04")],
+)  # fmt: skip
+def test_whatsapp_clocks_in_other_languages(load, stamp, clock):
+    result = load(f"{stamp} 小林: 今天谁买面包\n{stamp} 阿美: 我去买\n")
+    assert result.said == [("小林", "今天谁买面包", False), ("阿美", "我去买", False)]
+    assert result.times == [f"2024-01-15 {clock}:00"] * 2

@@ -86,3 +86,11 @@ def test_iso_2022(load, encoding):
 def test_one_line_of_iso_2022_is_undecodable(load):
     result = load(b"[12:00] <kumo> hi\n" * 9 + "[12:00] <kumo> 天気\n".encode("iso2022_jp"))
     assert (set(result.texts), result.skipped) == ({"hi"}, {"undecodable": 1})
+
+
+@pytest.mark.parametrize(
+    "heading", ["[LINE] Chat history in Harbour\n", "[LINE] 港のトーク履歴\n", "2024/03/14(木)", "Thu, 03/14/2024"]
+)
+def test_a_chat_from_line_is_refused_by_name(load, heading):
+    with pytest.raises(LogError, match="LINE chat"):
+        load(f"{heading}\n19:10\tNell\tis the boat in\n19:11\tKip Marsh\t[Sticker]\n")

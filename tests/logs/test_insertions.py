@@ -19,6 +19,8 @@ def log(shape, said=SAID):
         "[#chat] [12:{m}] <{nick}> {text}", "libera/#chat\t2021-03-05 12:{m}:00\t{nick}\t{text}",
         "#chat | 12:{m} | <{nick}> {text}", "#chat [12:{m}] {nick}: {text}", "lighthouse [12:{m}] <{nick}> {text}",
         "dev [12:{m}] <{nick}> {text}",
+        "25/3/2021, 12:{m} - {nick}: {text} <Se editó este mensaje.>",
+        "[25/03/2021 12:{m}:07] {nick}: {text} \u200e<Сообщение изменено>",
         "{nick}：{text}", "[12:{m}] {nick}： {text}",
         "#chat <{nick}> {text}", "[12:{m}] #chat <{nick}> {text}", "12:{m} [#chat] <{nick}> {text}",
         "2021-03-05 12:{m}:00\t#chat\t{nick}\t{text}", "[12:{m}] #chat: <{nick}> {text}",
@@ -71,6 +73,10 @@ def test_a_clock_in_the_margin_and_wrapped_lines(load):
         ("[12:{m}] <{nick}> {text}", "+Up the Rovers!!", "Up_the_Rovers!!"), ("[12:{m}] <{nick}> {text}", "P!p", "P!p"),
         ("[12:{m}] <{nick}> {text}", "Gwyn, Nell", "Gwyn,_Nell"), ("[12:{m}] <{nick}> {text}", "-=Pip=-", "-=Pip=-"),
         ("[12:{m}] <{nick}> {text}", 'Pip "P" Lee', 'Pip_"P"_Lee'), ("[12:{m}] <{nick}> {text}", "P\u200bip", "Pip"),
+        ("[12:{m}] <{nick}> {text}", "Re:Pip", "Re:Pip"), ("[12:{m}] <{nick}> {text}", "@pip:example.org", "pip"),
+        *((shape, "Skipper [TF:2]", "Skipper_[TF:2]") for shape in (
+            "[12:{m}] <{nick}> {text}", "12:{m}\t{nick}\t{text}", "[12:{m}] {nick}: {text}",
+            "25/03/2021, 12:{m} - {nick}: {text}")),
         ("[12:{m}] <{nick}> {text}", "Pip@home!", "Pip"), ("12:{m}\t{nick}\t{text}", "Pip O'Lee", "Pip_O'Lee"),
         ("(12:{m}:00) {nick}: {text}", "Émile van der Zee", "Émile_van_der_Zee"),
         ("(12:{m}:00) {nick}: {text}", "pip lee", "pip_lee"), ("{nick}: {text}", "Dr. Pip Lee", "Dr._Pip_Lee"),
@@ -87,6 +93,9 @@ def test_odd_names(load, shape, name, nick):
     ["<Media omitted>", "<Medien ausgeschlossen>", "<Без медиафайлов>", "\u200eimage omitted",
      "You deleted this message",
      "This message was deleted.", "IMG-0001.jpg (file attached)", "\u200e<attached: 0001.jpg>", "null",
+     "PTT-20250328-WA0007.opus (archivo adjunto)", "Plan du port.pdf (fichier joint)", "IMG-0002.jpg（附件）",
+     "DOC-20250328-WA0001. (файл добавлен)", "<anexado: 0002-PHOTO.jpg>", "voici < pièce jointe : 0003.jpg >",
+     "plan.pdf \u200edocument absent", "<省略>", "<मीडिया के बिना>", "[图片]",
      "kip subscribed at Tier 2.", "Kip is gifting 5 Tier 1 Subs to Nell's community!",
      "9 raiders from kip have joined!"],
 )  # fmt: skip
@@ -152,3 +161,10 @@ def test_a_marked_action(load):
 def test_names_before_a_wide_colon(load):
     said = [("小林", "问题：谁买面包"), ("阿美", "我去买")] * 2
     assert load(log("{nick}：{text}", said)).said == [(nick, text, False) for nick, text in said]
+
+
+@pytest.mark.parametrize(
+    "text", ["it costs 3.50 (with tax)", "I like node.js (mostly)", "<3", "type /join <channel name>"]
+)
+def test_speech_that_resembles_a_placeholder_stays(load, text):
+    assert load(log("[12:{m}] {nick}: {text}", [*SAID, ("kip", text)])).texts[-1] == text
