@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from ..errors import LogError
 from ..message import Message, Speaker, strip_formatting
 from ..wording import timestamp
-from .fields import BAD_FIELD, as_nick, identifier, one_line, seconds
+from .fields import BAD_FIELD, as_nick, identifier, one_line, own_words, seconds
 from .options import NOT_UNDERSTOOD
 
 
@@ -73,5 +73,6 @@ def _message(record: object) -> Message | str:
             speaker = Speaker(strip_formatting(nick) if exported else as_nick(nick), account and as_nick(account))
             links = identifier(record.get("id")), identifier(record.get("reply_to"))
             time, to_bot = seconds(record.get("time")), record.get("to_bot") is True
-            return Message(speaker, one_line(text), action, time, clock, exported, *links, to_bot=to_bot)
+            text = one_line(text) if exported else own_words(text)
+            return Message(speaker, text, action, time, clock, exported, *links, to_bot=to_bot)
     return NOT_UNDERSTOOD

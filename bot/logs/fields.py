@@ -18,6 +18,14 @@ MAX_NAME = 300
 # These errors mean that a record has a field of the wrong type or size.
 BAD_FIELD = (ValueError, TypeError, OverflowError, OSError, RecursionError)
 
+_NOT_SPEECH = re.compile(
+    r"```.*?(?:```|\Z)"  # a code block
+    r"|(?P<keep>`[^`\n]+`)"  # Code within a sentence is kept, and `a || b || c` in it is no spoiler.
+    r"|\|\|.+?\|\|"  # a spoiler
+    r"|^>>> .*|^>(?: [^\n]*)?$"  # a quotation to the end of the message, or of the line
+    r"|(?<!<)@\u2068?(?:\d{7,}+(?!\.\w)|\+\d[\d\s().-]{6,20}\d)\u2069?",  # a mention by phone number
+    re.DOTALL | re.MULTILINE,
+)
 _LINE_BREAK = re.compile(r"[\n\r]+")
 
 
@@ -42,6 +50,12 @@ def person(name: str, bot: bool = False) -> Speaker:
 
 def one_line(text: str) -> str:
     return (text if text.isprintable() else strip_formatting(_LINE_BREAK.sub(" ", text)))[:MAX_TEXT]
+
+
+def own_words(text: str) -> str:
+    """Return a messenger's text on one line, without quotations, code blocks, spoilers or mentions by phone number."""
+    kept = _NOT_SPEECH.sub(lambda match: match["keep"] or " ", text)
+    return one_line(text if kept == text else " ".join(kept.split()))
 
 
 def seconds(time: object) -> int | None:

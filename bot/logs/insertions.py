@@ -7,7 +7,8 @@ from itertools import islice
 
 from ..errors import LogError
 from ..message import Message, strip_formatting
-from .options import EMPTY, EVENT, MEDIA
+from .fields import own_words
+from .options import EMPTY, EVENT, MEDIA, NOT_SPEECH
 from .shapes import speech_pattern
 
 _BLOCK = 1000  # messages that are judged together
@@ -63,15 +64,17 @@ def without_twitch_notice(text: str, *names: str) -> str:
 
 
 def without_placeholders(messages: Iterator[Message], skipped: Counter[str], is_whatsapp: bool) -> Iterator[Message]:
-    """Drop the stand-ins for media, deleted messages and subscriptions from a chat that writes `name: text`."""
+    """Keep only speech from a chat that writes `name: text`: drop media, subscriptions, quotations and the like."""
     for message in messages:
         text = (_WHATSAPP_NOTE if is_whatsapp else _EDITED).sub("", message.text)
         if _PLACEHOLDER.fullmatch(text):
             skipped[MEDIA] += 1
         elif not (text := without_twitch_notice(text, message.speaker.nick)):
             skipped[EVENT] += 1
+        elif not (text := own_words(text)):
+            skipped[NOT_SPEECH] += 1
         else:
-            yield message if text is message.text else message._replace(text=text)
+            yield message if text == message.text else message._replace(text=text)
 
 
 def without_marks(messages: Iterator[Message], skipped: Counter[str]) -> Iterator[Message]:

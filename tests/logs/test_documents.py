@@ -123,6 +123,36 @@ def test_twitchdownloader(load):
     assert (result.format, result.messages[0].time) == ("twitchdownloader", TIME)
 
 
+@pytest.mark.parametrize("record", [discord, matrix, telegram, lambda _, nick, text: {"nick": nick, "text": text}])
+@pytest.mark.parametrize(
+    ("text", "kept"),
+    [("I read it and ||the keeper\ndid it|| honestly", ["I read it and honestly"]), ("||the keeper||", []),
+     ("try this\n```py\nimport os\n```\nand that", ["try this and that"]), ("try ```import os", ["try"]),
+     ("> is the boat in\n>\n> or not\nnot yet", ["not yet"]), ("she said\n>>> one\ntwo", ["she said"]),
+     ("ask @15550100199 about it", ["ask about it"]), ("use `a || b || c` here", ["use `a || b || c` here"]),
+     (">_< 2 > 1 @2024", [">_< 2 > 1 @2024"])],
+)  # fmt: skip
+def test_only_the_speakers_own_words_are_kept(load, record, text, kept):
+    assert load(json.dumps([record(1, "kip", text)])).texts == kept
+
+
+@pytest.mark.parametrize("kind", ["spoiler", "pre", "blockquote", "phone"])
+def test_telegram_marks_what_is_not_speech(load, kind):
+    part = {"type": kind, "text": "the keeper"}
+    result = load(json.dumps([telegram(1, "kip", ["well ", part, " indeed"]), telegram(2, "kip", [part])]))
+    assert (result.texts, result.skipped) == (["well indeed"], {"quotation, code or spoiler": 1})
+
+
+@pytest.mark.parametrize(
+    "html",
+    ['<span data-mx-spoiler="end">the <span>keeper</span> did</span>', "<pre><code>the keeper did</code></pre>",
+     "<blockquote><blockquote>the keeper</blockquote><p>did</p></blockquote>"],
+)  # fmt: skip
+def test_matrix_marks_what_is_not_speech_only_in_its_html(load, html):
+    record = matrix(1, "kip", "well the keeper did you & I", formatted_body=f"well{html}<b>you</b> &amp; I{html}")
+    assert load(json.dumps([record])).texts == ["well you & I"]
+
+
 RECORDS = [{"nick": "Nell Lee", "text": "fog?", "id": 1}, {"nick": "kip", "text": "yes", "id": "b", "reply_to": 1}]
 
 

@@ -168,3 +168,9 @@ def test_names_before_a_wide_colon(load):
 )
 def test_speech_that_resembles_a_placeholder_stays(load, text):
     assert load(log("[12:{m}] {nick}: {text}", [*SAID, ("kip", text)])).texts[-1] == text
+
+
+@pytest.mark.parametrize("mention", ["@15550100199", "@\u2068+1 (555) 010-0199\u2069", "@+44 20 7946 0958"])
+def test_a_mention_by_phone_number_is_dropped(load, mention):
+    said = [("Lin", f"ask {mention} about it"), ("Ola", mention), ("Ola", "> what Lin said")]
+    assert load(log("14/10/2021, 15:{m} - {nick}: {text}", said)).texts == ["ask about it"]

@@ -4,8 +4,8 @@ import re
 from typing import Any
 
 from ...message import Message
-from ..fields import as_nick, identifier, one_line, person, seconds
-from ..options import EVENT, MEDIA
+from ..fields import as_nick, identifier, one_line, own_words, person, seconds
+from ..options import EVENT, MEDIA, NOT_SPEECH
 from .stream import Record
 
 NAME = "discord"
@@ -29,12 +29,12 @@ def is_private(header: Record) -> bool:
 
 
 def message(record: Any) -> Message | str:
-    author, text, kind = record["author"], one_line(record["content"]), record.get("type", "Default")
+    author, text, kind = record["author"], own_words(record["content"]), record.get("type", "Default")
     speaker = person(author["name"], bool(author.get("isBot")))
     if kind not in ("Default", "Reply") and not speaker.bot:
         return EVENT
     if not text:
-        return MEDIA
+        return NOT_SPEECH if record["content"] else MEDIA
     addressee = ""
     for user in record.get("mentions", [])[:_MAX_MENTIONS]:
         nick = as_nick(user["name"])

@@ -6,14 +6,16 @@ from typing import Any
 from urllib.parse import unquote
 
 from ...message import Message
-from ..fields import as_nick, identifier, one_line, person, seconds
-from ..options import EVENT, MEDIA
+from ..fields import as_nick, identifier, own_words, person, seconds
+from ..options import EVENT, MEDIA, NOT_SPEECH
 from .stream import Record
 
 NAME = "matrix"
 
 # Older clients open a reply with a copy of what it answers.
 _QUOTED = re.compile(r"> (?:\* )?<(@[^>\s]{1,255})>[^\n]*+\n(?>(?:>[^\n]*+\n)*)")
+_NOT_SPEECH = re.compile(r"<(?:blockquote|pre)\b|<[^<>]*\bdata-mx-spoiler")
+_TAG_OR_TEXT = re.compile(r"<(?P<closes>/?)(?P<tag>[\w-]++)[^<>]*+>|[^<]+")
 _OPENING_MENTION = re.compile(r'(?:<p>)?<a href="https://matrix\.to/#/((?:@|%40)[^"]{1,400})">([^<]{1,300})</a>')
 
 
@@ -36,8 +38,12 @@ def message(record: Any) -> Message | str:
     answered = (relation.get("m.in_reply_to") or {}).get("event_id")
     if quoted := _QUOTED.match(text):
         text, addressee = text[quoted.end() :], _localpart(quoted[1])
-    text = one_line(text).strip()
-    if mention := _OPENING_MENTION.match((content.get("formatted_body") or "").rpartition("</mx-reply>")[2]):
+    html = (content.get("formatted_body") or "").rpartition("</mx-reply>")[2]
+    if _NOT_SPEECH.search(html):  # The plain body may hold a spoiler or a quotation with nothing to mark it.
+        text = _speech_in(html)
+    if not (text := own_words(text).strip()):
+        return NOT_SPEECH
+    if mention := _OPENING_MENTION.match(html):
         addressee, shown = _localpart(unquote(mention[1])), unescape(mention[2])
         if text.startswith(shown) and kind != "m.emote":
             text = f"@{addressee}{text[len(shown) :]}"
@@ -51,6 +57,23 @@ def message(record: Any) -> Message | str:
         reply_to=None if relation.get("is_falling_back") else identifier(answered),
         addressee=addressee,
     )
+
+
+def _speech_in(html: str) -> str:
+    """Return the text of some HTML, without its quotations, code blocks and spoilers."""
+    pieces, left_out, depth = [], "", 0
+    for match in _TAG_OR_TEXT.finditer(html):
+        if depth:
+            if match["tag"] == left_out:
+                depth += -1 if match["closes"] else 1
+        elif _NOT_SPEECH.match(match[0]):
+            left_out, depth = match["tag"], 1
+            pieces.append(" ")
+        elif match["tag"] in ("p", "br", "li"):
+            pieces.append(" ")
+        elif not match["tag"]:
+            pieces.append(unescape(match[0]))
+    return " ".join("".join(pieces).split())
 
 
 def _localpart(user: str) -> str:
