@@ -16,7 +16,7 @@ from .source import is_text
 MAX_TEXT = 12_000
 MAX_NAME = 300
 # These errors mean that a record has a field of the wrong type or size.
-BAD_FIELD = (ValueError, TypeError, OverflowError, OSError, RecursionError)
+BAD_FIELD = (ValueError, TypeError, ArithmeticError, OSError, RecursionError)
 
 _NOT_SPEECH = re.compile(
     r"```.*?(?:```|\Z)"  # a code block

@@ -108,15 +108,28 @@ def test_spacing(load):
     assert load(hailo([["well", "<,", "(>", "so", "</>", "so", "<)"]], 2)).texts == ["well, (so/so)"]
 
 
-def test_a_damaged_brain(load, tmp_path):
-    def edited(statement):
-        with closing(sqlite3.connect(":memory:")) as connection:
-            connection.deserialize(cobe([["a", "b", "c"], ["d", "e", "f"]], 2))
-            connection.executescript(statement)
-            return load(connection.serialize())
+def edited(content, statement):
+    with closing(sqlite3.connect(":memory:")) as connection:
+        connection.deserialize(content)
+        connection.executescript(statement)
+        return connection.serialize()
 
-    result = edited("DELETE FROM edges WHERE rowid = 2")
+
+def test_what_is_left_of_an_edited_brain_is_read(load):
+    result = load(edited(cobe([["a", "b", "c"], ["d", "e", "f"]], 2), "DELETE FROM edges WHERE rowid = 2"))
     assert (Counter(result.texts), result.skipped.total()) == (Counter(["a", "d e f"]), 3)
-    for statement in ("UPDATE edges SET count = 'x'", "DELETE FROM tokens", "UPDATE edges SET count = 1 << 40"):
-        with pytest.raises(LogError, match="the brain"):
-            edited(statement)
+
+
+@pytest.mark.parametrize(
+    ("brain", "statement"),
+    [(cobe, "UPDATE edges SET count = 'x'"), (cobe, "DELETE FROM tokens"), (cobe, "UPDATE edges SET count = 1 << 40"),
+     (cobe, "UPDATE edges SET count = 900000000 WHERE rowid = 1"), (cobe, "UPDATE edges SET count = count * 9000000"),
+     (cobe, "UPDATE edges SET prev_node = 99999999 WHERE rowid = 2"),
+     (cobe, "UPDATE edges SET prev_node = -5 WHERE rowid = 2"),
+     (hailo, "UPDATE prev_token SET count = 900000000 WHERE rowid = 1"),
+     (hailo, "UPDATE next_token SET count = 900000000 WHERE rowid = 2"),
+     (hailo, "UPDATE prev_token SET expr_id = 99999999 WHERE rowid = 1")],
+)  # fmt: skip
+def test_a_damaged_brain_is_refused(load, brain, statement):
+    with pytest.raises(LogError, match="the brain is damaged"):
+        load(edited(brain([["a", "b", "c"], ["d", "e", "f"]], 2), statement))

@@ -186,6 +186,20 @@ def test_damage(load, text, cause):
         load(text)
 
 
+def test_older_telegrams_escapes(load):
+    content = json.dumps([telegram(1, "kip", "fog\x01 and\x1f rain"), telegram(2, "kip", r"type \x01")])
+    assert load(content.replace(r"\u00", r"\x")).texts == ["fog and rain", r"type \x01"]
+
+
+@pytest.mark.parametrize("time", [1e308, -1e308, 10**30, "soon"])
+def test_an_impossible_time_costs_its_record(load, time):
+    bad = matrix(1, "kip", "never") | {"origin_server_ts": time}
+    result = load(json.dumps([bad, matrix(2, "kip", "now")]))
+    assert (result.texts, result.skipped) == (["now"], {"not understood": 1})
+    with pytest.raises(LogError, match="matrix export is damaged"):
+        load(json.dumps([bad]))
+
+
 def test_a_document_is_streamed():
     chunk = json.dumps(RECORDS * 100)[1:-1] + ","
     tracemalloc.start()

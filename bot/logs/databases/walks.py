@@ -1,10 +1,10 @@
 """Splitting a graph into walks that together use each edge exactly as often as it was counted. Nothing is random."""
 
 from array import array
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import count
+from itertools import chain, count
 from math import gcd
 
 from ...errors import LogError
@@ -12,8 +12,9 @@ from ...errors import LogError
 Edge = tuple[int, int, int, int]  # the node that it leaves, the node that it reaches, its count and its label
 
 BOUNDARY = 0  # the node where every walk starts and ends
-MAX_STEPS = 1_000_000_000
-MAX_NODE = 100_000_000
+# Memory grows with the highest node id, and work with the sum of the counts. In a sound brain both are in proportion
+# to the number of edges, so anything above these limits is damage.
+_IDS_PER_EDGE, _COUNTS_PER_EDGE, _LEEWAY = 10, 200, 1_000_000
 _MAX_WALK = 20_000  # A walk is cut to this many labels to bound memory.
 
 
@@ -22,25 +23,22 @@ class Graph:
 
     def __init__(self, edges: Iterable[Edge]) -> None:
         """`edges` come in the order of the nodes that they leave."""
-        self._first = array("i")  # each node's first edge
-        self._targets, self._labels = array("i"), array("i")
-        self._before = array("i", [0])  # the counts of all earlier edges, added up
-        total = last = 0
+        sources, self._targets, self._labels = array("I"), array("I"), array("I")
+        self._before = array("I", [0])  # for each edge, the sum of the counts of all earlier edges
         try:
             for source, target, times, label in edges:
-                total, last = total + times, max(last, source, target)
-                if total > MAX_STEPS or last > MAX_NODE:
-                    raise LogError(f"the brain holds over {MAX_STEPS:,} words or {MAX_NODE:,} n-grams")
-                if min(source, target) < 0:
-                    raise ValueError
-                while len(self._first) <= source:
-                    self._first.append(len(self._targets))
+                sources.append(source)
                 self._targets.append(target)
                 self._labels.append(label)
-                self._before.append(total)
-        except (TypeError, ValueError, OverflowError):
-            raise LogError("the brain is damaged: an id or a count is not a whole number") from None
-        self._first.extend([len(self._targets)] * (last + 2 - len(self._first)))
+                self._before.append(self._before[-1] + times)
+        except (TypeError, OverflowError):
+            raise LogError("the brain is damaged: an id or a count is not a whole number, or is out of range") from None
+        total, last = self._before[-1], max(chain(sources, self._targets), default=0)
+        if last > _LEEWAY + _IDS_PER_EDGE * len(sources):
+            raise LogError(f"the brain is damaged: it has only {len(sources):,} n-grams, but refers to number {last:,}")
+        if total > _LEEWAY + _COUNTS_PER_EDGE * len(sources):
+            raise LogError(f"the brain is damaged: it has only {len(sources):,} n-grams, but counts {total:,} uses")
+        self._first = array("I", (bisect_left(sources, node) for node in range(last + 2)))  # each node's first edge
         self.unused = total  # The walks bring this to 0, unless the brain was damaged or edited.
 
     def walks(self) -> Iterator[list[int]]:

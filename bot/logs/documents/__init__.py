@@ -59,13 +59,17 @@ def read(texts: Iterable[str], on_opt_outs: Callable[[object], None]) -> tuple[s
 
 
 def _messages(program: _Program, found: Iterable[tuple[Record, object]]) -> Iterator[Message | str]:
+    all_damaged = True
     for header, record in found:
         if program.is_private(header):
             raise LogError("this is the export of a private chat, and those are never imported")
         try:
             yield program.message(record)
+            all_damaged = False
         except (*BAD_FIELD, LookupError, AttributeError):
             yield NOT_UNDERSTOOD
+    if all_damaged:
+        raise LogError(f"this {program.NAME} export is damaged: every record has a missing or impossible field")
 
 
 def _decoded(found: Message | str) -> Message | str:

@@ -18,7 +18,11 @@ _MAX_STRING = 16_000_000  # TwitchDownloader embeds pictures as long strings aft
 _LISTS = ("messages", "comments")
 _OPENS = ("start_map", "start_array")
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
-_HALF_A_PAIR = re.compile(r"(\\\\|\\u[dD][89abAB]..\\u[dD][c-fC-F]..)|\\u[dD][89a-fA-F]..")
+_ESCAPE = re.compile(
+    r"(?P<good>\\\\|\\u[dD][89abAB]..\\u[dD][c-fC-F]..)"
+    r"|\\x(?P<control>[0-9a-fA-F]{2})"  # Older versions of Telegram Desktop write \x01 for \u0001.
+    r"|\\u[dD][89a-fA-F].."  # half of a surrogate pair
+)
 
 
 class _Input:
@@ -43,12 +47,16 @@ class _Input:
 
 
 def _encoded(text: str) -> bytes:
-    """Encode JSON text, and replace the broken characters that would stop the parser."""
-    if "\\ud" in text or "\\uD" in text:
-        text = _HALF_A_PAIR.sub(lambda match: match[1] or REPLACED, text)
+    """Encode JSON text, and mend the broken escapes and characters that would stop the parser."""
+    if "\\ud" in text or "\\uD" in text or "\\x" in text:
+        text = _ESCAPE.sub(_mended, text)
     with suppress(UnicodeEncodeError):
         return text.encode()
     return _SURROGATE.sub(REPLACED, text).encode()
+
+
+def _mended(escape: re.Match[str]) -> str:
+    return rf"\u00{escape['control']}" if escape["control"] else escape["good"] or REPLACED
 
 
 def records(texts: Iterable[str]) -> Iterator[tuple[Record, object]]:
