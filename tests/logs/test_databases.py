@@ -42,6 +42,16 @@ def test_thelounge(load):
         load(content, from_channel="nell")
 
 
+def test_thelounge_with_ids_in_a_column(load):
+    rows = [({"text": "from before the upgrade", "msgid": "m0"}, None), ({"text": "is the boat in"}, "m1"),
+            ({"text": "not yet", "replyTo": "m1"}, "m2")]  # fmt: skip
+    content = database(messages=("network, channel, time, type, msg, msgid", [
+        ("a1", "#chat", TIME * 1000, "message", json.dumps({"from": {"nick": "kip"}} | said), msgid)
+        for said, msgid in rows
+    ]))  # fmt: skip
+    assert [(m.id, m.reply_to) for m in load(content).messages] == [("m0", None), ("m1", None), ("m2", "m1")]
+
+
 def test_one_channel_at_a_time(load):
     places = ["a1/#chat", "a1/#tea", "b2/#tea", "b2/#tea/time"] * 300
     content = database(messages=("network, channel, time, type, msg", [

@@ -14,7 +14,7 @@ _PAGE = 200  # rows
 
 _LOUNGE_CHANNELS = "SELECT DISTINCT network, channel FROM messages WHERE substr(channel, 1, 1) IN ('#', '&', '!', '+')"
 # The Lounge's indexes are not in rowid order, so using them would sort the channel again for every page.
-_LOUNGE_ROWS = """SELECT rowid, time, type, msg FROM messages NOT INDEXED
+_LOUNGE_ROWS = """SELECT rowid, time, type, msg, {msgid} FROM messages NOT INDEXED
     WHERE network = ? AND channel = ? AND rowid > ? ORDER BY rowid LIMIT ?"""
 
 _CHANNEL_BUFFER = 0x02
@@ -29,19 +29,21 @@ _QUASSEL_ROWS = """SELECT messageid, time, type, flags, sender, message FROM bac
 def thelounge(connection: Connection, options: Options) -> Iterator[Message | str]:
     """Read The Lounge's database, which names each network only by a random id."""
     channels = {f"{network}/{name}": (network, name) for network, name in connection.execute(_LOUNGE_CHANNELS)}
-    return _read(connection, _LOUNGE_ROWS, channels[choose(channels, options)], _from_thelounge)
+    # Since version 4.6, a message's id is in a column instead of in its JSON.
+    has_column = connection.execute("SELECT 1 FROM pragma_table_info('messages') WHERE name = 'msgid'").fetchone()
+    query = _LOUNGE_ROWS.format(msgid="msgid" if has_column else "NULL")
+    return _read(connection, query, channels[choose(channels, options)], _from_thelounge)
 
 
-def _from_thelounge(time: int, kind: str, fields: str) -> Message | str:
+def _from_thelounge(time: int, kind: str, fields: str, msgid: str | None) -> Message | str:
     if kind not in ("message", "action"):
         return NOTICE if kind == "notice" else EVENT
     match json.loads(fields):
         case {"statusmsgGroup": str()}:
             return PRIVATE
-        case {"from": {"nick": str(nick)} as sender, "text": str(text)} as said:
-            speaker, when = person(nick, bool(sender.get("isBot"))), seconds(time)
-            links = identifier(said.get("msgid")), identifier(said.get("replyTo"))
-            return Message(speaker, one_line(text), kind == "action", when, None, False, *links)
+        case {"from": {"nick": str(nick)}, "text": str(text)} as said:
+            links = identifier(msgid or said.get("msgid")), identifier(said.get("replyTo"))
+            return Message(person(nick), one_line(text), kind == "action", seconds(time), None, False, *links)
     return NOT_UNDERSTOOD
 
 
