@@ -25,11 +25,11 @@ from .options import (
     load_config,
     network_option,
     open_brain,
+    open_database,
     pick,
 )
 
 if TYPE_CHECKING:
-    from ..brain import Brain
     from ..importer import Summary
     from ..logs.files import LogFile
 
@@ -161,17 +161,17 @@ def _some(names: Sequence[str]) -> str:
 
 
 @click.command()
-@click.option("--undo", type=_NUMBER, metavar="NUMBER", help="Erase the lines of one import.")
+@click.option("--undo", type=_NUMBER, metavar="NUMBER", help="Erase the lines of one import, whichever brain holds it.")
 @yes_option
 @json_option
 @channel_option
 @config_option
 def imports(undo: int | None, yes: bool, as_json: bool, channel: str | None, config: str | None) -> None:
     """List the imports that a brain holds, or undo one."""
+    if undo:
+        _undo(undo, yes, channel, config)
+        return
     with open_brain(config, channel) as brain:
-        if undo:
-            _undo(brain, undo, yes)
-            return
         found = brain.imports()
     headers = ("number", "time", "channel", "lines", "files")
     rows = [(i.number, timestamp(i.started), i.channel, i.lines, i.name) for i in found]
@@ -180,14 +180,23 @@ def imports(undo: int | None, yes: bool, as_json: bool, channel: str | None, con
         click.echo(f"{brain.name} holds no imports.")
 
 
-def _undo(brain: Brain, number: int, yes: bool) -> None:
-    from ..brain import Selection
+def _undo(number: int, yes: bool, channel: str | None, config: str | None) -> None:
+    """Imports are numbered across all brains, so `channel` is needed only to restrict the search to one brain."""
+    from ..brain import Brain, Selection
     from ..brain.erasures import ErasureKind
+    from ..brain.policy import Policy
 
-    if not (lines := brain.select(Selection(source=number, live=False))):
-        raise BletherError(f"{brain.name} holds no import {number}; `blether imports` lists them")
-    confirm(f"Erase the {counted(len(lines), 'line')} of import {number}?", yes or not sys.stdin.isatty())
-    erased = brain.erase(lines, by_this_user(ErasureKind.UNDO), scrub=True)
+    settings = load_config(config)
+    with open_database(settings) as database:
+        follow_renames(database, settings, config)
+        first = settings.networks[0]
+        policy = pick(database, settings, channel) if channel else Policy.load(database, first, first.channel(""))
+        brain = Brain(database, policy)
+        if not (lines := brain.select(Selection(source=number, live=False), all_brains=not channel)):
+            where = brain.name if channel else "the database"
+            raise BletherError(f"{where} holds no import {number}; `blether imports` lists them")
+        confirm(f"Erase the {counted(len(lines), 'line')} of import {number}?", yes or not sys.stdin.isatty())
+        erased = brain.erase(lines, by_this_user(ErasureKind.UNDO), scrub=True)
     click.echo(f"Erased the {counted(erased, 'line')} of import {number}.")
 
 

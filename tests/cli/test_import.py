@@ -47,6 +47,15 @@ def test_importing_again_adds_only_what_is_new_and_can_be_undone(blether):
     assert "Learned 3 lines" in blether("import", "a.log")
 
 
+def test_an_import_is_undone_by_its_number_alone(blether):
+    blether.configure(channels=["#chat", "#tea"])
+    for channel in ("#chat", "#tea"):
+        blether("import", "--channel", channel, "-", stdin="[12:00] <ann> otters hold hands\n")
+    assert "no import 2" in blether.refusal("imports", "--undo", "2", "--channel", "#chat")
+    assert "Erased the 1 line " in blether("imports", "--undo", "2")
+    assert (blether.stored("--channel", "#chat"), blether.stored("--channel", "#tea")) == (["otters hold hands"], [])
+
+
 def test_a_bad_file_is_named_and_does_not_stop_the_others(blether):
     (blether.folder / "photo.png").write_bytes(bytes(range(256)) * 50)
     (blether.folder / "latin.log").write_bytes(b"[12:00] <ann> caf\xe9 au lait\n[12:01] <ann> plain tea\n")
