@@ -53,7 +53,15 @@ _NAMED = 3
 def import_(
     files: tuple[str, ...], preview: bool, restore: int | None, channel: str | None, config: str | None, **options: Any
 ) -> None:
-    """Learn from logs, exports, other bots' brains or text: files, folders, or - for standard input."""
+    """Learn from logs, exports, other bots' brains or text: files, folders, or - for standard input.
+
+    A line's date comes from its timestamp, else from a header such as `--- Day changed`, else from the path. Unless
+    other dates show otherwise, 01.02.03 has the day first and 01/02/03 has the year last. Month names may be English,
+    German, French, Spanish, Italian, Dutch or Portuguese.
+
+    --preview prints `nick`, `text`, `action` and `skipped` for each message, and leaves out events and notices.
+    A line of over 1,000,000 characters or a damaged archive ends its file, and the lines before it are kept.
+    """
     gc.set_threshold(100_000)  # An import makes many objects and no cycles, so frequent collections waste time.
     from tempfile import TemporaryDirectory
 

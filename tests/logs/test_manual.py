@@ -7,7 +7,8 @@ MANUAL = (Path(__file__).parents[2] / "docs/importing.md").read_text()
 
 
 def test_the_manual_lists_every_format_and_no_other():
-    cells = [line.split("|")[2] for line in MANUAL.splitlines() if line.startswith("|")][2:]
+    table = MANUAL[MANUAL.index("| Lines such as") :].partition("\n\n")[0]
+    cells = [line.split("|")[2] for line in table.splitlines()[2:]]
     assert sorted(re.findall(r"`(\w+)`", "".join(cells))) == sorted(FORMATS)
 
 
