@@ -18,7 +18,9 @@ from .timeline import Timeline
 _SPEAKER = re.compile(
     rf"(?:#[^\s:]++(?::\*\.\w+)?:)?[{MODES}$ ]*+"  # `#channel:` and the marks of modes
     r"(?:(?P<nick>[^\s!:@,*][^!:@,]{0,63}?)"
-    r"(?:(?P<address>![^\s@]+@\S+)|(?::(?![@%+]#)[#&!+]|:[\w-]+\.|@|/[#&])\S+|:localhost)?\s*"  # a host or channel
+    r"(?:(?P<address>![^\s@]+@\S+)"
+    r"|(?::(?![@%+]#)[#&!+]|/[#&])\S+"  # a channel
+    r"|@[^\s\])]+|:(?:[\w.-]+\.[a-z]{2,}|localhost)(?::\d+)?)?\s*"  # a server
     r"|(?!.*:[@%+]#)(?P<name>[^\s*].{0,63}))"  # any other name, such as `Skipper [TF:2]`
 )
 _CTCP = re.compile(r"\x01([A-Z]+) ?")

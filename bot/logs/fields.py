@@ -23,7 +23,7 @@ _NOT_SPEECH = re.compile(
     r"|(?P<keep>`[^`\n]+`)"  # Code within a sentence is kept, and `a || b || c` in it is no spoiler.
     r"|\|\|.+?\|\|"  # a spoiler
     r"|^>>> .*|^>(?: [^\n]*)?$"  # a quotation to the end of the message, or of the line
-    r"|(?<!<)@\u2068?(?:\d{7,}+(?!\.\w)|\+\d[\d\s().-]{6,20}\d)\u2069?",  # a mention by phone number
+    r"|(?<!<)@(?:\d{7,}+(?!\.\w)|\+\d[\d\s().\u2011-]{6,20}\d)",  # a mention by phone number
     re.DOTALL | re.MULTILINE,
 )
 _LINE_BREAK = re.compile(r"[\n\r]+")
@@ -54,6 +54,8 @@ def one_line(text: str) -> str:
 
 def own_words(text: str) -> str:
     """Return a messenger's text on one line, without quotations, code blocks, spoilers or mentions by phone number."""
+    if not ("`" in text or "|" in text or ">" in text or "@" in text):  # This is much faster than the pattern.
+        return one_line(text)
     kept = _NOT_SPEECH.sub(lambda match: match["keep"] or " ", text)
     return one_line(text if kept == text else " ".join(kept.split()))
 

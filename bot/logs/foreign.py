@@ -35,8 +35,10 @@ _KINDS = (
 _YAML_ITEM = re.compile(r"\s*- ")
 _YAML_STRUCTURE = re.compile(r"\s*(?:- )*(?:[\w-]+:$|[a-z_]+: \S)|\s*- - |---$")  # a key, or a list in a list
 # LINE heads each day with its date and weekday, and then writes the time, name and text between tabs.
-_LINE_DAY = re.compile(
-    r"^(?:\d{4}[/.]\d\d?[/.]\d\d?[^\d\n]{2,12}|[^\d\s]{2,4}, \d\d?/\d\d?/\d{4})\n\D{0,3}\d\d?:\d\d[^\t\n]{0,3}\t", re.M
+_LINE_CHAT = re.compile(
+    r"^(?:\d{4}[/.]\d\d?[/.]\d\d?[^\d\n]{2,12}|[^\d\s]{2,4}, \d\d?/\d\d?/\d{4})\n\D{0,3}\d\d?:\d\d[^\t\n]{0,3}\t"
+    r"|^\d\d?:\d\d\t[^\t\n]+\t\[(?:Sticker|Photo|スタンプ|写真|貼圖|贴图)\]$",  # An excerpt may have no day.
+    re.MULTILINE,
 )
 _URL = re.compile(r"https?://\S+")
 _SYMBOL = re.compile(r"[\[\]{}<>=\\|;()$&^~/+%]|(?<=[^\W_])_(?=[^\W_])")
@@ -54,7 +56,7 @@ _SPEAKER = re.compile(
 
 def line_messenger(sample: Sequence[str]) -> str | None:
     """Return a refusal for a chat from LINE. It would pass for WeeChat's columns, with `[Sticker]` as speech."""
-    if sample[0].startswith("[LINE]") or _LINE_DAY.search("\n".join(sample)):
+    if sample[0].startswith("[LINE]") or _LINE_CHAT.search("\n".join(sample)):
         return 'this is a LINE chat, which cannot be read. Turn it into records such as {"nick": "kip", "text": "hi"}'
     return None
 

@@ -34,13 +34,13 @@ _TWITCH_NOTICE = re.compile(
     r"|bits badge tier notification).*"
 )
 # WhatsApp words its placeholders in the phone's language, so they are known by their form wherever they have one.
-_PLACEHOLDER = re.compile(
-    r".*\u200e.*"  # An iPhone puts a left-to-right mark before every placeholder.
-    r"|<(?=.*[^\W\d_])[^<>]{2,60}>|\[[^\W\d_][^\d\[\]]{1,20}\]"  # <Media omitted>, [Sticker]
+_BRACKETED_PLACEHOLDER = re.compile(
+    r"<(?=.*[^\W\d_])[^<>]{2,60}>|\[[^\W\d_][^\d\[\]]{1,20}\]"  # <Media omitted>, [Sticker]
     r"|.*<[^<>:]{2,30}: [^<>]{1,255}\.\w{2,5} ?>"  # <attached: 0001.jpg>
-    r"|(?:\S+\.(?:[^\W\d]\w{1,4}|3gp)|\S+-WA\d+\.?|.*\.(?i:pdf|vcf|docx?|xlsx?|pptx?|txt|zip|apk|jpe?g|png|mp[34]))"
-    r" ?[(（][^\d()（）]{2,40}[)）]"  # IMG-0001.jpg (file attached)
-    r"|null|POLL:|(?:live )?location(?: shared|: https://\S+)"
+    r"|(?:.*\.(?!com|org|net)(?:[A-Za-z]\w{2,4}|3gp)|\S+-WA\d+\.?) ?[(（][^\d()（）]{2,40}[)）]"  # a.jpg (attached)
+)
+_WORDED_PLACEHOLDER = re.compile(
+    r"[^:]{2,20}+: https://maps\.google\.com/\?q=\S+|null|POLL:|(?:live )?location(?: shared|: https://\S+)"
     r"|(?:image|video|audio|sticker|GIF|document|Contact card) omitted"
     r"|(?:Missed (?:group )?(?:voice|video) call|Waiting for this message.*|(?:This message was|You) deleted.{0,30}"
     r"(?<=message)|This message was deleted(?: by admin.*)?|Diese Nachricht wurde gelöscht|Du hast diese Nachricht "
@@ -48,6 +48,7 @@ _PLACEHOLDER = re.compile(
     r"|Vous avez supprimé ce message|Questo messaggio è stato eliminato|Hai eliminato questo messaggio"
     r"|Dit bericht is verwijderd|Mensagem apagada|Es[st]a mensagem foi apagada)\.?"
 )
+_DIRECTION_MARKS = re.compile("[\u200f\u202a-\u202e\u2066-\u2069]")  # WhatsApp wraps names and numbers in these.
 _EDITED = re.compile(r" \u200e?<(?:This message was edited|Diese Nachricht wurde bearbeitet)\.?>$")
 # In a file that is certainly WhatsApp's, any such note after the text means "edited". With a colon it is an attachment.
 _WHATSAPP_NOTE = re.compile(r" \u200e?<[^\W\d_][^<>:]{2,60}>$")
@@ -66,8 +67,10 @@ def without_twitch_notice(text: str, *names: str) -> str:
 def without_placeholders(messages: Iterator[Message], skipped: Counter[str], is_whatsapp: bool) -> Iterator[Message]:
     """Keep only speech from a chat that writes `name: text`: drop media, subscriptions, quotations and the like."""
     for message in messages:
-        text = (_WHATSAPP_NOTE if is_whatsapp else _EDITED).sub("", message.text)
-        if _PLACEHOLDER.fullmatch(text):
+        text = message.text if message.text.isascii() else _DIRECTION_MARKS.sub("", message.text)
+        if text.endswith(">"):
+            text = (_WHATSAPP_NOTE if is_whatsapp else _EDITED).sub("", text)
+        if _is_placeholder(text):
             skipped[MEDIA] += 1
         elif not (text := without_twitch_notice(text, message.speaker.nick)):
             skipped[EVENT] += 1
@@ -75,6 +78,13 @@ def without_placeholders(messages: Iterator[Message], skipped: Counter[str], is_
             skipped[NOT_SPEECH] += 1
         else:
             yield message if text == message.text else message._replace(text=text)
+
+
+def _is_placeholder(text: str) -> bool:
+    if "\u200e" in text:  # An iPhone puts a left-to-right mark before every placeholder.
+        return True
+    pattern = _BRACKETED_PLACEHOLDER if text.endswith((">", "]", ")", "）")) else _WORDED_PLACEHOLDER
+    return bool(pattern.fullmatch(text))
 
 
 def without_marks(messages: Iterator[Message], skipped: Counter[str]) -> Iterator[Message]:

@@ -163,7 +163,7 @@ def _read_text(
     if not format:
         if sample := _sample(head):
             _refuse_unless_text(sample)
-        format = "prose" if text.is_prose(list(text.plain(head))) else "lines"
+        format = "prose" if not is_megahal and text.is_prose(list(text.plain(head))) else "lines"
         lines = text.without_logs_or_markup(lines, skipped)
     return Reading(format, text.messages(head, lines, format))
 

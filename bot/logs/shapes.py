@@ -37,12 +37,12 @@ _SPEECH = {
     rf"([{MODES}]?(?:{NICK}|{_STAMPED}(?<=\t){_ODD_NAME}(?: {_ODD_NAME}| {_TAG}){{0,3}})) *+"
     r"(?:\t|(?<= )[|│] )",
     "twitch": rf"(?!(?:{LABEL}|{_LEVEL}|Session \w+|Nick change):)(?>(?:#\w+ )?)"
-    r"(?:[\u1100-\ud7af]\S{0,32} (?=[a-z\d_]+:))?"  # a CJK display name before the login
+    r"(?:[\u1100-\ud7af][^\s：]{0,32} (?=[a-z\d_]+:))?"  # a CJK display name before the login
     rf"([{MODES}]?{NICK}|{_FULL_NAME}|{_STAMPED}(?:{_ODD_NAME}(?: {_TAG})?|{_TWO_WORDS}))"
     r"(?: \(\w{1,32}\))?(?:: |： ?(?![“「『]))(?!\(notice\) )",  # A wide colon before a quotation is narration.
     # A name is whatever the phone's contacts say, so almost anything is allowed.
     "whatsapp": rf"{_STAMPED}(?![^:]*? (?:changed|created|added|removed) )"
-    rf"((?>(?:(?:{_TAG}|[^\s:\"“„«]{{1,40}}+)\s?){{1,6}})): ",
+    rf"((?>(?:[^\s:\"“„«]{{1,40}}+(?:\s|:(?=\w))?){{1,6}})): ",
 }
 SHAPES = ("irc", "weechat", "twitch")  # These are told apart by counting the lines that each one matches.
 TABBED = re.compile(rf"({STAMP})\t(?!ℹ)([{MODES}]?{NICK}) *+\t(.*)")

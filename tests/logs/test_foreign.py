@@ -89,8 +89,15 @@ def test_one_line_of_iso_2022_is_undecodable(load):
 
 
 @pytest.mark.parametrize(
-    "heading", ["[LINE] Chat history in Harbour\n", "[LINE] 港のトーク履歴\n", "2024/03/14(木)", "Thu, 03/14/2024"]
+    "heading",
+    [
+        "[LINE] Chat history in Harbour\n",
+        "[LINE] 港のトーク履歴\n",
+        "2024/03/14(木)",
+        "Thu, 03/14/2024",
+        "19:09\tOla\t[Photo]",
+    ],
 )
 def test_a_chat_from_line_is_refused_by_name(load, heading):
     with pytest.raises(LogError, match="LINE chat"):
-        load(f"{heading}\n19:10\tNell\tis the boat in\n19:11\tKip Marsh\t[Sticker]\n")
+        load(f"{heading}\n19:10\tNell\tis the boat in\n19:11\tKip Marsh\t[Video]\n")

@@ -74,6 +74,9 @@ def test_a_clock_in_the_margin_and_wrapped_lines(load):
         ("[12:{m}] <{nick}> {text}", "Gwyn, Nell", "Gwyn,_Nell"), ("[12:{m}] <{nick}> {text}", "-=Pip=-", "-=Pip=-"),
         ("[12:{m}] <{nick}> {text}", 'Pip "P" Lee', 'Pip_"P"_Lee'), ("[12:{m}] <{nick}> {text}", "P\u200bip", "Pip"),
         ("[12:{m}] <{nick}> {text}", "Re:Pip", "Re:Pip"), ("[12:{m}] <{nick}> {text}", "@pip:example.org", "pip"),
+        ("[12:{m}] <{nick}> {text}", "Pip [v:1.2]", "Pip_[v:1.2]"),
+        ("[12:{m}] <{nick}> {text}", "Pip [a@b]", "Pip_[a@b]"),
+        ("25/03/2021, 12:{m} - {nick}: {text}", "Re:Pip", "Re:Pip"),
         *((shape, "Skipper [TF:2]", "Skipper_[TF:2]") for shape in (
             "[12:{m}] <{nick}> {text}", "12:{m}\t{nick}\t{text}", "[12:{m}] {nick}: {text}",
             "25/03/2021, 12:{m} - {nick}: {text}")),
@@ -96,6 +99,7 @@ def test_odd_names(load, shape, name, nick):
      "PTT-20250328-WA0007.opus (archivo adjunto)", "Plan du port.pdf (fichier joint)", "IMG-0002.jpg（附件）",
      "DOC-20250328-WA0001. (файл добавлен)", "<anexado: 0002-PHOTO.jpg>", "voici < pièce jointe : 0003.jpg >",
      "plan.pdf \u200edocument absent", "<省略>", "<मीडिया के बिना>", "[图片]",
+     "sea shanty.m4a (archivo adjunto)", "\u200f<המדיה לא נכללה>", "ubicación: https://maps.google.com/?q=1.2,3.4",
      "kip subscribed at Tier 2.", "Kip is gifting 5 Tier 1 Subs to Nell's community!",
      "9 raiders from kip have joined!"],
 )  # fmt: skip
@@ -159,7 +163,7 @@ def test_a_marked_action(load):
 
 
 def test_names_before_a_wide_colon(load):
-    said = [("小林", "问题：谁买面包"), ("阿美", "我去买")] * 2
+    said = [("小林", "问题：谁买面包 ps: 快点"), ("阿美", "我去买")] * 2
     assert load(log("{nick}：{text}", said)).said == [(nick, text, False) for nick, text in said]
 
 
@@ -170,7 +174,9 @@ def test_speech_that_resembles_a_placeholder_stays(load, text):
     assert load(log("[12:{m}] {nick}: {text}", [*SAID, ("kip", text)])).texts[-1] == text
 
 
-@pytest.mark.parametrize("mention", ["@15550100199", "@\u2068+1 (555) 010-0199\u2069", "@+44 20 7946 0958"])
+@pytest.mark.parametrize(
+    "mention", ["@15550100199", "@\u2068\u202a+1\xa0(555) 010\u20110199\u202c\u2069", "@+44 20 7946 0958"]
+)
 def test_a_mention_by_phone_number_is_dropped(load, mention):
     said = [("Lin", f"ask {mention} about it"), ("Ola", mention), ("Ola", "> what Lin said")]
     assert load(log("14/10/2021, 15:{m} - {nick}: {text}", said)).texts == ["ask about it"]

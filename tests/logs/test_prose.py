@@ -87,6 +87,11 @@ def test_comments_are_skipped(load, name, comment, format):
     assert (result.texts, result.skipped) == (["The fog is in.", "Do you mind the rain?"], {"comment": 6})
 
 
+def test_megahal_has_one_message_a_line(load):
+    lines = ["The fog is in.", "Gulls steal. Mind your lunch.", "Ahoy", "Do you mind the rain?", "I do."]
+    assert load("\n".join(lines), "talk.trn").texts == lines
+
+
 def test_a_hashtag_is_no_comment(load):
     assert load("#fog is in again\nso it is\n").texts == ["#fog is in again", "so it is"]
 

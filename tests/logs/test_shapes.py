@@ -180,7 +180,7 @@ def test_lines_that_are_never_speech(load, body):
     ["12:00 Nell said hello", "Nell|12:00|hello", "[Nell] hello there", "Nell> hello there", "Nell (12:00): hello",
      "2021-03-05,Nell,hello", ":Nell!n@h PRIVMSG #chat :hello",
      "2021-03-05 12:00:00 INFO: started", "Mar  5 12:00:00 host cron[1]: started",
-     "noon Friday <Nell> hello", "2105 Nell: hello", "on Friday\tNell\thello"],
+     "noon Friday <Nell> hello", "2105 Nell: hello", "on Friday\tNell\thello", "【小林】：你好"],
 )  # fmt: skip
 def test_unknown_shapes_are_refused_with_an_example(load, line):
     with pytest.raises(LogError, match=rf"(?s)chat\.log: .*{re.escape(line)}.*--pattern"):
