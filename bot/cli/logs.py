@@ -1,4 +1,4 @@
-"""Bringing logs in, and taking lines out."""
+"""The commands `import`, `imports` and `export`."""
 
 from __future__ import annotations
 
@@ -25,11 +25,11 @@ from .options import (
     load_config,
     network_option,
     open_brain,
+    open_database,
     pick,
 )
 
 if TYPE_CHECKING:
-    from ..brain import Brain
     from ..importer import Summary
     from ..logs.files import LogFile
 
@@ -53,8 +53,16 @@ _NAMED = 3
 def import_(
     files: tuple[str, ...], preview: bool, restore: int | None, channel: str | None, config: str | None, **options: Any
 ) -> None:
-    """Learn from logs, exports, other bots' brains or text: files, folders, or - for standard input."""
-    gc.set_threshold(100_000)  # this makes many small objects and no cycles, so frequent collections only cost time
+    """Learn from logs, exports, other bots' brains or text: files, folders, or - for standard input.
+
+    A line's date comes from its timestamp, else from a header such as `--- Day changed`, else from the path. Unless
+    other dates show otherwise, 01.02.03 has the day first and 01/02/03 has the year last. Month names may be English,
+    German, French, Spanish, Italian, Dutch or Portuguese.
+
+    --preview prints `nick`, `text`, `action` and `skipped` for each message, and leaves out events and notices.
+    A line of over 1,000,000 characters or a damaged archive ends its file, and the lines before it are kept.
+    """
+    gc.set_threshold(100_000)  # An import makes many objects and no cycles, so frequent collections waste time.
     from tempfile import TemporaryDirectory
 
     from ..brain import Brain, Database
@@ -141,7 +149,7 @@ def _notes(summary: Summary) -> Iterator[str]:
     if count := summary.skipped[ERASED]:
         yield (
             f"Left out, because of an erasure: {counted(count, 'line')}. "
-            "If that was an operator's mistake, give --restore its number from `blether erasures`."
+            "If an operator erased them by mistake, give --restore the erasure's number from `blether erasures`."
         )
     if summary.bridges:
         yield (
@@ -152,7 +160,7 @@ def _notes(summary: Summary) -> Iterator[str]:
     if count := summary.skipped[UNDECODABLE]:
         yield (
             f"{counted(count, 'line')} did not decode. If the whole file is in another encoding, such as cp1252 or "
-            "iso2022_jp, import it again with --encoding; if it mixes two, that would garble the rest."
+            "iso2022_jp, import it again with --encoding. If it mixes two encodings, that would garble the other lines."
         )
 
 
@@ -161,17 +169,17 @@ def _some(names: Sequence[str]) -> str:
 
 
 @click.command()
-@click.option("--undo", type=_NUMBER, metavar="NUMBER", help="Erase the lines of one import.")
+@click.option("--undo", type=_NUMBER, metavar="NUMBER", help="Erase the lines of one import, whichever brain holds it.")
 @yes_option
 @json_option
 @channel_option
 @config_option
 def imports(undo: int | None, yes: bool, as_json: bool, channel: str | None, config: str | None) -> None:
     """List the imports that a brain holds, or undo one."""
+    if undo:
+        _undo(undo, yes, channel, config)
+        return
     with open_brain(config, channel) as brain:
-        if undo:
-            _undo(brain, undo, yes)
-            return
         found = brain.imports()
     headers = ("number", "time", "channel", "lines", "files")
     rows = [(i.number, timestamp(i.started), i.channel, i.lines, i.name) for i in found]
@@ -180,14 +188,23 @@ def imports(undo: int | None, yes: bool, as_json: bool, channel: str | None, con
         click.echo(f"{brain.name} holds no imports.")
 
 
-def _undo(brain: Brain, number: int, yes: bool) -> None:
-    from ..brain import Selection
+def _undo(number: int, yes: bool, channel: str | None, config: str | None) -> None:
+    """Imports are numbered across all brains, so `channel` is needed only to restrict the search to one brain."""
+    from ..brain import Brain, Selection
     from ..brain.erasures import ErasureKind
+    from ..brain.policy import Policy
 
-    if not (lines := brain.select(Selection(source=number, live=False))):
-        raise BletherError(f"{brain.name} holds no import {number}; `blether imports` lists them")
-    confirm(f"Erase the {counted(len(lines), 'line')} of import {number}?", yes or not sys.stdin.isatty())
-    erased = brain.erase(lines, by_this_user(ErasureKind.UNDO), scrub=True)
+    settings = load_config(config)
+    with open_database(settings) as database:
+        follow_renames(database, settings, config)
+        first = settings.networks[0]
+        policy = pick(database, settings, channel) if channel else Policy.load(database, first, first.channel(""))
+        brain = Brain(database, policy)
+        if not (lines := brain.select(Selection(source=number, live=False), all_brains=not channel)):
+            where = brain.name if channel else "the database"
+            raise BletherError(f"{where} holds no import {number}; `blether imports` lists them")
+        confirm(f"Erase the {counted(len(lines), 'line')} of import {number}?", yes or not sys.stdin.isatty())
+        erased = brain.erase(lines, by_this_user(ErasureKind.UNDO), scrub=True)
     click.echo(f"Erased the {counted(erased, 'line')} of import {number}.")
 
 
@@ -216,7 +233,7 @@ def export(
 
     with open_brain(config, channel, location=backup) as brain:
         if backup:
-            brains.size(brain.database, brain.name)  # refuses with the names that it has, which may be older ones
+            brains.size(brain.database, brain.name)  # If the backup lacks this brain, the error lists its brains.
         _, only = locate(brain.database, nick, brain.name, network)
         opt_outs = ExportedOptOuts(brain, network, whole=nick is None)
         if only == []:
@@ -240,7 +257,7 @@ def _private_output(path: Path | None) -> Iterator[Callable[[str], object]]:
     if path is None or path == Path("-"):
         if sys.stdout is None:
             raise BletherError("standard output is closed; name a file with --output")
-        # A file that the shell has opened for us is as private as one of our own.
+        # If the shell has redirected the output to a file, make that file private too.
         with suppress(OSError):
             if stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode):
                 os.fchmod(sys.stdout.fileno(), 0o600)
@@ -251,5 +268,5 @@ def _private_output(path: Path | None) -> Iterator[Callable[[str], object]]:
         with path.open("w", encoding="utf-8") as file:
             yield file.write
     except BaseException:
-        path.unlink()  # half an export would pass for a whole one
+        path.unlink()  # A partial export could be mistaken for a complete one.
         raise

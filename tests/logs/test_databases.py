@@ -42,6 +42,16 @@ def test_thelounge(load):
         load(content, from_channel="nell")
 
 
+def test_thelounge_with_ids_in_a_column(load):
+    rows = [({"text": "from before the upgrade", "msgid": "m0"}, None), ({"text": "is the boat in"}, "m1"),
+            ({"text": "not yet", "replyTo": "m1"}, "m2")]  # fmt: skip
+    content = database(messages=("network, channel, time, type, msg, msgid", [
+        ("a1", "#chat", TIME * 1000, "message", json.dumps({"from": {"nick": "kip"}} | said), msgid)
+        for said, msgid in rows
+    ]))  # fmt: skip
+    assert [(m.id, m.reply_to) for m in load(content).messages] == [("m0", None), ("m1", None), ("m2", "m1")]
+
+
 def test_one_channel_at_a_time(load):
     places = ["a1/#chat", "a1/#tea", "b2/#tea", "b2/#tea/time"] * 300
     content = database(messages=("network, channel, time, type, msg", [
@@ -108,15 +118,28 @@ def test_spacing(load):
     assert load(hailo([["well", "<,", "(>", "so", "</>", "so", "<)"]], 2)).texts == ["well, (so/so)"]
 
 
-def test_a_damaged_brain(load, tmp_path):
-    def edited(statement):
-        with closing(sqlite3.connect(":memory:")) as connection:
-            connection.deserialize(cobe([["a", "b", "c"], ["d", "e", "f"]], 2))
-            connection.executescript(statement)
-            return load(connection.serialize())
+def edited(content, statement):
+    with closing(sqlite3.connect(":memory:")) as connection:
+        connection.deserialize(content)
+        connection.executescript(statement)
+        return connection.serialize()
 
-    result = edited("DELETE FROM edges WHERE rowid = 2")
+
+def test_what_is_left_of_an_edited_brain_is_read(load):
+    result = load(edited(cobe([["a", "b", "c"], ["d", "e", "f"]], 2), "DELETE FROM edges WHERE rowid = 2"))
     assert (Counter(result.texts), result.skipped.total()) == (Counter(["a", "d e f"]), 3)
-    for statement in ("UPDATE edges SET count = 'x'", "DELETE FROM tokens", "UPDATE edges SET count = 1 << 40"):
-        with pytest.raises(LogError, match="the brain"):
-            edited(statement)
+
+
+@pytest.mark.parametrize(
+    ("brain", "statement"),
+    [(cobe, "UPDATE edges SET count = 'x'"), (cobe, "DELETE FROM tokens"), (cobe, "UPDATE edges SET count = 1 << 40"),
+     (cobe, "UPDATE edges SET count = 900000000 WHERE rowid = 1"), (cobe, "UPDATE edges SET count = count * 9000000"),
+     (cobe, "UPDATE edges SET prev_node = 99999999 WHERE rowid = 2"),
+     (cobe, "UPDATE edges SET prev_node = -5 WHERE rowid = 2"),
+     (hailo, "UPDATE prev_token SET count = 900000000 WHERE rowid = 1"),
+     (hailo, "UPDATE next_token SET count = 900000000 WHERE rowid = 2"),
+     (hailo, "UPDATE prev_token SET expr_id = 99999999 WHERE rowid = 1")],
+)  # fmt: skip
+def test_a_damaged_brain_is_refused(load, brain, statement):
+    with pytest.raises(LogError, match="the brain is damaged"):
+        load(edited(brain([["a", "b", "c"], ["d", "e", "f"]], 2), statement))

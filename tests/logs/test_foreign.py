@@ -29,6 +29,14 @@ STORY = ["The fog came in at dusk.", "Nobody lit the lamp."]
         ("RTF", r"{\rtf1\ansi The fog is in.}"),
         ("e-mail", "From: Nell <nell@example.org>\nSubject: fog\n\n" + "The fog is in.\n" * 20),
         ("YAML", "- user: Nell\n  says: the fog is in\n" * 3),
+        ("YAML", "categories:\n- harbour\nconversations:\n- - Is the boat in?\n  - Not yet.\n- - Who has the key?\n"),
+        ("YAML", '---\n# Harbour talk\nreplies:\n  - "Is the boat in?"\n  - "Not until the tide turns."\n'),
+        ("YAML", "- - Is the boat in?\n" + "  - Not yet.\n" * 9),
+        ("name before", "小林：今天谁买面包\n阿美：我去买\n"),
+        ("name before", "小林：今天谁买面包\n还有牛奶\n阿美： 我去买\n马上就去\n" * 3),
+        ("name before", "小林:今天谁买面包\n阿美:我去买\n" * 2),
+        ("name before", "さくら：「おはよう」\nゆき：「おはよう」\n" * 2),
+        ("name before", "Нина: туман пришёл,\nи он густой.\nПётр: зажги лампу,\nи быстро.\n" * 2),
         ("wiki", "The [[fog]] is in.\nLight the '''lamp'''.\n"),
         ("program", "import os\n\ndef light(lamp):\n    lamp.on = True\n    return lamp\n"),
         ("encoded", "VGhlIGZvZyBpcyBpbi4gTGlnaHQgdGhlIGxhbXAuIFRoZSBib2F0IGlzIGxhdGUu\n" * 3),
@@ -78,3 +86,18 @@ def test_iso_2022(load, encoding):
 def test_one_line_of_iso_2022_is_undecodable(load):
     result = load(b"[12:00] <kumo> hi\n" * 9 + "[12:00] <kumo> 天気\n".encode("iso2022_jp"))
     assert (set(result.texts), result.skipped) == ({"hi"}, {"undecodable": 1})
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "[LINE] Chat history in Harbour\n",
+        "[LINE] 港のトーク履歴\n",
+        "2024/03/14(木)",
+        "Thu, 03/14/2024",
+        "19:09\tOla\t[Photo]",
+    ],
+)
+def test_a_chat_from_line_is_refused_by_name(load, heading):
+    with pytest.raises(LogError, match="LINE chat"):
+        load(f"{heading}\n19:10\tNell\tis the boat in\n19:11\tKip Marsh\t[Video]\n")

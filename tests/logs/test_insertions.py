@@ -19,6 +19,9 @@ def log(shape, said=SAID):
         "[#chat] [12:{m}] <{nick}> {text}", "libera/#chat\t2021-03-05 12:{m}:00\t{nick}\t{text}",
         "#chat | 12:{m} | <{nick}> {text}", "#chat [12:{m}] {nick}: {text}", "lighthouse [12:{m}] <{nick}> {text}",
         "dev [12:{m}] <{nick}> {text}",
+        "25/3/2021, 12:{m} - {nick}: {text} <Se editó este mensaje.>",
+        "[25/03/2021 12:{m}:07] {nick}: {text} \u200e<Сообщение изменено>",
+        "{nick}：{text}", "[12:{m}] {nick}： {text}",
         "#chat <{nick}> {text}", "[12:{m}] #chat <{nick}> {text}", "12:{m} [#chat] <{nick}> {text}",
         "2021-03-05 12:{m}:00\t#chat\t{nick}\t{text}", "[12:{m}] #chat: <{nick}> {text}",
         "[12:{m}] <{nick}> +{text}", "[12:{m}] <{nick}> -{text}", "12:{m}\t{nick}\t+{text}",
@@ -70,6 +73,13 @@ def test_a_clock_in_the_margin_and_wrapped_lines(load):
         ("[12:{m}] <{nick}> {text}", "+Up the Rovers!!", "Up_the_Rovers!!"), ("[12:{m}] <{nick}> {text}", "P!p", "P!p"),
         ("[12:{m}] <{nick}> {text}", "Gwyn, Nell", "Gwyn,_Nell"), ("[12:{m}] <{nick}> {text}", "-=Pip=-", "-=Pip=-"),
         ("[12:{m}] <{nick}> {text}", 'Pip "P" Lee', 'Pip_"P"_Lee'), ("[12:{m}] <{nick}> {text}", "P\u200bip", "Pip"),
+        ("[12:{m}] <{nick}> {text}", "Re:Pip", "Re:Pip"), ("[12:{m}] <{nick}> {text}", "@pip:example.org", "pip"),
+        ("[12:{m}] <{nick}> {text}", "Pip [v:1.2]", "Pip_[v:1.2]"),
+        ("[12:{m}] <{nick}> {text}", "Pip [a@b]", "Pip_[a@b]"),
+        ("25/03/2021, 12:{m} - {nick}: {text}", "Re:Pip", "Re:Pip"),
+        *((shape, "Skipper [TF:2]", "Skipper_[TF:2]") for shape in (
+            "[12:{m}] <{nick}> {text}", "12:{m}\t{nick}\t{text}", "[12:{m}] {nick}: {text}",
+            "25/03/2021, 12:{m} - {nick}: {text}")),
         ("[12:{m}] <{nick}> {text}", "Pip@home!", "Pip"), ("12:{m}\t{nick}\t{text}", "Pip O'Lee", "Pip_O'Lee"),
         ("(12:{m}:00) {nick}: {text}", "Émile van der Zee", "Émile_van_der_Zee"),
         ("(12:{m}:00) {nick}: {text}", "pip lee", "pip_lee"), ("{nick}: {text}", "Dr. Pip Lee", "Dr._Pip_Lee"),
@@ -86,6 +96,10 @@ def test_odd_names(load, shape, name, nick):
     ["<Media omitted>", "<Medien ausgeschlossen>", "<Без медиафайлов>", "\u200eimage omitted",
      "You deleted this message",
      "This message was deleted.", "IMG-0001.jpg (file attached)", "\u200e<attached: 0001.jpg>", "null",
+     "PTT-20250328-WA0007.opus (archivo adjunto)", "Plan du port.pdf (fichier joint)", "IMG-0002.jpg（附件）",
+     "DOC-20250328-WA0001. (файл добавлен)", "<anexado: 0002-PHOTO.jpg>", "voici < pièce jointe : 0003.jpg >",
+     "plan.pdf \u200edocument absent", "<省略>", "<मीडिया के बिना>", "[图片]",
+     "sea shanty.m4a (archivo adjunto)", "\u200f<המדיה לא נכללה>", "ubicación: https://maps.google.com/?q=1.2,3.4",
      "kip subscribed at Tier 2.", "Kip is gifting 5 Tier 1 Subs to Nell's community!",
      "9 raiders from kip have joined!"],
 )  # fmt: skip
@@ -133,6 +147,11 @@ def test_one_channel_of_several(load):
         load(mixed)
 
 
+def test_a_month_is_no_channel(load):
+    pasted = "lighthouse [12:00] <wren> pasted\n"
+    assert load(log("Mar 05 12:{m}:00 <{nick}> {text}") + pasted).texts == [text for _, text in SAID]
+
+
 def test_weekdays_are_no_channels(load):
     days = "Freitag 05.03.2021 23:59 <Nell> late\nSamstag 06.03.2021 00:01 <kip> early\n"
     assert load(days).texts == ["late", "early"]
@@ -141,3 +160,23 @@ def test_weekdays_are_no_channels(load):
 
 def test_a_marked_action(load):
     assert load("[12:00] <kip> +\x01ACTION waves\x01").said == [("kip", "waves", True)]
+
+
+def test_names_before_a_wide_colon(load):
+    said = [("小林", "问题：谁买面包 ps: 快点"), ("阿美", "我去买")] * 2
+    assert load(log("{nick}：{text}", said)).said == [(nick, text, False) for nick, text in said]
+
+
+@pytest.mark.parametrize(
+    "text", ["it costs 3.50 (with tax)", "I like node.js (mostly)", "<3", "type /join <channel name>"]
+)
+def test_speech_that_resembles_a_placeholder_stays(load, text):
+    assert load(log("[12:{m}] {nick}: {text}", [*SAID, ("kip", text)])).texts[-1] == text
+
+
+@pytest.mark.parametrize(
+    "mention", ["@15550100199", "@\u2068\u202a+1\xa0(555) 010\u20110199\u202c\u2069", "@+44 20 7946 0958"]
+)
+def test_a_mention_by_phone_number_is_dropped(load, mention):
+    said = [("Lin", f"ask {mention} about it"), ("Ola", mention), ("Ola", "> what Lin said")]
+    assert load(log("14/10/2021, 15:{m} - {nick}: {text}", said)).texts == ["ask about it"]

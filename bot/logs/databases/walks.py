@@ -1,10 +1,10 @@
-"""A counted graph taken apart into walks that use each edge exactly as often as it was counted. Nothing is random."""
+"""Splitting a graph into walks that together use each edge exactly as often as it was counted. Nothing is random."""
 
 from array import array
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import count
+from itertools import chain, count
 from math import gcd
 
 from ...errors import LogError
@@ -12,43 +12,41 @@ from ...errors import LogError
 Edge = tuple[int, int, int, int]  # the node that it leaves, the node that it reaches, its count and its label
 
 BOUNDARY = 0  # the node where every walk starts and ends
-MAX_STEPS = 1_000_000_000
-MAX_NODE = 100_000_000
-_LONGEST = 20_000  # labels that are kept of a walk
+# Memory grows with the highest node id, and work with the sum of the counts. In a sound brain both are in proportion
+# to the number of edges, so anything above these limits is damage.
+_IDS_PER_EDGE, _COUNTS_PER_EDGE, _LEEWAY = 10, 200, 1_000_000
+_MAX_WALK = 20_000  # A walk is cut to this many labels to bound memory.
 
 
 class Graph:
-    """About 30 bytes an edge, in arrays."""
+    """A directed graph with a count and a label on each edge. It is held in arrays, at about 30 bytes an edge."""
 
     def __init__(self, edges: Iterable[Edge]) -> None:
         """`edges` come in the order of the nodes that they leave."""
-        self._first = array("i")  # each node's first edge
-        self._targets, self._labels = array("i"), array("i")
-        self._before = array("i", [0])  # the counts of all earlier edges, added up
-        total = last = 0
+        sources, self._targets, self._labels = array("I"), array("I"), array("I")
+        self._before = array("I", [0])  # for each edge, the sum of the counts of all earlier edges
         try:
             for source, target, times, label in edges:
-                total, last = total + times, max(last, source, target)
-                if total > MAX_STEPS or last > MAX_NODE:
-                    raise LogError(f"the brain holds over {MAX_STEPS:,} words or {MAX_NODE:,} n-grams")
-                if min(source, target) < 0:
-                    raise ValueError
-                while len(self._first) <= source:
-                    self._first.append(len(self._targets))
+                sources.append(source)
                 self._targets.append(target)
                 self._labels.append(label)
-                self._before.append(total)
-        except (TypeError, ValueError, OverflowError):
-            raise LogError("the brain is damaged: an id or a count is not a whole number") from None
-        self._first.extend([len(self._targets)] * (last + 2 - len(self._first)))
-        self.unused = total  # none at the end, unless the brain was damaged or edited
+                self._before.append(self._before[-1] + times)
+        except (TypeError, OverflowError):
+            raise LogError("the brain is damaged: an id or a count is not a whole number, or is out of range") from None
+        total, last = self._before[-1], max(chain(sources, self._targets), default=0)
+        if last > _LEEWAY + _IDS_PER_EDGE * len(sources):
+            raise LogError(f"the brain is damaged: it has only {len(sources):,} n-grams, but refers to number {last:,}")
+        if total > _LEEWAY + _COUNTS_PER_EDGE * len(sources):
+            raise LogError(f"the brain is damaged: it has only {len(sources):,} n-grams, but counts {total:,} uses")
+        self._first = array("I", (bisect_left(sources, node) for node in range(last + 2)))  # each node's first edge
+        self.unused = total  # The walks bring this to 0, unless the brain was damaged or edited.
 
     def walks(self) -> Iterator[list[int]]:
-        """The labels along each walk.
+        """Yield the labels along each walk.
 
-        A node's exits are numbered, one for each count. Its visits stride through them all, which spreads a loop such
-        as `ha ha ha` over the walks that meet it. The exit on its way to the boundary is taken last, so that no loop is
-        left behind (van Aardenne-Ehrenfest and de Bruijn's construction of an Euler tour).
+        An edge with a count of n is n exits from its node, and each visit takes an unused exit. The visits stride
+        through the exits, so that a loop such as `ha ha ha` is spread over many walks. The exit that leads towards the
+        boundary is taken last, so that no loop is left over. This is the BEST theorem's construction of an Euler tour.
         """
         first, before, targets, labels = self._first, self._before, self._targets, self._labels
         ways_out = self._ways_out()
@@ -68,14 +66,14 @@ class Graph:
                     taken = start + (before[max(low, ways_out[node])] - start + visit * _stride(exits)) % exits
                     edge = bisect_right(before, taken, low, high) - 1
                 self.unused -= 1
-                if len(walk) < _LONGEST:
+                if len(walk) < _MAX_WALK:
                     walk.append(labels[edge])
                 if (node := targets[edge]) == BOUNDARY:
                     break
             yield walk
 
     def _ways_out(self) -> "array[int]":
-        """For each node, the edge that starts a shortest way to the boundary."""
+        """Find each node's first edge on a shortest path to the boundary, by a breadth-first search backwards."""
         first, targets = self._first, self._targets
         latest, earlier = array("i", [-1]) * len(first), array("i")  # the edges into each node, as a linked list
         for edge, target in enumerate(targets):
@@ -95,5 +93,5 @@ class Graph:
 
 @lru_cache(maxsize=4096)
 def _stride(exits: int) -> int:
-    """A step that meets every exit once. Near the golden ratio, any few steps land evenly apart."""
+    """Return a step that is coprime with `exits`, so it reaches each exit once. The golden ratio spreads the steps."""
     return next(step for step in count(int(exits * 0.618)) if gcd(step, exits) == 1)

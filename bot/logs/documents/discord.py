@@ -1,17 +1,17 @@
-"""A channel as DiscordChatExporter writes it. People go by their user names, which are unique and seldom change."""
+"""Reading DiscordChatExporter's JSON. The nick is the user name, which is unique and seldom changes."""
 
 import re
 from typing import Any
 
 from ...message import Message
-from ..fields import as_nick, identifier, one_line, person, seconds
-from ..options import EVENT, MEDIA
+from ..fields import as_nick, identifier, one_line, own_words, person, seconds
+from ..options import EVENT, MEDIA, NOT_SPEECH
 from .stream import Record
 
 NAME = "discord"
 
-_EMOJI = re.compile(r"<a?(:\w{1,64}:)\d{1,20}>")  # as in an export made with `--markdown false`
-_MENTIONS = 100
+_EMOJI = re.compile(r"<a?(:\w{1,64}:)\d{1,20}>")  # An export made with `--markdown false` has emoji in this form.
+_MAX_MENTIONS = 100
 
 
 def wrote(record: Any) -> bool:
@@ -29,14 +29,14 @@ def is_private(header: Record) -> bool:
 
 
 def message(record: Any) -> Message | str:
-    author, text, kind = record["author"], one_line(record["content"]), record.get("type", "Default")
+    author, text, kind = record["author"], own_words(record["content"]), record.get("type", "Default")
     speaker = person(author["name"], bool(author.get("isBot")))
     if kind not in ("Default", "Reply") and not speaker.bot:
         return EVENT
     if not text:
-        return MEDIA
+        return NOT_SPEECH if record["content"] else MEDIA
     addressee = ""
-    for user in record.get("mentions", [])[:_MENTIONS]:
+    for user in record.get("mentions", [])[:_MAX_MENTIONS]:
         nick = as_nick(user["name"])
         for written in (f"<@{user.get('id')}>", f"<@!{user.get('id')}>", f"@{user.get('nickname') or nick}"):
             text = _replaced(text, written, f"@{nick}")
