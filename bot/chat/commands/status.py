@@ -86,7 +86,7 @@ COMMANDS = (
     Command(
         "set",
         "chattiness|temperature|min_words|max_words NUMBER|default",
-        "change how often I join in here (0 to 1), or the length of my replies, within my config's limits",
+        "change how often I join in here (0 to 1), how silly I am (0 to 3), or the length of my replies",
         at_once=_set,
         scope=Scope.CHANNEL,
         rank=Rank.OPERATOR,
