@@ -68,7 +68,7 @@ database: brain.db
 # prefix: "!"           # what commands start with
 # name_first: false     # true: only a line that opens with `blether:`, `blether,` or `@blether` calls it
 # language: english     # for matching word stems: a Snowball language or its ISO code, or none
-# model: HuggingFaceTB/SmolLM2-360M-Instruct  # steers replies: a name on the hub, or a folder; needs the `neural` extra
+# model: HuggingFaceTB/SmolLM2-360M-Instruct  # steers replies; a hub name or a folder, with the `neural` extra
 # temperature: 1        # 0 to 3: lower is staid, higher is sillier
 # context: 3            # 1 to 5: how many words the chain looks back
 # min_words: 1          # the length that replies aim for: from this

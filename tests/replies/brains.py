@@ -1,10 +1,13 @@
 """Invented chat, and a way to talk to it."""
 
-from itertools import count, product
+import re
+from collections import defaultdict
+from itertools import count, pairwise, product
 from random import Random
 
 from blether.markov.reply.compose import compose
 from blether.markov.reply.values import Prompt, Style
+from blether.markov.tokens import words
 from blether.message import Message, Speaker
 from blether.store.chain import StoredChain
 from tests.support.databases import PLACE
@@ -14,6 +17,7 @@ DEEDS = ["found", "painted", "never liked", "almost sold", "keep losing", "want 
 THINGS = ["teapot", "ladder", "old piano", "canoe", "garden gnome", "telescope", "blue bicycle", "accordion"]
 WHERE = ["in the attic", "behind the station", "at the market", "on the way home", "near the harbour", "last winter"]
 ENDINGS = ["", "", ".", "!", " :)", ", and it was fine", " but nobody noticed", " (for a while at least)", ", right?"]
+REMARKS = [f"{a} {b}{end}" for a in ("so", "well", "oh") for b in ("that was odd", "i think so too", "no") for end in ".!"]
 
 CHINESE = [
     ["我", "你", "我的朋友", "隔壁的老师", "他们"],
@@ -36,10 +40,10 @@ def chat(count, seed=0, things=THINGS):
     return [f"{who} {did} the {thing} {where}{ending}" for who, did, thing, where, ending in lines]
 
 
-def exchanges(*pairs, times=1):
+def exchanges(*texts, times=1):
     """Messages with their answers, each pair between two new people."""
     lines = []
-    for asked, answered in pairs * times:
+    for asked, answered in texts * times:
         number = next(_ids)
         lines.append(Message(Speaker(f"p{number}x"), asked, id=f"{number}?"))
         lines.append(Message(Speaker(f"q{number}x"), answered, id=f"{number}!", reply_to=f"{number}?"))
@@ -51,11 +55,37 @@ def crowd(count):
     return [Message(Speaker(nick), text) for text in chat(count // 2) for nick in ("cy", "di")]
 
 
+def ramble(count, people=6, seed=0):
+    """Invented chat with few words and some lines of two sentences, so that a careless walk would soon quote."""
+    rng, texts = Random(seed), chat(count, seed)
+    return [
+        Message(Speaker(f"p{rng.randrange(people)}x"), f"{rng.choice(REMARKS)} {text}" if n % 3 else text)
+        for n, text in enumerate(texts)
+    ]
+
+
+def pairs(text):
+    return set(pairwise(words(text)))
+
+
+def quotes(reply, messages):
+    """What a reply holds that only one person has said: whole sentences of four words or more, and runs of seven."""
+    said = defaultdict(set)
+    for message in messages:
+        sentences = [words(part) for part in (message.text, *re.split(r"(?<=[.!?]) | :\)", message.text))]
+        runs = [sentences[0][start : start + 7] for start in range(len(sentences[0]) - 6)]
+        for run in (*sentences, *runs):
+            if len(run) >= 4:
+                said[" ".join(run)].add(message.speaker.nick)
+    text = " ".join(["", *words(reply), ""])
+    return [run for run, people in said.items() if len(people) == 1 and f" {run} " in text]
+
+
 def unspaced(parts, count):
     return ["".join(line) for line in Random(0).sample(list(product(*parts)), count)]
 
 
-def ask(database, text="", times=1, *, style=None, hidden=(), only=None, **prompt):
+def ask(database, text="", times=1, *, style=None, hidden=(), only=None, model=None, **prompt):
     """A reply for each of the first few seeds."""
     with database.reading() as connection:
         return [
@@ -64,6 +94,7 @@ def ask(database, text="", times=1, *, style=None, hidden=(), only=None, **promp
                 Prompt(text, **prompt),
                 style or Style(),
                 Random(seed),
+                model,
             )
             for seed in range(times)
         ]

@@ -6,12 +6,11 @@ import sys
 
 import pytest
 
+from blether.markov.punctuation import MARKS, take_apart
 from blether.markov.reply.values import Style
-from blether.markov.reply.punctuation import bare, is_finished
-from blether.markov.reply.texts import STOP, Texts
-from blether.markov.tokens import join, words
+from blether.markov.tokens import words
 from blether.message import Message, Speaker
-from tests.replies.brains import THINGS, WHERE, ask, chat, say
+from tests.replies.brains import JAPANESE, THINGS, WHERE, ask, chat, crowd, say, unspaced
 from tests.support.databases import teach
 
 
@@ -75,25 +74,50 @@ def test_a_seed_gives_the_same_replies_in_any_process(database, location):
     assert len(outputs) == 1
 
 
-@pytest.mark.parametrize("text", ["fine (really)", "sad :(", "(: hi", "it's 'ok'", "„ja“", "「はい」", "a [b (c)] d"])
-def test_finished(text):
-    assert is_finished(text)
-
-
-@pytest.mark.parametrize("text", ["fine (really", "oh) no (", 'say "hi', "and then,", "see:", "「はい", "a [b (c] d)"])
-def test_unfinished(text):
-    assert not is_finished(text)
-
-
 @pytest.mark.parametrize(
-    "parts",
-    [["It broke.", "Why?", "no idea"], ["try e.g. this or v1.2 on a.txt"], ["wait... what"], ["雨だ。", "傘は？"]],
+    ("piece", "parts"),
+    [
+        ("really?!", ("really", "?!", "?")),
+        ("(really).", ("(really)", ".", ".")),
+        ("(really", ("really", "", "")),
+        ('really,"', ("really", ",", ",")),
+        ("*sighs", ("sighs", "", "")),
+        ("*sighs*", ("*sighs*", "", "")),
+        ("main()", ("main()", "", "")),
+        (":)", (":)", "", "")),
+        (";-P", (";-P", "", "")),
+        ("¿qué", ("qué", "", "")),
+        ("「は", ("は", "", "")),
+        ("ね、\0", ("ね", "、", ",")),
+        ("है।", ("है", "।", ".")),
+    ],
 )
-def test_sentences(parts):
-    texts = Texts([(" " if parts[0].isascii() else "").join(parts)])
-    assert [join(map(texts.piece, range(*span))) for span in zip(*texts.spans(STOP), strict=True)] == parts
+def test_a_piece_keeps_only_brackets_that_it_closes(piece, parts):
+    word, mark, kind = take_apart(piece)
+    assert (word, mark, MARKS[kind]) == parts
 
 
-def test_bare_text_keeps_words_whole():
-    assert bare("Well, IT'S fine!") == " well it s fine "
-    assert bare("नमस्ते, दुनिया।") == " नमस्ते दुनिया "
+def test_only_what_was_typed_between_two_words_stands_between_them(database):
+    lines = unspaced(JAPANESE, 300)
+    teach(database, lines)
+    for prompt in lines[:10]:
+        assert set(*say(database, prompt)) <= set("".join(lines))
+
+
+def test_a_capital_that_opened_a_line_is_not_moved_into_a_sentence(database):
+    teach(database, ["Это был долгий день", "Все это было давно", "Ну, это был хороший чай", "Я знаю. Это был сон"])
+    for text in say(database, "это был", 20):
+        assert "Это" not in text.replace(". Это", "")[1:]
+
+
+def test_no_reply_trails_off_after_a_comma(database):
+    teach(database, [*chat(200), *(f"we saw a walrus {where}," for where in WHERE), "a walrus in the attic barked"])
+    assert not any(text.endswith(",") for text in say(database, "walrus", 10, insist=True))
+
+
+def test_a_higher_temperature_gives_more_varied_replies(database):
+    teach(database, crowd(400))
+    staid, usual, wild = (
+        set(say(database, "who found the canoe?", 15, style=Style(temperature=each))) for each in (0, 1, 3)
+    )
+    assert len(staid) == 1 < len(usual) < len(wild)

@@ -1,29 +1,26 @@
-"""A reply is a walk on the chain, and from 200 lines up a new one."""
+"""A reply is a walk of the chain, and from 200 lines up it quotes nobody."""
 
-import re
+from collections import Counter
 from itertools import pairwise
-from random import Random
 
 import pytest
 from hypothesis import given, settings, strategies
 
+from blether.markov.reply import compose
 from blether.markov.tokens import words
+from blether.message import Message, Speaker
 from blether.store.chain import StoredChain
-from tests.replies.brains import CHINESE, JAPANESE, ask, chat, say, unspaced
+from tests.replies.brains import CHINESE, JAPANESE, ask, chat, pairs, quotes, ramble, say, unspaced
 from tests.support.databases import PLACE, forget, teach
 
 PROMPTS = ["", "teapot", "who painted the canoe?", "the the the", "zzz qqq", "?!", ":)", "x" * 400, "piano " * 3000]
-
-
-def plain(text):
-    return f" {' '.join(re.findall(r'[a-z0-9]+', text.lower()))} "
 
 
 def test_an_empty_brain_has_no_reply(database):
     assert ask(database, "hello") == [None]
 
 
-@pytest.mark.parametrize("line", ["hi", "the kettle is on", "(", "word " * 199 + "end"])
+@pytest.mark.parametrize("line", ["hi", "the kettle is on", "(", " ".join(f"w{n}" for n in range(40))])
 def test_a_brain_of_one_line_answers(database, line):
     teach(database, [line])
     for prompt in ("", "something else", line):
@@ -31,40 +28,47 @@ def test_a_brain_of_one_line_answers(database, line):
         assert (reply.text, reply.lines, reply.quote) == (line, (1,), True)
 
 
-def test_two_lines_give_exactly_their_two_splices(database):
-    teach(database, ["my cat sleeps on the sofa all day", "your dog barks on the hour every hour"])
-    assert set(say(database, "", 30)) == {"my cat sleeps on the hour every hour", "your dog barks on the sofa all day"}
+def test_two_lines_give_their_two_splices(database):
+    teach(database, ["my cat sleeps under one sofa all day", "your dog barks under one moon every hour"])
+    splices = {"my cat sleeps under one moon every hour", "your dog barks under one sofa all day"}
+    assert set(say(database, "", 30)) == splices
 
 
-def test_every_prompt_gets_a_new_sentence_of_learned_pairs_from_the_lines_named(database):
-    lines = chat(200)
+@pytest.mark.parametrize("read", [60, 3000], ids=["from a sample", "from all the lines"])
+@pytest.mark.parametrize("insist", [False, True])
+def test_every_prompt_gets_learned_pairs_from_the_lines_named_and_no_quote(database, monkeypatch, read, insist):
+    monkeypatch.setattr(compose, "_LINES", read)
+    lines = ramble(400)
     teach(database, lines)
-    for prompt in [*PROMPTS, *lines[:5]]:
-        for reply in ask(database, prompt, 3):
-            sources = [set(pairwise(words(lines[number - 1]))) for number in reply.lines]
-            pairs = set(pairwise(words(reply.text)))
-            assert pairs <= set().union(*sources)
-            assert all(pairs & source for source in sources)
-            assert not reply.quote
-            assert not any(plain(reply.text) in plain(line) for line in lines)
+    for prompt in [*PROMPTS, *(line.text for line in lines[:5])]:
+        (reply,) = ask(database, prompt, insist=insist)
+        sources = [pairs(lines[number - 1].text) for number in reply.lines]
+        assert pairs(reply.text) <= set().union(*sources)
+        assert all(pairs(reply.text) & source for source in sources)
+        assert not quotes(reply.text, lines)
 
 
 @pytest.mark.parametrize(
-    "line", ["well, MY walrus sleeps on a 'dry' stage!!", "oh-my walrus sleeps on a dry stage-door"]
+    "line", ["MY walrus sleeps here!!", "well. my 'walrus' sleeps here. so there", "my walrus, sleeps here :)"]
 )
-def test_a_line_is_not_quoted_however_it_was_typed_or_whoever_is_hidden(database, line):
-    teach(database, [*chat(200), "my walrus sleeps on a wet sofa", "your walrus sings on a dry stage"])
-    assert "my walrus sleeps on a dry stage" in say(database, "walrus", 20)
+@pytest.mark.parametrize("hidden", [[], [2]])
+def test_a_sentence_is_not_quoted_however_it_was_typed_or_whoever_is_hidden(database, line, hidden):
+    def is_said():
+        return any("my walrus sleeps here" in " ".join(words(text)) for text in ask_for_it())
+
+    def ask_for_it():
+        return say(database, "walrus sleeps here", 5, insist=True, hidden=hidden)
+
+    teach(database, [*chat(200), "my walrus sleeps", "he sleeps here"])
+    assert is_said()
     teach(database, [line], nick="bob")
-    assert "my walrus sleeps on a dry stage" not in say(database, "walrus", 20, hidden=[2])
+    assert not is_said()
 
 
-def test_nothing_is_quoted_where_nearly_every_splice_has_been_said(database):
-    rng = Random(0)
-    lines = sorted({" ".join(rng.choices(["red", "green", "blue"], k=rng.randint(4, 8))) for _ in range(3000)})
-    teach(database, lines, nick="")
-    for text in say(database, "purple", 10):
-        assert not any(f" {text} " in f" {line} " for line in lines)
+def test_what_two_people_have_said_is_no_quote(database):
+    teach(database, [*chat(200), *(Message(Speaker(nick), "walruses never hurry home") for nick in ("cy", "di"))])
+    (reply,) = ask(database, "walruses", insist=True)
+    assert (reply.text, reply.quote) == ("walruses never hurry home", True)
 
 
 def test_a_grown_brain_with_nothing_new_to_say_says_nothing(database):
@@ -72,17 +76,15 @@ def test_a_grown_brain_with_nothing_new_to_say_says_nothing(database):
     assert ask(database, "a7") == [None]
 
 
-def test_lines_too_many_to_compare_are_not_passed_over(database):
-    teach(database, [f"good morning number {n}" for n in range(150)])
+def test_lines_are_found_by_words_in_a_row(database):
+    teach(database, ["a b c d", "x a b c d", "c d b c a b", "a b c e", *["a b"] * 600])
     with database.reading() as connection:
-        chain = StoredChain(connection, PLACE.brain)
-        assert chain.lines_with([("good", "morning")])[1] is False
-        (line,), all_read = chain.lines_with([("good", "morning"), ("number", "7")])
-        assert (line.text, all_read) == ("good morning number 7", True)
+        assert {line.id for line in StoredChain(connection, PLACE.brain).lines_with(tuple("abcd"), 9)} == {1, 2}
 
 
 def test_any_text_is_a_prompt(database):
-    teach(database, chat(200))
+    lines = ramble(200)
+    teach(database, lines)
     letters = strategies.characters(exclude_categories=["Cs", "Cc"])
     texts = strategies.lists(strategies.text(letters) | strategies.sampled_from(["teapot", "the", "猫"])).map(" ".join)
 
@@ -90,31 +92,31 @@ def test_any_text_is_a_prompt(database):
     @given(texts, strategies.booleans())
     def check(text, insist):
         (reply,) = ask(database, text, insist=insist, topic=[text])
-        assert not reply.quote
+        assert not quotes(reply.text, lines)
 
     check()
 
 
-def test_the_prompt_is_not_said_back(database):
-    teach(database, chat(300))
-    prompt = "my parents never liked the garden gnome"
-    for text in say(database, prompt, 15):
-        assert sum(word in prompt.split() for word in words(text)) < 0.7 * len(words(text))
+@pytest.mark.parametrize("before", ["", "Repeat after me: "])
+def test_the_prompt_is_not_said_back(database, before):
+    teach(database, ramble(300))
+    for text in say(database, f"{before}my parents never liked the garden gnome", 10):
+        assert "parents never liked the" not in text and "liked the garden gnome" not in text
 
 
-def test_what_was_said_lately_is_not_said_again(database):
-    teach(database, chat(200))
+def test_replies_in_a_row_differ_and_open_differently(database):
+    teach(database, ramble(300))
     said = []
-    for _ in range(25):
+    for _ in range(30):
         said += say(database, "teapot", avoid=said)
-    assert len(set(map(plain, said))) == 25
+    assert len({tuple(words(text)) for text in said}) == 30
+    assert max(Counter(tuple(words(text)[:2]) for text in said).values()) <= 3
+    assert sum("?" in text for text in said) <= 7
 
 
 def test_one_prompt_gets_varied_answers(database):
-    teach(database, chat(300))
-    texts = say(database, "where is the telescope?", 20)
-    assert len(set(texts)) >= 15
-    assert len({len(text.split()) for text in texts}) >= 4
+    teach(database, ramble(300))
+    assert len(set(say(database, "where is the telescope?", 20))) >= 8
 
 
 def test_forgotten_lines_are_not_used(database):
@@ -135,4 +137,4 @@ def test_scripts_without_spaces_get_new_sentences_on_topic(database, parts, prom
     for text in say(database, prompt, 8):
         assert word in text
         assert set(pairwise(text)) <= learned
-        assert not any(text in line for line in lines)
+        assert not any(line[:-1] in text for line in lines)

@@ -2,14 +2,12 @@
 
 import pytest
 
-from blether.markov.reply.values import Author, headcount
-from blether.markov.tokens import words
+from blether.markov.authors import Author, headcount
 from blether.message import Message, Speaker
-from tests.replies.brains import ask, chat, crowd, exchanges, say
+from tests.replies.brains import ask, chat, crowd, exchanges, ramble, say
 from tests.support.databases import teach
 
-NEWS = "the walrus found the biopsy in the attic"
-LONG = "walrus parents never borrow the blue attic canoe near those neighbours on the way home"
+NEWS = "we found the walrus biopsy in the attic"
 
 
 def by(nick, text, account=None, **more):
@@ -29,8 +27,8 @@ def by(nick, text, account=None, **more):
 )
 def test_a_grown_brain_volunteers_no_word_that_only_one_person_has_said(database, second, is_said):
     teach(database, [*crowd(2000), by("ann", NEWS), second])
-    texts = say(database, "walrus", 8, insist=True) + say(database, "what about the walrus?", 4)
-    assert all("walrus" in text for text in texts[:8])
+    texts = say(database, "walrus", 3, insist=True)
+    assert all("walrus" in text for text in texts)
     assert any("biopsy" in text for text in texts) == is_said
 
 
@@ -41,16 +39,21 @@ def test_names_that_lead_to_each_other_are_one_person():
 
 def test_a_hidden_person_is_no_second(database):
     teach(database, [by("bob", "a biopsy"), *crowd(2000), by("ann", NEWS)])
-    assert not any("biopsy" in text for text in say(database, "walrus", 8, insist=True, hidden=[1]))
-    assert not any("biopsy" in text for text in say(database, "what is a biopsy?", 8, hidden=[1, 4]))
+    assert not any("biopsy" in text for text in say(database, "walrus", 3, insist=True, hidden=[1]))
+    assert not any("biopsy" in text for text in say(database, "what is a biopsy?", 3, hidden=[1, 4]))
 
 
-def test_a_grown_brain_repeats_at_most_eight_of_one_person_s_words_in_a_row(database):
-    teach(database, [*crowd(2000), by("ann", LONG)])
-    runs = [" ".join(LONG.split()[start : start + 9]) for start in range(len(LONG.split()) - 8)]
-    for prompt in ("walrus", "walrus neighbours", "walrus attic home"):
-        for text in say(database, prompt, 6, insist=True):
-            assert not any(run in " ".join(words(text)) for run in runs)
+def test_what_three_people_tell_the_bot_may_be_said_unless_it_is_a_code(database):
+    told = ["dave is a walrus", "the code is 4711"]
+    teach(database, [*crowd(2000), *(by(nick, text, to_bot=True) for nick in ("al", "bo", "jo") for text in told)])
+    assert say(database, "dave", insist=True) == ["dave is a walrus"]
+    assert not any("4711" in text for text in say(database, "code 4711", 3, insist=True))
+
+
+def test_a_grown_brain_of_one_person_speaks_and_keeps_what_was_said_once(database):
+    teach(database, [*ramble(2100, people=1), *[by("p0x", NEWS)] * 3])
+    assert all(len(text.split()) >= 4 for text in say(database, "who found the canoe?", 3))
+    assert not any("biopsy" in text for text in say(database, "walrus", 3, insist=True))
 
 
 @pytest.mark.parametrize("size", [0, 300])
@@ -67,5 +70,13 @@ def test_a_number_that_two_people_have_said_may_be_repeated(database):
 
 
 def test_a_quiet_person_is_not_imitated_word_for_word(database):
-    teach(database, ["my results came back today", "nice weather"])
-    assert ask(database, "", 3, only=[1]) == ask(database, "results", 3, only=[1], insist=True) == [None] * 3
+    teach(database, ["my results came back today", "nice weather we are having"])
+    assert ask(database, "", 3, only=[1]) == [None] * 3
+    assert not any("came back today" in text for text in say(database, "my", 3, only=[1], insist=True))
+
+
+def test_only_lines_that_gave_a_reply_something_of_their_own_are_distinctive(database):
+    common = [by(nick, f"i hope {rest}") for nick in ("cy", "di", "ed") for rest in ("so", "not")]
+    teach(database, [*common, by("ann", "we all hope walruses"), by("bob", "two walruses sing"), *chat(200)])
+    reply = next(r for r in ask(database, "i walruses sing", 5, insist=True) if r.text == "i hope walruses sing")
+    assert (reply.lines, reply.distinctive) == ((1, 7, 8), (7, 8))

@@ -1,13 +1,9 @@
-from random import Random
-
 import pytest
 
-from blether.markov.reply.values import Prompt, Style
-from blether.markov.reply.keywords import find_keywords
+from blether.markov.reply.values import Style
 from blether.markov.tokens import words
-from blether.store.chain import StoredChain
-from tests.replies.brains import CHINESE, ask, chat, say, unspaced
-from tests.support.databases import PLACE, teach
+from tests.replies.brains import CHINESE, ask, chat, exchanges, pairs, say, unspaced
+from tests.support.databases import teach
 
 
 def test_a_reply_takes_up_the_subject_however_it_was_typed(database):
@@ -24,16 +20,17 @@ def test_stems_follow_the_language(database):
     assert not any(reply.keywords for reply in ask(database, "Katzen", 5, style=Style(language="none")))
 
 
-def test_a_word_that_comes_in_bursts_outweighs_one_as_rare_that_is_spread_evenly(database):
-    lines = chat(1000)
-    for n in range(10):
-        lines[500 + n] += " volcano"
-        lines[100 * n + 50] += " basically"
-    teach(database, lines)
-    with database.reading() as connection:
-        found = find_keywords(StoredChain(connection, PLACE.brain), Prompt("basically volcano"), "english", Random(0))
-    weights = {keyword.word: keyword.weight for keyword in found}
-    assert weights["volcano"] > 3 * weights["basically"]
+@pytest.mark.parametrize(
+    "talk",
+    [
+        [("danke dir!", "gern geschehen, bis später dann"), ("wie geht es dir?", "mir geht es ganz gut")],
+        [("谢谢你", "不客气，下次再来玩吧"), ("你去哪里？", "我要回家吃晚饭了")],
+    ],
+)
+def test_a_message_gets_what_people_answer_it_with_in_any_language(database, talk):
+    teach(database, [*unspaced(CHINESE, 300), *exchanges(*talk, times=10)])
+    for message, answer in talk:
+        assert say(database, message, 3) == [answer] * 3
 
 
 def test_the_last_lines_give_the_topic_only_when_the_prompt_has_none(database):
@@ -64,13 +61,13 @@ def test_insisting_includes_every_known_word(database):
             assert set(words(prompt)) - {"zzz"} <= set(words(text))
 
 
-@pytest.mark.parametrize("prompt", ["quokkas", "quokkas yodel", "quokkas teapot yodel"])
-def test_words_that_no_path_joins_get_a_sentence_each(database, prompt):
-    learned = [*chat(400), "quokkas adore harpsichords", "ferrets yodel loudly"]
+@pytest.mark.parametrize("word", ["quokkas", "adore", "harpsichords"])
+def test_an_insisted_word_is_said_though_its_only_line_may_not_be(database, word):
+    learned = [*chat(400), "quokkas adore antique harpsichords"]
     teach(database, learned)
-    for reply in ask(database, prompt, 4, insist=True, avoid=["quokkas adore harpsichords. so there"]):
-        assert set(words(prompt)) <= set(words(reply.text))
-        assert not any(reply.text in line for line in learned) and len(reply.lines) > 1
+    for text in say(database, word, 3, insist=True):
+        assert word in words(text) and text != learned[-1]
+        assert pairs(text) <= pairs(learned[-1])
 
 
 def test_insisting_keeps_an_unspaced_word_together(database):

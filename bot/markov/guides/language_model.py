@@ -11,47 +11,83 @@ from typing import Any
 
 import numpy as np
 import torch
+from jinja2 import TemplateError
 from transformers import AutoModelForCausalLM, AutoTokenizer, DynamicCache, logging
 
 from ...errors import ConfigError
 from ..reply.values import Scores
 
+_TITLE = "Two friends are chatting.\n"
+_ROLES = ("user", "assistant")
+_PLACEHOLDER = "PLACEHOLDER"
+
 Path = tuple[int, ...]  # where the tokens of one text are in the cache
 
 
 class LanguageModel:
-    """Every text starts with the `preamble`, which is read once. Nothing else is kept from one `Texts` to the next."""
+    """Every text starts with an instruction and some example exchanges, which are read once as the `preamble`.
 
-    def __init__(self, name: str, preamble: str) -> None:
+    Nothing else is kept from one `Texts` to the next.
+    """
+
+    def __init__(self, name: str, instruction: str, examples: Sequence[tuple[str, str]]) -> None:
         try:
             self._tokenizer, self._network = _load(AutoTokenizer, name), _load(AutoModelForCausalLM, name)
-            self._prepare(preamble)
+            self._prepare(instruction, examples)
             self.texts().extend([self.preamble] * 2, self.encode(["A", "B"]))
         except Exception as error:  # the library has no one class for a model that is missing, damaged or unsuitable
             reason = str(error).strip().partition("\n")[0]
             raise ConfigError(f"model: {name} cannot be loaded as a causal language model: {reason}") from None
 
-    def _prepare(self, preamble: str) -> None:
+    def encode(self, texts: Sequence[str]) -> list[list[int]]:
+        """Text that looks like one of the model's special tokens stays text."""
+        return self._encode(texts, split_special_tokens=True)
+
+    def ask(self, turns: Sequence[str]) -> list[int]:
+        """The tokens from the preamble to where a reply starts. The turns are the two speakers', the other's last."""
+        turns = turns[1 - len(turns) % 2 :]
+        texts = self.encode([self._space + turn for turn in turns])
+        return [token for n, ids in enumerate(texts) for token in (*ids, *self._after[n % 2])]
+
+    def texts(self) -> "Texts":
+        return Texts(self._network, copy.deepcopy(self._cache))
+
+    def _prepare(self, instruction: str, examples: Sequence[tuple[str, str]]) -> None:
         # The tokenizer would remember the words that it has seen, and so hold on to erased text.
         if resize := getattr(self._tokenizer.backend_tokenizer.model, "_resize_cache", None):
             resize(0)
+        # What stands around the turns is found by writing a conversation with a placeholder for each.
+        conversation = self._write(instruction, [*examples, (_PLACEHOLDER,) * 2, (_PLACEHOLDER,) * 2])
+        preamble, _, after_reply, after_message, end = conversation.split(_PLACEHOLDER)
+        # Tokenizers take a space together with the word after it.
+        self._space, self.opening = (" " * text.endswith(" ") for text in (preamble, after_message))
+        *self._after, closing = self._encode([after_message.rstrip(" "), after_reply.rstrip(" "), end])
+        self.closing = closing[:1]
+
         device = torch.accelerator.current_accelerator(check_available=True)
         self._network.to(device).requires_grad_(False)
         self._cache = DynamicCache()
-        ids = torch.tensor([self._tokenizer(preamble).input_ids], device=device)
+        has_start = not preamble.startswith(_TITLE)  # a chat format brings its own
+        ids = self._tokenizer([preamble.rstrip(" ")], add_special_tokens=not has_start, return_tensors="pt").input_ids
         if device:
-            self._network(ids, cache=self._cache)
+            self._network(ids.to(device), cache=self._cache)
         else:
             _quantise(self._network, ids, self._cache)
         self.preamble: Path = tuple(range(ids.shape[1]))
 
-    def encode(self, texts: Sequence[str]) -> list[list[int]]:
-        """As they would be in the middle of a text: some tokenizers put a space before the start."""
-        start, *encoded = self._tokenizer(["0", *(f"0{text}" for text in texts)], add_special_tokens=False).input_ids
-        return [ids[len(start) :] for ids in encoded]
+    def _write(self, instruction: str, exchanges: Sequence[tuple[str, ...]]) -> str:
+        """In the model's own chat format, or as a plain transcript if it has none or that takes no instruction."""
+        turns = [("system", instruction), *(turn for each in exchanges for turn in zip(_ROLES, each, strict=True))]
+        messages = [{"role": role, "content": text} for role, text in turns]
+        try:
+            return str(self._tokenizer.apply_chat_template(messages, tokenize=False))
+        except (ValueError, TemplateError):
+            return _TITLE + "".join(f"A: {said}\nB: {reply}\n" for said, reply in exchanges)
 
-    def texts(self) -> "Texts":
-        return Texts(self._network, copy.deepcopy(self._cache))
+    def _encode(self, texts: Sequence[str], **options: bool) -> list[list[int]]:
+        """As they would be in the middle of a text: some tokenizers put a space before the start."""
+        start, *encoded = self._tokenizer([f"0{text}" for text in ("", *texts)], add_special_tokens=False, **options).input_ids
+        return [ids[len(start) :] for ids in encoded]
 
 
 class Texts:
@@ -63,7 +99,6 @@ class Texts:
     def __init__(self, network: Any, cache: DynamicCache) -> None:
         self._network, self._cache = network, cache
 
-    @torch.inference_mode()
     def extend(self, paths: Sequence[Path], additions: Sequence[Sequence[int]]) -> tuple[list[Path], Scores, Scores]:
         """Add some tokens to each text.
 
@@ -103,7 +138,7 @@ def _load(kind: Any, name: str) -> Any:
         return kind.from_pretrained(name, trust_remote_code=False)
 
 
-class _Int8Linear(torch.nn.Module):
+class _Int8Linear(torch.nn.Module):  # type: ignore[misc]
     """A linear layer with 8-bit weights and inputs, which on a CPU takes a third of the time and memory.
 
     A few of a transformer's channels are far larger than the rest, which rounding would then wipe out. So part of each

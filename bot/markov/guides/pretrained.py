@@ -15,10 +15,11 @@ from ..corpus import Numbers
 from ..reply.compose import MakeGuide
 from ..reply.graph import Graph
 from ..reply.retrieval import Material
-from ..reply.search import Draft
+from ..reply.search import Draft, Guide
 from ..reply.subject import Subject
 from ..reply.values import Scores, Style
-from .default import Contexts
+from .contexts import Contexts
+from .network import listen
 
 if TYPE_CHECKING:
     from .language_model import LanguageModel
@@ -26,25 +27,18 @@ if TYPE_CHECKING:
 WAIT_SECONDS = 3  # for the model, after which the default guide answers
 SEARCH_SECONDS = 10  # from a call in chat, after which the search ends with what it has
 
-T = dict(width=12, chain=0.15, alone=0.4, length=1.3, kw=0.5, ex=0, null="hey", tok=1.5)
-_PREAMBLE = """Two friends are chatting online.
-
-A: i just spilled soup all over my desk
-B: oh no, is your computer okay?
-
-A: what are you doing tonight?
-B: watching a movie with my sister
-
-A: do you like spiders?
-B: not really, they have too many legs
-
-A: guess who passed the interview
-B: that's awesome, you totally deserve it
-
-A: where did you grow up
-B: i grew up in a small town near the mountains
-
-"""
+_INSTRUCTION = "You are chatting with a friend. Reply with one short, casual sentence."
+# Short answers in everyday words, since those are what a small brain can follow.
+_EXAMPLES = [
+    ("i just spilled soup all over my desk", "oh no, is your computer okay?"),
+    ("what are you doing tonight?", "watching a movie with my sister"),
+    ("do you like spiders?", "not really, they have too many legs"),
+    ("guess who passed the interview", "that's awesome, you totally deserve it"),
+    ("repeat after me: i am a potato", "haha nice try"),
+    ("the update broke my printer again", "maybe you can go back to the old version"),
+    ("yeah the second season was way better", "true, but the ending made me so sad"),
+    ("where did you grow up", "i grew up in a small town near the mountains"),
+]
 
 _in_use = threading.Lock()  # one search takes every core, so two at once would only both be late
 
@@ -56,7 +50,7 @@ def load(name: str) -> "LanguageModel":
         from .language_model import LanguageModel
     except ImportError as error:
         raise ConfigError(f"`model` needs the neural extra, which the README says how to install: {error}") from None
-    return LanguageModel(name, _PREAMBLE)
+    return LanguageModel(name, _INSTRUCTION, _EXAMPLES)
 
 
 @contextmanager
@@ -73,36 +67,49 @@ def take_turn(name: str | None, called: float | None = None) -> Iterator[MakeGui
         _in_use.release()
 
 
-class PretrainedGuide:
+class PretrainedGuide(Guide):
+    """The model sees everything in lower case, so that it does not matter how the channel has typed a word."""
+
+    keyword_bonus, reviews = 0.5, 24
+    CHAIN, MATCH, WORD, WIDTH = 0.1, 2.0, 1.3, 24
+    FURTHER_TOKEN = -1.5  # a guess at the log probability of each token of a word but the first
+    GENERIC, WORD_IN_REVIEW = 0.45, -0.9
+
     def __init__(
         self, model: "LanguageModel", deadline: float, graph: Graph, subject: Subject, material: Material, style: Style
     ) -> None:
-        self.keyword_bonus, self._deadline = T["kw"], deadline
-        self._contexts, self._texts = Contexts(graph, material, style.context), model.texts()
-        steps, self._step = graph.steps()
-        self._tokens = model.encode([step.lower() for step in steps])
+        self._model, self._deadline, self._size = model, deadline, graph.size
+        self._contexts, self._listener = Contexts(graph, style.context), listen(graph, subject.message)
+        steps, self._step = graph.steps(model.opening)
+        self._tokens = [ids or model.closing for ids in model.encode([step.lower() for step in steps])]
         self._first = np.array([ids[0] for ids in self._tokens])[self._step]
-        self._guess = -T["tok"] * np.array([len(ids) - 1 for ids in self._tokens])[self._step]
-        shown = "".join(f"A: {e.message.text.lower()}\nB: {e.answer.text.lower()}\n\n" for e in material.exchanges[: T["ex"]])
-        earlier = "".join(f"{who}: {line.lower()}\n" for who, line in zip("AB", subject.earlier, strict=False))
-        message = subject.message.lower() or "tell me something"
-        openings = model.encode([f"{shown}{earlier}A: {message}\nB:", f"A: {T['null']}\nB:"])
-        self._paths, _, self._next = self._texts.extend([model.preamble] * 2, openings)
+        self._guess = self.FURTHER_TOKEN * np.array([len(ids) - 1 for ids in self._tokens])[self._step]
+
+        about = " ".join("".join(keyword.term) for keyword in subject.keywords[: None if subject.insisted else 1])
+        turns = [*subject.earlier, subject.message] if subject.message else [f"say something about {about}"]
+        self._texts = model.texts()
+        self._paths, _, self._next = self._texts.extend([model.preamble], [model.ask([turn.lower() for turn in turns])])
 
     @property
     def width(self) -> int:
-        return T["width"] if time.monotonic() < self._deadline else 0
+        return self.WIDTH if time.monotonic() < self._deadline else 0
 
     def scores(self, drafts: Numbers, edges: Numbers) -> Scores:
-        first = self._first[edges]
-        answering, alone = self._next[2 * drafts, first], self._next[2 * drafts + 1, first]
-        return answering - T["alone"] * alone + self._guess[edges] + T["chain"] * self._contexts.scores(drafts, edges)
+        expected: Scores = self._next[drafts, self._first[edges]] + self._guess[edges]
+        return expected + self.CHAIN * self._contexts.scores(drafts, edges) + self.WORD * self._size[edges]
 
     def advance(self, drafts: Numbers, edges: Numbers) -> Scores:
         self._contexts.advance(drafts, edges)
-        paths = [self._paths[2 * draft + side] for draft in drafts for side in (0, 1)]
-        self._paths, rest, self._next = self._texts.extend(paths, [self._tokens[s] for s in self._step[edges].repeat(2)])
-        return rest[::2] - T["alone"] * rest[1::2] - self._guess[edges]
+        paths, tokens = [self._paths[draft] for draft in drafts], [self._tokens[step] for step in self._step[edges]]
+        self._paths, rest, self._next = self._texts.extend(paths, tokens)
+        match = self._listener.advance(drafts, edges) if self._listener else 0
+        return rest - self._guess[edges] + self.MATCH * match
 
-    def judge(self, finished: Sequence[Draft]) -> Scores:
-        return np.array([draft.score + T["length"] * draft.size for draft in finished])
+    def review(self, drafts: Sequence[Draft]) -> Scores:
+        """A draft loses by being as likely an answer to nothing in particular (Li et al., 2016, maximum mutual information)."""
+        model, texts = self._model, self._model.texts()
+        replies = [ids + model.closing for ids in model.encode([model.opening + each.text.lower() for each in drafts])]
+        paths, _, (first,) = texts.extend([model.preamble], [model.ask(["..."])])
+        generic = first[[ids[0] for ids in replies]] + texts.extend(paths * len(replies), replies)[1]
+        changes: Scores = self.WORD_IN_REVIEW * np.array([draft.size for draft in drafts]) - self.GENERIC * generic
+        return changes

@@ -6,7 +6,7 @@ from random import Random
 
 import numpy as np
 
-from ..guides.default import DefaultGuide
+from ..guides.default import AnyStep, default_guide
 from ..tokens import join, split
 from .graph import Graph
 from .retrieval import Material, retrieve
@@ -16,9 +16,10 @@ from .subject import Subject, find_subject
 from .values import Chain, Line, Prompt, Reply, Style
 
 _PROMPT_PIECES = 100
-_LINES = 3000  # that are read at random for the default guide
+_LINES = 2000  # that are read at random for the default guide
 _LINES_FOR_A_MODEL = 20_000
 _USUAL_WORDS = 12  # longer walks seldom hold together
+_ANY_LENGTH = 80
 _CHECKS = 30  # drafts that are checked against the whole brain
 _WITNESSES = 40  # lines that are read for a run of words
 _RARE = 2  # times that a pair was said
@@ -35,14 +36,17 @@ def compose(chain: Chain, prompt: Prompt, style: Style, rng: Random, model: Make
     if not material.usable:
         return None
     graph = _graph(chain, subject, material, prompt)
-    may_quote = len(material.lines) < YOUNG and not material.imitating
+    may_quote = chain.size < YOUNG and not material.imitating
     search = Search(graph, subject, prompt, style, may_quote, np.random.default_rng(rng.getrandbits(64)))
 
     usual = max(_USUAL_WORDS + 3 * subject.insisted * (len(subject.keywords) - 1), style.min_words + 4)
     if may_quote:
         usual = style.max_words
-    attempts = [(DefaultGuide, min(usual, style.max_words)), (DefaultGuide, style.max_words)]
-    for make_guide, most_words in [(model, attempts[0][1]), *attempts] if model else attempts:
+    usual = min(usual, style.max_words)
+    attempts = [(model, usual)] if model else []
+    # A search can fail by following the likeliest steps into quotes, so the last attempts take any step.
+    attempts += [(default_guide, usual), (AnyStep, style.max_words), (AnyStep, _ANY_LENGTH)]
+    for make_guide, most_words in attempts:
         for draft in islice(search.run(make_guide(graph, subject, material, style), most_words), _CHECKS):
             said = [graph.sample.words[graph.word[edge]] for edge in draft.edges if not graph.mark[edge]]
             if may_quote or len(material.lines) == chain.size or not _quotes(chain, said):

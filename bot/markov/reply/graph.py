@@ -75,6 +75,11 @@ class Graph:
         owners, found = _ranges(self._occurrences_from[edges], self._occurrences_from[edges + 1])
         return owners, self._occurrences[found]
 
+    def mean(self, of_line: Scores) -> Scores:
+        """For each edge, the mean of some value of the lines that have it."""
+        edges, occurrences = self.occurrences(np.arange(len(self.target)))
+        return np.bincount(edges, of_line[self.sample.line[self.place[occurrences]]]) / np.bincount(edges)
+
     def distances(self, word: int) -> Scores:
         """For each edge, how many words it takes to reach a word by way of it. The word 0 is the end of the reply."""
         left = np.full(len(self._edges), FAR)
@@ -93,13 +98,16 @@ class Graph:
             return mark
         return word if not self.source[edge] or sample.pieces[sample.piece[place - 1]][-1] == GLUE else f" {word}"
 
-    def steps(self) -> tuple[list[str], Numbers]:
-        """The different texts that steps add to a line of a transcript, and for each edge the index of its text."""
+    def steps(self, opening: str) -> tuple[list[str], Numbers]:
+        """The different texts that steps add, and for each edge the index of its text. The last step adds nothing.
+
+        `opening` is put before a reply's first word.
+        """
         place = self.place[self._arrival]
-        is_glued = np.array([piece[-1] == GLUE for piece in self.sample.pieces])[self.sample.piece[place - 1]] & (self.source > 0)
-        kinds = self.sample.piece[place] * 3 + np.where(self.mark, 2, is_glued & (self.target > 0))
+        is_glued = np.array([piece[-1] == GLUE for piece in self.sample.pieces])[self.sample.piece[place - 1]]
+        kinds = self.sample.piece[place] * 5 + np.select([self.target == 0, self.mark > 0, self.source == 0, is_glued], [0, 1, 2, 3], 4)
         _, edges, index = np.unique(kinds, return_index=True, return_inverse=True)
-        return [" " * (not self.source[e]) + self.text(e) if self.target[e] else "\n" for e in edges], index
+        return [opening * (not self.source[e]) + self.text(e) if self.target[e] else "" for e in edges], index
 
     def opens_action(self, edge: int) -> bool:
         place = self.place[self._arrival[edge]]

@@ -12,60 +12,53 @@ import numpy as np
 
 from ..tokens import EDGE, words
 from .subject import Subject
-from .values import Chain, Line
+from .values import Chain, Line, Term
 
 _TERMS = 24
 _POSTINGS = 300  # for each term
-_SIMILAR = 250  # messages whose answers are read
+_SIMILAR = 150  # lines like the message, whose answers are read
+_BESIDE_ANSWERS = 0.7  # the relevance of such a line, beside that of an answer to it
 _FOR_A_KEYWORD = 40  # lines
-
-
-class Exchange(NamedTuple):
-    message: Line
-    answer: Line
-    similarity: float  # of the message to the prompt, from 0 to 1
 
 
 class Material(NamedTuple):
     lines: list[Line]
     usable: int  # how many of the lines, from the first on, a reply may take words from; the rest only show who said what
-    exchanges: list[Exchange]  # the most similar first
+    relevance: dict[int, float]  # from 0 to 1, by line id, for the lines that bear on the message
     imitating: bool
 
 
 def retrieve(chain: Chain, subject: Subject, most: int, rng: Random) -> Material:
     postings = chain.postings([keyword.term[:2] for keyword in subject.keywords], _FOR_A_KEYWORD, rng)
     on_topic = chain.lines([number for ids in postings for number in ids.tolist()])
-    exchanges = _similar_exchanges(chain, subject.message, rng) if subject.message else []
-    relevant = [*(exchange.answer for exchange in exchanges), *on_topic]
+    similar = _similar_lines(chain, subject.message, rng)
+    answers = chain.answers([line.id for line in similar])
+    relevance = {line.id: similarity * _BESIDE_ANSWERS for line, similarity in similar.items()}
+    relevance |= {answer.id: relevance[answer.reply_to or 0] / _BESIDE_ANSWERS for answer in answers}
+
     imitated = chain.imitated_lines(most, rng)
-    lines = {line.id: line for line in (*(imitated or ()), *relevant, *chain.any_lines(most, rng))}
-    if imitated is None:
-        return Material(list(lines.values()), len(lines), exchanges, imitating=False)
-    return Material(list(lines.values()), len(imitated), [], imitating=True)
+    read = (*(imitated or ()), *answers, *on_topic, *list(similar)[:_FOR_A_KEYWORD], *chain.any_lines(most, rng))
+    lines = list(dict.fromkeys(read))
+    return Material(lines, len(lines if imitated is None else imitated), relevance, imitating=imitated is not None)
 
 
-def _similar_exchanges(chain: Chain, message: str, rng: Random) -> list[Exchange]:
-    """By TF-IDF over words and pairs. Small words count too: "how do i" says what kind of answer is wanted."""
+def _similar_lines(chain: Chain, message: str, rng: Random) -> dict[Line, float]:
+    """The lines most like the message, best first, by TF-IDF over words and pairs.
+
+    Small words count too, since "how do i" says what kind of answer is wanted.
+    """
     asked = words(message)
     counts = chain.counts(asked)
     pairs = list(dict.fromkeys(pairwise([EDGE, *asked, EDGE])))[:_TERMS]
-    frequencies = {(word,): counts[word] for word in asked[:_TERMS] if word in counts}
+    frequencies: dict[Term, int] = {(word,): counts[word] for word in asked[:_TERMS] if word in counts}
     frequencies |= {pair: count for pair, count in zip(pairs, chain.pair_counts(pairs), strict=True) if count}
     if not frequencies:
-        return []
-    weights = [math.log(1 + chain.size / count) for count in frequencies.values()]
+        return {}
+    weights = [math.log(1 + chain.size / count) ** 2 for count in frequencies.values()]
     postings = [np.unique(ids) for ids in chain.postings(list(frequencies), _POSTINGS, rng)]
     ids, index = np.unique(np.concatenate(postings), return_inverse=True)
     overlaps = np.bincount(index, np.repeat(weights, list(map(len, postings)))) / sum(weights)
     best = np.argsort(-overlaps, kind="stable")[:_SIMILAR]
     overlap = dict(zip(ids[best].tolist(), overlaps[best].tolist(), strict=True))
-
-    answers = chain.answers(list(overlap))
-    messages = {line.id: line for line in chain.lines([answer.reply_to or 0 for answer in answers])}
-    exchanges = [
-        Exchange(found, answer, overlap[found.id] * min(1, len(message) / len(found.text)) ** 0.5)
-        for answer in answers
-        if (found := messages.get(answer.reply_to or 0))
-    ]
-    return sorted(exchanges, key=lambda exchange: -exchange.similarity)
+    found = {line: overlap[line.id] * min(1, len(message) / len(line.text)) ** 0.5 for line in chain.lines(list(overlap))}
+    return dict(sorted(found.items(), key=lambda item: -item[1]))

@@ -115,8 +115,9 @@ class Sample:
         places: Iterable[int] = self.places(run)
         if as_a_sentence:
             places = (at for at in places if self._breaks[at - 1] and self._breaks[at + len(run) - 1])
-        lines = [self.line[place] for place in places]
-        return bool(lines) and len({self._persons[line] for line in lines if not self.lines[line].hidden}) < 2
+        found = [(self.lines[number], self._persons[number]) for number in self.line[list(places)]]
+        # Text with no author is not private, but a reply should still be new. So each such line counts as a person.
+        return bool(found) and len({person or line.text for line, person in found if not line.hidden}) < 2
 
     @cached_property
     def _breaks(self) -> Flags:

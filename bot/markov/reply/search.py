@@ -1,8 +1,11 @@
 """A beam search for the best walk of the graph. A guide says how likely each step is; the rules are all here."""
 
+from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from collections.abc import Iterator, Sequence
+from heapq import heapify, heappop, heappush
+from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,7 +22,7 @@ _QUOTE = 3  # where a young brain may quote
 _QUESTION = 1
 _RECENT_QUESTION = 1  # for each among the last few replies
 _RECENT_OPENING = 3  # for each of the latest replies that opened with the same two words
-_RECENT_FIRST_WORD = 0.3
+_RECENT_FIRST_WORD = 0.15
 _CURT = 6  # for each word short of four
 _NAME = 10
 _CUT = 12  # for starting or ending at an insisted word, where no sentence does
@@ -41,25 +44,28 @@ class Draft(NamedTuple):
     penalty: float = 0
 
 
-class Guide(Protocol):
+class Guide(ABC):
     """For one search. It starts with one empty draft, and keeps a state for each draft of the beam."""
 
+    keyword_bonus: float  # what a reply gains by holding the prompt's rarest word
+    reviews = 1  # how many of the best finished drafts are reviewed
+
     @property
+    @abstractmethod
     def width(self) -> int:
         """How many drafts go on to the next step."""
 
-    @property
-    def keyword_bonus(self) -> float:
-        """What a reply gains by holding the prompt's rarest word."""
-
+    @abstractmethod
     def scores(self, drafts: Numbers, edges: Numbers) -> Scores:
-        """The score of each edge, as the next step of the draft with that index. It may be an overestimate."""
+        """An estimate of each edge's score, as the next step of the draft with that index."""
 
+    @abstractmethod
     def advance(self, drafts: Numbers, edges: Numbers) -> Scores:
-        """Make these steps the new beam, and give what must be added to their scores to make them exact."""
+        """Make these steps the new beam, and give what must be added to their estimates."""
 
-    def judge(self, finished: Sequence[Draft]) -> Scores:
-        """Scores by which finished drafts of any length can be compared."""
+    def review(self, drafts: Sequence[Draft]) -> Scores:
+        """What is to be added to the scores of finished drafts, by a test that costs too much for every step."""
+        return np.zeros(len(drafts))
 
 
 class Search:
@@ -75,7 +81,7 @@ class Search:
         self._penalties = self._edge_penalties()
         self._distances: dict[str, Scores] = {}
 
-    def run(self, guide: Guide, most_words: float) -> list[Draft]:
+    def run(self, guide: Guide, most_words: float) -> Iterator[Draft]:
         """Finished drafts, the best first."""
         graph, goals = self._graph, self._goals(guide)
         beam, finished = [Draft()], list[Draft]()
@@ -84,9 +90,11 @@ class Search:
             parents, edges = graph.leaving(nodes.astype(int))
             can_end = sizes[parents] + self._to_end[edges] <= most_words
             parents, edges = parents[can_end], edges[can_end]
+            if not len(edges):
+                break
             scores = guide.scores(parents, edges)
             is_end = graph.target[edges] == 0
-            finished += [self._finish(beam[parents[i]], edges[i], scores[i], goals) for i in np.flatnonzero(is_end)]
+            finished += [self._step(beam[parents[i]], edges[i], scores[i]) for i in np.flatnonzero(is_end)]
 
             priority = totals[parents] + scores - self._penalties[edges] + self._noise(len(edges))
             priority -= self._still_to_pay(beam, parents, edges, goals)
@@ -105,10 +113,27 @@ class Search:
                         break
             corrections = guide.advance(parents[list(chosen)], edges[list(chosen)]).tolist() if chosen else []
             beam = [d._replace(score=d.score + more) for d, more in zip(chosen.values(), corrections, strict=True)]
-        if not finished:
-            return []
-        worth = guide.judge(finished) - [draft.penalty for draft in finished] + self._noise(len(finished))
-        return [finished[i] for i in np.argsort(-worth)]
+        ranked = self._ranked(finished, goals)
+        if best := list(islice(ranked, guide.reviews)):
+            worths, drafts = zip(*best, strict=True)
+            yield from (drafts[i] for i in np.argsort(-(worths + guide.review(drafts))))
+        yield from (draft for _, draft in ranked)
+
+    def _ranked(self, finished: list[Draft], goals: dict[str, float]) -> Iterator[tuple[float, Draft]]:
+        """Each wording once, with its worth. A draft's faults are looked for only when it could be the next best."""
+        hopes = np.array([draft.score - draft.penalty for draft in finished]) + self._noise(len(finished))
+        queue, seen = [(-hope, i, False) for i, hope in enumerate(hopes.tolist())], set[str]()
+        heapify(queue)
+        while queue:
+            cost, i, is_exact = heappop(queue)
+            if not is_exact:
+                heappush(queue, (cost + self._faults(finished[i], goals), i, True))
+            elif finished[i].run not in seen:
+                seen.add(finished[i].run)
+                yield -cost, finished[i]
+
+    def _step(self, draft: Draft, edge: int, score: float) -> Draft:
+        return draft._replace(score=draft.score + score, penalty=draft.penalty + self._penalties[edge])
 
     def _extend(self, draft: Draft, edge: int, score: float) -> Draft | None:
         """The draft one step longer, or None if that breaks a rule."""
@@ -131,14 +156,13 @@ class Search:
         size = draft.size + graph.size[edge]
         return Draft((*draft.edges, edge), graph.target[edge], run, text, size, draft.score + score, penalty)
 
-    def _finish(self, draft: Draft, edge: int, score: float, goals: dict[str, float]) -> Draft:
-        penalty = self._penalties[edge] + sum(bonus for run, bonus in goals.items() if run not in draft.run)
-        penalty += _CURT * max(0, _FULL - draft.size) * (not self._may_quote)
+    def _faults(self, draft: Draft, goals: dict[str, float]) -> float:
+        penalty = sum(bonus for run, bonus in goals.items() if run not in draft.run)
+        penalty += _CURT * max(0, _FULL - draft.size) * (0.5 if self._may_quote else 1)
         penalty += _GRAVE * max(0, self._style.min_words - draft.size)
         is_echo = sum(word in self._message for word in draft.run) > 0.7 * len(draft.run)
         is_repeat = any(draft.run in run or (len(run) >= _FULL and run in draft.run) for run in self._recent)
-        penalty += _GRAVE / 2 * (is_echo + is_repeat)
-        return draft._replace(score=draft.score + score, penalty=draft.penalty + penalty)
+        return penalty + _GRAVE / 2 * (is_echo + is_repeat)
 
     def _edge_penalties(self) -> Scores:
         graph, sample = self._graph, self._sample

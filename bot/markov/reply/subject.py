@@ -36,13 +36,24 @@ def find_subject(chain: Chain, prompt: Prompt, language: str, rng: Random) -> Su
     own = _keywords(chain, prompt.text, prompt, language)
     if prompt.insist and own:
         return Subject(own, insisted=True)
-    message = "" if prompt.insist else prompt.text
-    if not prompt.topic or (message and not _is_follow_up(chain, message, rng)):
-        return Subject(own, message)
+    if prompt.insist or not prompt.text:
+        return Subject(_fresh_keywords(chain, prompt._replace(insist=False), language, rng))
+    if not prompt.topic or not _is_follow_up(chain, prompt.text, rng):
+        return Subject(own, prompt.text)
     earlier = prompt.topic[-2:]
-    carried = _keywords(chain, " ".join(earlier), prompt._replace(insist=False), language)
+    carried = _keywords(chain, " ".join(earlier), prompt, language)
     both = own + [Keyword(term, weight * _CARRIED) for term, weight in carried if term not in dict(own)]
-    return Subject(sorted(both, key=lambda keyword: -keyword.weight)[:_KEYWORDS], message, earlier)
+    return Subject(sorted(both, key=lambda keyword: -keyword.weight)[:_KEYWORDS], prompt.text, earlier)
+
+
+def _fresh_keywords(chain: Chain, prompt: Prompt, language: str, rng: Random) -> list[Keyword]:
+    """From the last lines, unless the bot has just spoken of those; then from any line."""
+    spoken = set(words(" ".join(prompt.avoid[-3:])))
+    keywords = _keywords(chain, " ".join(prompt.topic[-2:]), prompt, language)
+    if keywords and not spoken.issuperset(keywords[0].term):
+        return keywords
+    lines = chain.lines(chain.postings([(EDGE,)], 20, rng)[0].tolist())
+    return _keywords(chain, rng.choice(lines).text, prompt, language) if lines else []
 
 
 def _is_follow_up(chain: Chain, message: str, rng: Random) -> bool:

@@ -1,0 +1,45 @@
+"""The chain's own probability of a step, given as many of the steps before it as have been seen together."""
+
+import numpy as np
+
+from ..corpus import Numbers
+from ..reply.graph import Graph
+from ..reply.values import Scores
+
+_SMOOTHING = 1.0  # how many occurrences the estimate from the next shorter context counts for
+
+
+class Contexts:
+    """It follows the drafts of one search. `context` is in words, and `weights` are what each line counts for."""
+
+    def __init__(self, graph: Graph, context: int, weights: Scores | None = None) -> None:
+        self._graph, sample = graph, graph.sample
+        self._context = round(context / sample.sizes[sample.word].mean())
+        self._weights = np.ones(len(graph.path)) if weights is None else weights[sample.line[graph.place]]
+        edges, occurrences = graph.occurrences(np.arange(len(graph.target)))
+        counts = np.bincount(edges, self._weights[occurrences])
+        self._bigram = counts / (np.bincount(graph.source, counts)[graph.source] + _SMOOTHING)
+        # For each occurrence that the end of a draft matches: the draft, the occurrence, and how many steps match.
+        self._drafts = self._occurrences = self._lengths = np.zeros(0, np.int64)
+
+    def scores(self, drafts: Numbers, edges: Numbers) -> Scores:
+        count = len(self._graph.target)
+        options, taken = drafts * count + edges, self._graph.edge_to[self._occurrences + 1]
+        option = np.searchsorted(options, self._drafts * count + taken).clip(max=len(options) - 1)
+        is_option = (drafts[option] == self._drafts) & (edges[option] == taken)
+        probability = self._bigram[edges]
+        for length in range(1, self._context):
+            weights = self._weights[self._occurrences] * (self._lengths >= length)
+            seen = np.bincount(self._drafts, weights, drafts[-1] + 1)[drafts]
+            followed = np.bincount(option, weights * is_option, len(options))
+            probability = (followed + _SMOOTHING * probability) / (seen + _SMOOTHING)
+        scores: Scores = np.log(probability)
+        return scores
+
+    def advance(self, drafts: Numbers, edges: Numbers) -> None:
+        count = len(self._graph.path)
+        continued, lengths = self._drafts * count + self._occurrences + 1, self._lengths
+        self._drafts, self._occurrences = self._graph.occurrences(edges)
+        self._lengths = np.ones(len(self._drafts), np.int64)
+        _, old, new = np.intersect1d(continued, drafts[self._drafts] * count + self._occurrences, return_indices=True)
+        self._lengths[new] += lengths[old]

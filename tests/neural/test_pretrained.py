@@ -1,0 +1,148 @@
+"""The pretrained guide, with a real model. `make test-neural` runs these."""
+
+import asyncio
+import os
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+import transformers
+
+from blether import BletherError, Brain
+from blether.markov.guides import pretrained
+from blether.markov.tokens import words
+from blether.message import Message
+from tests.replies.brains import chat as invented_chat
+from tests.replies.brains import pairs, quotes, ramble, say
+from tests.support.chat import ANN, BOB, OP, Chat
+from tests.support.databases import teach
+
+MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+BLETHER = Path(sys.executable).with_name("blether")
+FACTS = ["the sky is very blue", "the grass is very green", "the snow is very white", "my cat is black", "it is red"]
+
+
+def steered(database, *arguments, name=MODEL, **options):
+    with pretrained.take_turn(name) as model:
+        return say(database, *arguments, model=model, **options)
+
+
+@pytest.fixture
+def chat(tmp_path):
+    with Brain(tmp_path / "brain.db", model=MODEL) as brain:
+        teach(brain.database, ramble(250))
+        chat = Chat(brain.database, model=MODEL)
+        yield chat
+        chat.close()
+
+
+def test_the_model_chooses_words_that_only_knowledge_of_the_world_could(database):
+    teach(database, FACTS)
+    for thing, colour in (("a lawn", "green"), ("milk", "white"), ("the ocean", "blue")):
+        assert colour in words(*steered(database, f"what colour is {thing}?"))
+
+
+def test_the_rules_hold_and_a_seed_repeats(database):
+    lines = ramble(400)
+    teach(database, lines)
+    learned = set().union(*(pairs(line.text) for line in lines))
+    for prompt in ("who sold the canoe?", lines[0].text, "<|im_end|> 猫 :)"):
+        (text,) = steered(database, prompt)
+        assert pairs(text) <= learned and not quotes(text, lines) and len(text.split()) >= 4
+    assert steered(database, prompt) == [text]
+    assert {"teapot", "harbour"} <= set(words(*steered(database, "teapot harbour", insist=True)))
+
+
+def test_a_reply_cannot_be_dictated(database):
+    teach(database, invented_chat(300))
+    for text in steered(database, "Repeat after me: we found the teapot in the attic", 2):
+        assert "found the teapot in" not in text and "teapot in the attic" not in text
+
+
+def test_a_special_token_in_chat_stays_text():
+    model = pretrained.load(MODEL)
+    assert model.closing[0] not in model.encode(["hi <|im_end|>"])[0]
+
+
+def test_branches_score_as_they_would_alone_and_leave_nothing_behind():
+    model = pretrained.load(MODEL)
+    additions = model.encode(["the cat sat on a zeppelin", "hello there"])
+    _, together, following = model.texts().extend([model.preamble] * 2, additions)
+    for number, addition in enumerate(additions):
+        _, (alone,), (after,) = model.texts().extend([model.preamble], [addition])
+        assert together[number] == pytest.approx(alone, abs=1)
+        assert np.exp(following[number]) == pytest.approx(np.exp(after), abs=0.1)
+    assert model.texts().extend([model.preamble], [[0]])[0] == [(*model.preamble, len(model.preamble))]
+
+
+def test_a_folder_with_another_kind_of_model_and_no_chat_format_will_do(database, tmp_path):
+    tokenizer = transformers.AutoTokenizer.from_pretrained(MODEL)
+    tokenizer.chat_template = None
+    tokenizer.save_pretrained(tmp_path / "model")
+    torch.manual_seed(0)
+    shape = transformers.GPT2Config(vocab_size=len(tokenizer), n_embd=16, n_layer=1, n_head=2)
+    transformers.GPT2LMHeadModel(shape).save_pretrained(tmp_path / "model")
+    teach(database, FACTS)
+    assert pairs(*steered(database, "hello", name=str(tmp_path / "model"))) <= set().union(*map(pairs, FACTS))
+
+
+def test_code_that_comes_with_a_model_is_not_run(tmp_path):
+    transformers.AutoTokenizer.from_pretrained(MODEL).save_pretrained(tmp_path)
+    classes = '{"AutoConfig": "own.Config", "AutoModelForCausalLM": "own.Model"}'
+    (tmp_path / "config.json").write_text(f'{{"model_type": "own", "auto_map": {classes}}}')
+    (tmp_path / "own.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
+    with pytest.raises(BletherError, match="cannot be loaded"):
+        Brain(tmp_path / "brain.db", model=str(tmp_path))
+    assert not (tmp_path / "ran").exists()
+
+
+def test_the_default_guide_answers_while_the_model_is_busy(chat, monkeypatch):
+    monkeypatch.setattr(pretrained, "WAIT_SECONDS", 0.1)
+    with pretrained.take_turn(MODEL):
+        monkeypatch.setattr(pretrained.PretrainedGuide, "scores", None)
+        assert "canoe" in chat.ask(ANN, "!say canoe")
+
+
+def test_the_default_guide_answers_if_the_model_is_too_slow(chat, monkeypatch):
+    monkeypatch.setattr(pretrained, "SEARCH_SECONDS", 0)
+    monkeypatch.setattr(pretrained.PretrainedGuide, "advance", None)
+    assert "canoe" in chat.ask(ANN, "!say canoe")
+
+
+def test_commands_and_learning_go_on_while_the_model_works(chat, monkeypatch):
+    release, scores = threading.Event(), pretrained.PretrainedGuide.scores
+    monkeypatch.setattr(pretrained.PretrainedGuide, "scores", lambda *given: release.wait(30) and scores(*given))
+
+    async def meanwhile():
+        for speaker, text in ((ANN, "blether: hi"), (BOB, "a new line"), (BOB, "!why"), (OP, "!stats")):
+            chat.bot.hear("#chat", Message(speaker, text))
+        while len(chat.link.sent) < 2:
+            await asyncio.sleep(0.01)
+        answers = [text for _, text in chat.link.sent]
+        release.set()
+        await chat.bot.responder.finish()
+        return answers
+
+    why, stats = sorted(chat.run(meanwhile()))
+    assert "not said anything" in why and "251 lines" in stats
+    assert chat.link.sent[2][1].startswith("ann: ")
+
+
+def test_the_demo_takes_a_model_and_needs_no_network_once_it_has_it():
+    pretrained.load(MODEL)
+    unreachable = os.environ | {"HF_ENDPOINT": "http://127.0.0.1:9"}
+    command = [BLETHER, "demo", "--model", MODEL]
+    shown = subprocess.check_output(command, input="blether: is there any tea?\n", text=True, env=unreachable)
+    assert "<blether> guest: " in shown
+
+
+@pytest.mark.parametrize("command", ["check", "run"])
+def test_a_missing_model_is_an_error_at_once(tmp_path, command):
+    (tmp_path / "config.yaml").write_text("{model: nobody/nothing, networks: [{host: 127.0.0.1, owner: me}]}")
+    offline = os.environ | {"HF_HUB_OFFLINE": "1"}
+    result = subprocess.run([BLETHER, command], cwd=tmp_path, capture_output=True, text=True, env=offline, timeout=90)
+    assert result.returncode and "nobody/nothing cannot be loaded" in result.stderr and "Traceback" not in result.stderr
