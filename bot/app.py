@@ -11,17 +11,16 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from .brain import Database
-from .brain.brains import empty_sources
-from .brain.config_changes import reconcile
-from .brain.directives import Directive, Kind
-from .chat import retention
-from .chat.backups import keep_backing_up
+from .admin.brains import empty_sources
+from .admin.config_changes import reconcile
+from .chat import chores
 from .chat.network_bot import NetworkBot
 from .chat.services import Services
 from .config.settings import Config, Network
+from .directives import Redirect
 from .errors import ConfigError, StoreError
 from .network.client import Client
+from .store.database import Database
 from .wording import counted
 
 _WRITE_SECONDS = 5  # a write waits this long for its turn, and is then tried again
@@ -48,7 +47,7 @@ class App:
         self._file = file
         self._config, self._load, self._rng, self._clock = config, load, rng, clock
         self.networks: dict[str, RunningNetwork] = {}
-        self._renamed: list[Directive] = []
+        self._renamed: set[Redirect] = set()
         self._stopping = asyncio.Event()
         self._reloading = asyncio.Lock()
 
@@ -76,8 +75,13 @@ class App:
                 clients = lambda: {name: each.client for name, each in self.networks.items()}  # noqa: E731
                 monitor = stack.enter_context(Monitor(self._config.metrics, buffer, clients))
                 self.services.on_reply = monitor.time_reply
-            async with asyncio.TaskGroup() as self._tasks:
-                await self._live(self.services)
+            try:
+                async with asyncio.TaskGroup() as self._tasks:
+                    await self._live(self.services)
+            except ExceptionGroup as group:
+                if isinstance(refusal := group.exceptions[0], ConfigError):
+                    raise refusal from None
+                raise
         if buffer.backlog or buffer.unsaved_directives:
             lines, changes = counted(buffer.backlog, "line"), counted(buffer.unsaved_directives, "change")
             raise StoreError(
@@ -94,10 +98,10 @@ class App:
                 for key in ("database", "metrics"):
                     if getattr(config, key) != getattr(self._config, key):
                         raise ConfigError(f"a change to `{key}` needs a restart")
+                if not await self._reconcile(config):
+                    return False
             except ConfigError as error:
                 log.error("the config was refused, and the old one stays:\n%s", error)
-                return False
-            if not await self._reconcile(config):
                 return False
             if not self._stopping.is_set():
                 self._apply(config)
@@ -113,19 +117,19 @@ class App:
         services.directives.on_change, buffer.on_erasure = self._follow_directives, self._drop_text
         buffer.on_deletion = self._drop_lines
         self._apply(self._config)
-        chores = [
-            self._tasks.create_task(retention.keep_expiring(services, lambda: self._config.networks)),
-            self._tasks.create_task(retention.keep_scrubbing(services)),
-            self._tasks.create_task(keep_backing_up(services)),
+        tasks = [
+            self._tasks.create_task(chores.keep_expiring(services, lambda: self._config.networks)),
+            self._tasks.create_task(chores.keep_scrubbing(services)),
+            self._tasks.create_task(chores.keep_backing_up(services)),
         ]
         await self._stopping.wait()
 
-        for chore in chores:
-            chore.cancel()
+        for task in tasks:
+            task.cancel()
         await asyncio.gather(*map(_leave, self.networks.values()))
         await buffer.flush()
         if not buffer.gone:
-            await retention.scrub(services)
+            await chores.try_scrubbing(services)
         buffer.stop()
 
     async def _reconcile(self, config: Config) -> bool:
@@ -151,10 +155,10 @@ class App:
         log.setLevel(config.log_level.upper())
         wanted = {network.name: network for network in config.networks}
         self._renamed = self._renames()
-        for network, channel, _, _, new in self._renamed:
-            old = channel or network
+        for redirect in self._renamed:
+            network, old, new = redirect.network, redirect.old_name, redirect.new_name
             log.error("%s: staying away from %s, which was renamed; put %s in the config and reload", network, old, new)
-            if not channel:
+            if not redirect.channel:
                 wanted.pop(network, None)
         for name in self.networks.keys() - wanted:
             self._tasks.create_task(_leave(self.networks.pop(name)))
@@ -181,14 +185,14 @@ class App:
         bot: NetworkBot = NetworkBot(settings, client, self.services, self.reload)
         return RunningNetwork(client, bot, self._tasks.create_task(client.run()))
 
-    def _renames(self) -> list[Directive]:
-        """The notices under names that the config still has."""
-        return sorted(
-            notice
+    def _renames(self) -> set[Redirect]:
+        """Return the redirects from names that the config still uses."""
+        return {
+            redirect
             for network in self._config.networks
-            for notice in self.services.directives[network.name].of(Kind.RENAMED)
-            if not notice.channel or network.listed(notice.channel)
-        )
+            for redirect in self.services.directives[network.name].of(Redirect)
+            if not redirect.channel or network.listed(redirect.channel)
+        }
 
     def _follow_directives(self) -> None:
         if self._renames() != self._renamed and not self._stopping.is_set():

@@ -1,11 +1,14 @@
 """The values that every layer passes around. This module imports no other part of the bot."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Mapping, Set
+from functools import lru_cache
 from typing import NamedTuple, Protocol
 
 NICK_CHARACTER = r"[\w\[\]\\`^{|}-]"
 FALLBACK_ENDINGS = "_`^"  # what clients append to a nick that is taken
+MAX_NAME = 300  # characters
 UNDECODABLE = "\N{REPLACEMENT CHARACTER}"  # stands for bytes that are not valid in their encoding
 
 _FORMATTING = re.compile(
@@ -136,6 +139,18 @@ def fold_name(name: str) -> str:
 def nick_stem(nick: str) -> str:
     """A folded nick without its fallback ending: `Frank__` gives `frank`."""
     return fold_name(nick).rstrip(FALLBACK_ENDINGS) or fold_name(nick)
+
+
+def as_nick(name: str) -> str:
+    """Make a name from another service fit to be a nick: spaces become underscores, and invisible characters go."""
+    return _as_nick(name[: MAX_NAME + 1])
+
+
+@lru_cache(maxsize=4096)
+def _as_nick(name: str) -> str:
+    name = strip_formatting(name)
+    visible = name if name.isascii() else "".join(c for c in name if unicodedata.category(c) != "Cf")
+    return "_".join(visible.split())
 
 
 def strip_formatting(text: str) -> str:

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from blether.brain.input_filter import Reason
 from blether.chat.commands import COMMANDS, find_command
 from blether.cli import blether
+from blether.filters.input import Reason
 from blether.store.tables import metadata
 
 ROOT = Path(__file__).parent.parent

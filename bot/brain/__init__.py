@@ -1,8 +1,5 @@
-"""What may be learned, what may be said, and consent. Synchronous, and the only way to the store."""
+"""`Brain` learns, replies and forgets. The live bot, the command line and the library all call it."""
 
-from ..store.database import Database
-from ..store.forgetting import Selection
-from ..store.transitions import OTHERS
 from .brain import Brain
 
-__all__ = ["OTHERS", "Brain", "Database", "Selection"]
+__all__ = ["Brain"]

@@ -1,45 +1,45 @@
 """`Brain`: one set of learned lines, as one channel may use them. Each call is a transaction of its own."""
 
 import os
-import secrets
 import threading
 import time
-from collections import deque
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from functools import cached_property
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice
 from random import Random
 from typing import Any, Self
 
-from ..errors import BletherError, StoreError
+from ..consent import people
+from ..errors import BletherError
+from ..filters.input import MAX_CHARACTERS, InputFilter
+from ..filters.names import HiddenNames, hidden_names
+from ..filters.output import OutputFilter
 from ..markov.guides import pretrained
 from ..markov.reply.values import Prompt, Reply
 from ..message import Message, Speaker, strip_formatting
-from ..store import directives, forgetting, reading, reply_checksums, sources, walk_index
+from ..policy import Policy, default_policy
+from ..store import reading, sources
 from ..store.chain import StoredChain
 from ..store.database import Database
-from ..store.forgetting import Selection
-from ..store.stats import Provenance, Stats, describe, trace
-from ..store.transitions import transitions
-from . import people
-from .channels import default_policy
-from .conversation import Conversation
-from .erasures import Cause, kind_of
-from .flush import Batch, Position, flush
-from .input_filter import MAX_CHARACTERS, InputFilter
-from .names import HiddenNames, hidden_names
-from .output_filter import OutputFilter
-from .own_lines import OwnLines
-from .policy import Policy
-from .replying import EMPTY_BRAIN, LOST_FOR_WORDS, find_reply
+from ..store.forgetting import Cause, Selection, erase_and_scrub, find_lines, kind_of
+from ..store.reading import Provenance, Stats, describe, trace
+from ..store.transitions import StoredIndex, newest_first, transitions
+from .buffer import Buffer
+from .replying import EMPTY_BRAIN, LOST_FOR_WORDS, Conversation, find_reply
 
 _LINES_A_BATCH = 20_000
 _LINES_A_PAGE = 5000
 
 
+NOT_LEARNING = "learning is off"
+
+
 class Brain:
-    """Safe to share between threads, and to open while a bot uses the same database."""
+    """`learn` is `screen` and then `keep`, and `reply` is `prompt`, `compose` and then `note_reply`.
+
+    The live bot calls those steps itself, so that it can run `compose` on a worker thread and learn a line after it has
+    answered. The other methods are safe to share between threads, and to use while a bot has the same database open.
+    """
 
     def __init__(
         self,
@@ -47,19 +47,23 @@ class Brain:
         channel: str | Policy | None = None,
         *,
         seed: int | None = None,
+        buffer: Buffer | None = None,
+        find_member: Callable[[str], Speaker | None] = lambda _: None,
         **settings: object,
     ) -> None:
-        """`channel` is `NETWORK/#NAME`, and needed if there are several brains. `settings` are a channel's."""
+        """`channel` is `NETWORK/#NAME`, and is needed if there are several brains. `settings` are a channel's.
+
+        The live bot passes the `buffer` that all its brains share, and a way to find who is in the channel.
+        """
         self._owns_database = not isinstance(database, Database)
         self.database = database if isinstance(database, Database) else Database(os.fspath(database))
         self.policy = channel if isinstance(channel, Policy) else default_policy(self.database, channel, settings)
         if "model" in settings and self.policy.settings.model:
             pretrained.load(self.policy.settings.model)
-        self.name = self.policy.place.brain
-        self._conversation = Conversation()
-        self._rng, self._run, self._lock = Random(seed), secrets.token_hex(8), threading.Lock()
-        self._own_lines, self._position, self._revision = OwnLines(), Position(), -1
-        self._unsaved: deque[int] = deque(maxlen=reply_checksums.KEPT)  # checksums of replies
+        self._buffer = buffer or Buffer(self.database)
+        self.input_filter = InputFilter(self.policy, self._buffer.own_lines, self._buffer.clock, find_member, live=True)
+        self.conversation = Conversation()
+        self._rng, self._lock = Random(seed), threading.Lock()
 
     def __enter__(self) -> Self:
         return self
@@ -68,52 +72,81 @@ class Brain:
         self.close()
 
     def close(self) -> None:
-        if self._unsaved:
-            with suppress(StoreError), self.database.writing() as connection:  # a read-only database still talks
-                reply_checksums.add(connection, self._unsaved)
-            self._unsaved.clear()
+        self._buffer.close()
         if self._owns_database:
             self.database.close()
+
+    @property
+    def name(self) -> str:
+        return self.policy.place.brain
+
+    def adopt(self, policy: Policy) -> None:
+        """Use new settings or directives from now on."""
+        if policy.place != self.policy.place:
+            self.conversation = Conversation()
+        self.policy = policy
+        self.input_filter.adopt(policy)
+
+    def _adopt_directives(self) -> None:
+        if (current := self._buffer.directives[self.policy.network.name]) is not self.policy.directives:
+            self.adopt(Policy(self.policy.network, self.policy.configured, current))
 
     # Learning
 
     def learn(self, text: str | Iterable[str], *, nick: str = "", account: str | None = None) -> int:
-        """Learn each line that passes the input filter, and say how many did."""
+        """Learn each line that passes the input filter, and return how many did."""
         lines = (line for part in ([text] if isinstance(text, str) else text) for line in part.splitlines())
         speaker, learned = Speaker(_clean(nick), account), 0
         with self._lock:
             while some := list(islice(lines, _LINES_A_BATCH)):
-                self._flush(Batch())  # so that the filter has the latest opt-outs and replies
-                batch, screen = Batch(), self._input_filter.screen
+                self._buffer.store()  # This also reads the latest opt-outs and replies, which the filter needs.
+                self._adopt_directives()
                 for line in some:
-                    if isinstance(message := screen(Message(speaker, _clean(line), time=int(time.time()))), Message):
-                        batch.add(self.policy, message)
-                learned += self._flush(batch) if self.policy.learning else 0
+                    if isinstance(
+                        message := self.screen(Message(speaker, _clean(line), time=int(time.time()))), Message
+                    ):
+                        self.keep(message)
+                learned += self._buffer.store()
         return learned
+
+    def screen(self, message: Message) -> Message | str:
+        """Return a line in the form in which it is to be learned, or the reason why it is not learned."""
+        line: Message | str = self.input_filter.screen(message)
+        if isinstance(line, Message) and not self.policy.learning:
+            self.conversation.topic.append(line.text)
+            line = NOT_LEARNING
+        if isinstance(line, str):
+            self._buffer.skipped[line] += 1
+        return line
+
+    def keep(self, line: Message) -> None:
+        """Queue a line that has passed `screen`, to be stored with the buffer's next write."""
+        self._buffer.learn(self.policy, line)
 
     # Speaking
 
     def reply(self, text: str = "", *, nick: str | None = None, insist: bool = False) -> str | None:
-        """An answer, or None if there is nothing that it may say. With `insist`, it holds the words of `text`.
+        """Return a reply, or None if there is nothing that it may say. With `insist`, it holds the words of `text`.
 
         Prompts from one `nick` are an exchange, in which a bare "why?" keeps the subject.
         """
         with self._lock:
-            with self.database.reading() as connection:
-                if (revision := directives.revision(connection)) != self._revision:
-                    self._revision, self.policy = revision, self.policy.under(directives.load(connection))
-            if self.policy.renamed or self.policy.held:  # its blocks may be under another name
+            self._buffer.read_directives()
+            self._adopt_directives()
+            if self.policy.redirects:  # The channel was renamed, so its blocks are under another name.
                 return None
-            output = OutputFilter(self.policy)
-            prompt = self._conversation.prompt(_clean(text[:MAX_CHARACTERS]), nick, time.monotonic(), insist=insist)
-            rng = Random(self._rng.getrandbits(64))
+            prompt = self.prompt(_clean(text), nick, time.monotonic(), insist=insist)
+            output, rng = OutputFilter(self.policy), Random(self._rng.getrandbits(64))
         if not (reply := self.compose(prompt, output, rng)):
             return None
         with self._lock:
-            self._conversation.note(prompt.text, reply.text, nick, time.monotonic())
-            self._unsaved += self._own_lines.add(reply.text, quote=reply.quote)
+            self.note_reply(prompt, reply, nick, time.monotonic())
         line = output.release(reply.text, addressed=False)
         return f"* {self.policy.network.nick} {line}" if reply.action else line
+
+    def prompt(self, text: str, nick: str | None, now: float, *, insist: bool = False) -> Prompt:
+        """Return what somebody said, with the conversation so far. `now` is on a monotonic clock."""
+        return self.conversation.prompt(text[:MAX_CHARACTERS], nick, now, insist=insist)
 
     def compose(
         self,
@@ -123,12 +156,18 @@ class Brain:
         only: Collection[int] | None = None,
         called: float | None = None,
     ) -> Reply | None:
-        """A reply for a caller that keeps its own conversation. `only` narrows it to some speakers' lines.
+        """Search for a reply. This changes nothing, so any thread may call it. `only` are the speakers to imitate.
 
         `called` is when somebody asked, by `time.monotonic`. It bounds how long a model may keep them waiting.
         """
-        with pretrained.take_turn(self.policy.settings.model, called) as model, self.database.reading() as connection:
-            return find_reply(connection, self.policy, output, prompt, rng, only, model)
+        policy = self.policy
+        with pretrained.take_turn(policy.settings.model, called) as model, self.database.reading() as connection:
+            return find_reply(connection, policy, output, prompt, rng, only, model)
+
+    def note_reply(self, prompt: Prompt, reply: Reply, nick: str | None, now: float) -> None:
+        """Remember a reply, to continue the exchange and to avoid learning the reply if somebody repeats it."""
+        self.conversation.note(prompt.text, reply.text, nick, now)
+        self._buffer.note_own_line(reply.text, quote=reply.quote)
 
     def excuse(self) -> str:
         """What to say when there is no reply."""
@@ -147,23 +186,15 @@ class Brain:
             raise BletherError("say what to forget with nick, phrase or since")
         speakers = None if nick is None else self.find_speakers(nick)
         selection = Selection(speakers=speakers, phrase=phrase, since=since)
-        return self.erase(self.select(selection), Cause(kind_of(selection), via="library"), scrub=True)
+        return erase_and_scrub(self.database, self.select(selection), Cause(kind_of(selection), via="library"))
 
     def find_speakers(self, name: str) -> list[int]:
         with self.database.reading() as connection:
             return people.find_person(connection, self.policy.place.network, name)
 
-    def select(self, selection: Selection, *, all_brains: bool = False) -> list[int]:
-        """The ids of some lines."""
-        with self.database.reading() as connection:
-            return forgetting.choose(connection, selection if all_brains else selection._replace(brain=self.name))
-
-    def erase(self, lines: Sequence[int], cause: Cause, *, scrub: bool = False) -> int:
-        """Without `scrub`, their text may stay in the file for now."""
-        erased = forgetting.erase(self.database, lines, cause)
-        if scrub:
-            forgetting.scrub(self.database)
-        return erased
+    def select(self, selection: Selection) -> list[int]:
+        """Return the ids of this brain's lines that meet the conditions."""
+        return find_lines(self.database, selection._replace(brain=self.name))
 
     # Looking inside
 
@@ -209,28 +240,12 @@ class Brain:
 
     def newest_first(self) -> Iterator[str]:
         with self.database.reading() as connection:
-            yield from walk_index.newest_first(connection, self.name, self.policy.ignored_speakers(connection))
+            yield from newest_first(connection, self.name, self.policy.ignored_speakers(connection))
 
     @contextmanager
-    def walk_index(self) -> Iterator[walk_index.StoredIndex]:
+    def walk_index(self) -> Iterator[StoredIndex]:
         with self.database.reading() as connection:
-            yield walk_index.StoredIndex(connection, self.name, self.policy.ignored_speakers(connection))
-
-    @cached_property
-    def _input_filter(self) -> InputFilter:
-        return InputFilter(self.policy, self._own_lines, live=True)
-
-    def _flush(self, batch: Batch) -> int:
-        """Store a batch, and take in what other processes have changed."""
-        batch.checksums += self._unsaved
-        result = flush(self.database, batch, self._position, self._run, int(time.time()))
-        self._unsaved.clear()
-        self._position = result.position
-        self._own_lines.update(result.checksums)
-        if result.directives is not None:
-            self.policy = self.policy.under(result.directives)
-            self._input_filter.adopt(self.policy)
-        return result.learned
+            yield StoredIndex(connection, self.name, self.policy.ignored_speakers(connection))
 
 
 def _clean(text: str) -> str:

@@ -5,17 +5,27 @@ import time
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 
+from ..errors import BletherError
+from ..filters.input import InputFilter
+from ..filters.own_lines import OwnLines
 from ..markov.corpus import Corpus
 from ..message import Message
-from ..store import links, reply_checksums
-from ..store.database import Connection
+from ..store.database import Connection, Database
 from ..store.duplicates import Deduplicator
-from ..store.learning import ERASED, Outcome, Part, find_duplicates, learn
+from ..store.forgetting import ErasureKind, list_erasures, restorable_from
+from ..store.learning import (
+    ERASED,
+    FILE_REACH,
+    LineIds,
+    Outcome,
+    Part,
+    checksums_since,
+    find_duplicates,
+    latest_ids,
+    learn,
+)
 from ..store.sources import Source
 from .brain import Brain
-from .erasures import check_restorable
-from .input_filter import InputFilter
-from .own_lines import OwnLines
 
 __all__ = ["ERASED", "Import"]
 
@@ -32,11 +42,11 @@ class Import:
         self._source = Source(
             brain.policy.place, False, name, int(time.time()), secrets.token_hex(8), brain.policy.retention
         )
-        self._files: dict[int, tuple[Deduplicator, links.LineIds]] = {}
+        self._files: dict[int, tuple[Deduplicator, LineIds]] = {}
         self._transaction, self._deadline = ExitStack(), 0.0
         self._connection: Connection | None = None
         with self.database.reading() as connection:
-            self._own_lines = OwnLines(reply_checksums.since(connection).values())
+            self._own_lines = OwnLines(checksums_since(connection).values())
 
     def input_filter(self) -> InputFilter:
         """A new one, for one file."""
@@ -69,5 +79,19 @@ class Import:
 
     def _parts(self, files: Mapping[int, Sequence[Message]]) -> list[Part]:
         earlier = {file: self._files.get(file) or (Deduplicator(self._restore), {}) for file in files}
-        self._files = {file: (each, links.latest(ids, links.FILE_REACH)) for file, (each, ids) in earlier.items()}
+        self._files = {file: (each, latest_ids(ids, FILE_REACH)) for file, (each, ids) in earlier.items()}
         return [Part(each, files[file], ids) for file, (each, ids) in self._files.items()]
+
+
+def check_restorable(database: Database, number: int, brain: str) -> None:
+    with database.reading() as connection:
+        kinds = {each.number: ErasureKind(each.kind) for each in list_erasures(connection)}
+        brains = restorable_from(connection, number)
+    if number not in kinds:
+        raise BletherError(f"there is no erasure {number}; `blether erasures` lists them")
+    if not (kinds[number].is_restorable or kinds[number].is_final):
+        raise BletherError(f"erasure {number} keeps no line out of an import; leave out --restore")
+    if not brains:
+        raise BletherError(f"the lines of erasure {number} never come back: their authors or moderators erased them")
+    if brain not in brains:
+        raise BletherError(f"erasure {number} took nothing from {brain}; give --channel as one of: {', '.join(brains)}")

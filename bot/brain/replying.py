@@ -1,17 +1,20 @@
 """Making a reply under a channel's policy, for chat, the command line and the library alike."""
 
-from collections.abc import Collection
+from collections import deque
+from collections.abc import Collection, Iterator, Mapping
 from random import Random
+from typing import NamedTuple
 
+from ..filters.names import hidden_names
+from ..filters.output import OutputFilter
 from ..markov.reply.compose import MakeGuide, compose
-from ..markov.reply.values import Prompt, Reply, Style
+from ..markov.reply.values import Chain, Prompt, Reply, Style
+from ..markov.tokens import words
+from ..message import fold_name
+from ..policy import Policy
 from ..store import sources
 from ..store.chain import StoredChain
 from ..store.database import Connection
-from .character import in_turn
-from .names import hidden_names
-from .output_filter import OutputFilter
-from .policy import Policy
 
 EMPTY_BRAIN = "I haven't learned anything yet. Talk among yourselves for a bit, then ask me again!"
 LOST_FOR_WORDS = "I can't think of anything that I may say yet. Keep talking, and I'll pick more up."
@@ -50,3 +53,77 @@ def _namesakes(connection: Connection, policy: Policy, brain: str) -> set[int]:
         found |= policy.ignored.stored(connection, network)
         found |= {each.id for each in policy.directives.opt_outs.hidden(connection, network)}
     return found
+
+
+_GROWN = 1000  # lines, below which a brain has too little to say to get its full weight
+_PROMPT_WORDS = 40
+# The least that one word of the prompt leaves of a brain's odds.
+_SELDOM, _UNKNOWN, _MISSING = 0.1, 0.02, 1e-12
+
+
+def in_turn(chains: Mapping[str, Chain], weights: Mapping[str, float], prompt: Prompt, rng: Random) -> Iterator[str]:
+    """The brains that have lines, drawn one by one."""
+    chains = {name: chain for name, chain in chains.items() if chain.size}
+    if len(chains) < 2:
+        yield from chains
+        return
+    fits = _fits(chains, prompt)
+    odds = {name: weights[name] * min(1, chain.size / _GROWN) * fits[name] for name, chain in chains.items()}
+    while odds:
+        name = rng.choices(list(odds), list(odds.values()))[0] if any(odds.values()) else next(iter(odds))
+        del odds[name]
+        yield name
+
+
+def _fits(chains: Mapping[str, Chain], prompt: Prompt) -> dict[str, float]:
+    """How likely each is to use the prompt's words, as in naive Bayes. Mere knowing would always favour the largest."""
+    asked = list(dict.fromkeys(words(prompt.text or " ".join(prompt.topic[-2:]))))[:_PROMPT_WORDS]
+    counts = {name: chain.counts(asked) for name, chain in chains.items()}
+    fits = dict.fromkeys(chains, 1.0)
+    for word in asked:
+        if rates := {name: each[word] / chains[name].size for name, each in counts.items() if word in each}:
+            unknown, most = _MISSING if prompt.insist else _UNKNOWN, max(rates.values())
+            for name in fits:
+                fits[name] *= max(_SELDOM, rates[name] / most) if name in rates else unknown
+    return fits
+
+
+FRESH_SECONDS = 180
+_TOPIC_LINES = 3
+_EXCHANGE_LINES = 6
+_ASKERS = 100
+_LATE_REPLIES = 50
+
+
+class _Exchange(NamedTuple):
+    lines: tuple[str, ...]  # one person's prompts and the replies to them, oldest first
+    time: float
+
+
+class Conversation:
+    """Times are on a monotonic clock."""
+
+    def __init__(self) -> None:
+        self.topic: deque[str] = deque(maxlen=_TOPIC_LINES)  # the channel's last lines
+        self._replies: deque[str] = deque(maxlen=_LATE_REPLIES)
+        self._exchanges: dict[str, _Exchange] = {}  # by folded nick, the longest ago first
+
+    def prompt(self, text: str, asker: str | None, now: float, *, insist: bool = False) -> Prompt:
+        return Prompt(text, self._exchange(asker, now) or tuple(self.topic), tuple(self._replies), insist)
+
+    def note(self, text: str, reply: str, asker: str | None, now: float) -> None:
+        self._replies.append(reply)
+        if asker is not None:
+            lines = tuple(filter(None, (*self._exchange(asker, now), text, reply)))
+            self._exchanges.pop(fold_name(asker), None)
+            self._exchanges[fold_name(asker)] = _Exchange(lines[-_EXCHANGE_LINES:], now)
+
+    def drop_topics(self) -> None:
+        self.topic.clear()
+        self._exchanges.clear()
+
+    def _exchange(self, asker: str | None, now: float) -> tuple[str, ...]:
+        latest = list(self._exchanges.items())[-_ASKERS:]
+        self._exchanges = {nick: each for nick, each in latest if now - each.time < FRESH_SECONDS}
+        exchange = None if asker is None else self._exchanges.get(fold_name(asker))
+        return exchange.lines if exchange else ()

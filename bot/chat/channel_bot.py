@@ -7,29 +7,29 @@ from collections.abc import Awaitable, Collection, Set
 from random import Random
 
 from ..brain import Brain
-from ..brain.conversation import Conversation
-from ..brain.directives import Kind
-from ..brain.input_filter import InputFilter, Reason
-from ..brain.output_filter import OutputFilter
-from ..brain.policy import Policy
+from ..brain.replying import Conversation
+from ..directives import Quiet
+from ..errors import StoreError
+from ..filters.input import Reason, is_command
+from ..filters.output import OutputFilter
 from ..markov.reply.values import Reply
 from ..message import Deletion, Link, Message, Speaker
+from ..policy import Policy
+from .addressing import opening_name, without_name
 from .cooldowns import Cooldowns
+from .responder import Answer, Remix, Responder
 from .services import Services
 from .write_buffer import SAVE_SECONDS
-
-HELD = "I am on hold here until my operator settles a change of name. My log says how."
-NOT_LEARNING = "learning is off"
 
 log = logging.getLogger("blether.chat")
 
 
 class ChannelBot:
-    def __init__(self, policy: Policy, link: Link, services: Services) -> None:
-        self.name, self.policy, self.brain = policy.settings.name, policy, Brain(services.database, policy)
+    def __init__(self, policy: Policy, link: Link, services: Services, responder: Responder) -> None:
+        self.name, self._responder = policy.settings.name, responder
         self._link, self._services, self._buffer = link, services, services.buffer
-        self.input_filter = InputFilter(policy, self._buffer.own_lines, services.clock, self.member, live=True)
-        self.cooldowns, self.conversation = Cooldowns(), Conversation()
+        self.brain = Brain(services.database, policy, buffer=services.buffer, find_member=self.member)
+        self.cooldowns = Cooldowns()
         self.replying = asyncio.Lock()  # so that replies keep their order
         self.last_reply: Reply | None = None
         self.unlearned: list[Message] = []  # lines that are being answered, and are learned afterwards
@@ -38,27 +38,30 @@ class ChannelBot:
         self._last_unasked = services.monotonic()
         self._quiet_until = services.monotonic() + policy.quiet_for(services.clock())
 
+    @property
+    def policy(self) -> Policy:
+        return self.brain.policy
+
     def adopt(self, policy: Policy) -> None:
         if policy.place != self.policy.place:
-            self.conversation, self.last_reply = Conversation(), None
+            self.last_reply = None
         if policy.quiet_until != self.policy.quiet_until:
             self._quiet_until = self._services.monotonic() + policy.quiet_for(self._services.clock())
         if policy.is_stricter_than(self.policy):
             self._drop_replies()
-        self.policy, self.brain = policy, Brain(self._services.database, policy)
-        self.input_filter.adopt(policy)
+        self.brain.adopt(policy)
 
     def drop_text(self) -> None:
         """Let go of all text, since some of it may have been erased. Line ids give nothing away."""
         self._drop_replies()
-        self.conversation = Conversation()
+        self.brain.conversation = Conversation()
         self.last_reply = self.last_reply and self.last_reply._replace(text="", keywords=())
 
     def delete(self, deletion: Deletion) -> Awaitable[None]:
         """Start erasing now. Queued replies wait until it is known which lines those were."""
         self.unlearned = [line for line in self.unlearned if not deletion.covers(line)]
-        self.conversation.drop_topics()
-        self._buffer.delete(self.brain, deletion)
+        self.brain.conversation.drop_topics()
+        self._buffer.delete(self.policy, deletion)
         resume = self._link.pause_queued(self.name)
 
         async def finish() -> None:
@@ -83,17 +86,7 @@ class ChannelBot:
     def lift_expired_quiet(self) -> None:
         """Or it would hold again after a restart, if the clock were set back."""
         if self.policy.quiet_until and not self.quiet_for():
-            self._buffer.change(remove=self.policy.of(Kind.QUIET))
-
-    def feels_like_talking(self) -> bool:
-        """Whether to join in unasked, on hearing a line."""
-        chance, minutes = self.policy.settings.chattiness, self.policy.settings.unasked_minutes
-        if minutes and self._services.monotonic() - self._last_unasked < minutes * 60:
-            return False
-        return self._services.rng.random() < chance if chance else bool(minutes)
-
-    def note_unasked(self) -> None:
-        self._last_unasked = self._services.monotonic()
+            self._buffer.change(remove=self.policy.of(Quiet))
 
     def member(self, nick: str) -> Speaker | None:
         return self._link.members(self.name).get(self._link.fold(nick))
@@ -102,31 +95,77 @@ class ChannelBot:
         max_bytes = self._link.max_text_bytes(self.name, action=True) - len(label.encode())
         return OutputFilter(self.policy, asker, self._link.members(self.name), max_bytes, self._link.nick)
 
-    def screen(self, message: Message) -> Message | None:
-        """A line as it is to be learned, by what holds at the moment that it is said."""
-        line = self.input_filter.screen(message)
-        if isinstance(line, Message) and self.policy.learning:
-            return line
+    def find_prompt(self, message: Message) -> str | None:
+        """What a line says to the bot, or None if it is no call."""
+        text, settings, nick, fold = message.text.strip(), self.policy.settings, self._link.nick, self._link.fold
+        threaded = fold(message.addressee) == fold(nick)
+        # In a command, or in a line to somebody else, the name is only spoken of.
+        first_only = (
+            settings.name_first
+            or is_command(text, settings.prefix)
+            or (not threaded and bool(message.addressee or self.member(opening_name(text, nick))))
+        )
+        if first_only and message.action:
+            return None
+        prompt = without_name(text, nick, fold, name_first=first_only)
+        return text if prompt is None and threaded else prompt
+
+    def hear(self, message: Message, prompt: str | None) -> None:
+        """Learn a line that is no command. First answer it if it has a `prompt` for the bot, or maybe join in."""
+        speaker, called, line = message.speaker, prompt is not None, self._screen(message)
+        text = message.text.strip() if prompt is None else prompt
+        wanted = not speaker.bot and (called or (not message.action and self._joins_in(text)))
+        if not wanted or (delay := self._responder.turn(self.policy, self, speaker, asked=called)) is None:
+            self._learn(line)
+            return
+        if not called:
+            self._last_unasked = self._services.monotonic()
+        if line:
+            self.unlearned.append(line)
+        work = self._converse(speaker if called else None, text, line)
+        self._responder.start(work, self.policy, self, speaker, reply_to=message.id if called else None, delay=delay)
+
+    def _screen(self, message: Message) -> Message | None:
+        line = self.brain.screen(message)
         if line is Reason.RELAYED and not self._suggested_bridges:
             self._suggested_bridges = True
             advice = "`<name> text` is not learned; if it comes from a relay, list that under `bridges`"
             log.warning("%s: %s", self.name, advice)
-        self._buffer.skipped[line if isinstance(line, str) else NOT_LEARNING] += 1
-        if isinstance(line, Message):
-            self.conversation.topic.append(line.text)
-        return None
+        return line if isinstance(line, Message) else None
 
-    def learn(self, line: Message | None) -> None:
+    def _joins_in(self, text: str) -> bool:
+        """Whether to answer a line that does not call the bot."""
+        chance, minutes = self.policy.settings.chattiness, self.policy.settings.unasked_minutes
+        if minutes and self._services.monotonic() - self._last_unasked < minutes * 60:
+            return False
+        is_due = self._services.rng.random() < chance if chance else bool(minutes)
+        return is_due and not self.brain.input_filter.is_for_a_bot(text)
+
+    async def _converse(self, asker: Speaker | None, prompt: str, line: Message | None) -> Answer:
+        """Answer, or with no asker join in. The line is learned afterwards, or it could be its own answer."""
+        try:
+            reply = await self.reply(asker, prompt)
+        except StoreError:
+            if asker:
+                raise
+            return None
+        finally:
+            self.learn_answered(line)
+        if reply:
+            return Remix(reply, addressed=bool(asker))
+        return await self.excuse() if asker else None
+
+    def _learn(self, line: Message | None) -> None:
         if line:
-            self.conversation.topic.append(line.text)
-            self._buffer.learn(self.brain, line)
+            self.brain.conversation.topic.append(line.text)
+            self.brain.keep(line)
 
     def learn_answered(self, *lines: Message | None) -> None:
         """Unless they have been learned or deleted meanwhile."""
         for line in lines:
             if line and line in self.unlearned:
                 self.unlearned.remove(line)
-                self.learn(line)
+                self._learn(line)
 
     async def reply(
         self,
@@ -138,24 +177,22 @@ class ChannelBot:
         label: str = "",
     ) -> Reply | None:
         """The caller sends it before awaiting anything else, so that no erasure or block can come between."""
-        if self.policy.held:  # its blocks and opt-outs may be under another name
-            return None
         began, nick = time.monotonic(), asker.nick if asker else None
         async with self.replying:
-            await (self._buffer.save() if self._buffer.is_deleting(self.brain) else self._buffer.catch_up())
+            await (self._buffer.save() if self._buffer.is_deleting(self.policy) else self._buffer.catch_up())
             drops, reply = None, None
             # Again, if it may hold what was blocked or erased meanwhile.
             while drops != self._drops or (reply and not self._deleted.isdisjoint(reply.lines)):
                 self._deleted.clear()
                 drops, rng = self._drops, Random(self._services.rng.getrandbits(64))
-                prompt = self.conversation.prompt(text, nick, self._services.monotonic(), insist=insist)
+                prompt = self.brain.prompt(text, nick, self._services.monotonic(), insist=insist)
                 prompt = prompt._replace(actions=not label)
                 output = self.output_filter(asker, label)
                 workers = self._services.steered if self.policy.settings.model else self._services.quick
                 reply = await workers.run(self.brain.compose, prompt, output, rng, only, began)
         if reply:
             self.last_reply = reply
-            self.conversation.note(text, reply.text, nick, self._services.monotonic())
+            self.brain.note_reply(prompt, reply, nick, self._services.monotonic())
             self._services.on_reply(time.monotonic() - began)
         return reply
 
@@ -167,7 +204,7 @@ class ChannelBot:
         return self.last_reply
 
     async def excuse(self) -> str:
-        return HELD if self.policy.held else await self._services.quick.run(self.brain.excuse)
+        return await self._services.quick.run(self.brain.excuse)
 
     def _drop_replies(self) -> None:
         """Those that are queued, and the one that is being made."""

@@ -4,8 +4,9 @@ from enum import StrEnum
 from math import inf
 from typing import NamedTuple
 
+from cachetools import LRUCache
+
 from ..message import Speaker, fold_name
-from .recent import Recent
 
 MAX_WAIT_SECONDS = 7  # for the channel's cooldown; by default, more answers would overflow the send queue
 _STREAK = 30  # answers to one person with no pause, after which they may well be a bot
@@ -31,7 +32,7 @@ class _Turn(NamedTuple):
 
 class Cooldowns:
     def __init__(self) -> None:
-        self._people = Recent[tuple[str, str], _Turn](_REMEMBERED)  # by person and kind
+        self._people = LRUCache[tuple[str, str], _Turn](_REMEMBERED)  # by person and kind
         self._channel = -inf  # when the latest answer is due, which may lie ahead
 
     def wait(self, now: float, shared: float) -> float:
@@ -66,14 +67,14 @@ class Cooldowns:
     def note(self, speaker: Speaker, when: float, kind: str = "") -> int:
         """Count an answer, and say how many this person has had with no pause."""
         turn = _Turn(when, self._turn(speaker, kind, when).streak + 1)
-        self._people[person(speaker), kind], self._channel = turn, when
+        self._people[client_key(speaker), kind], self._channel = turn, when
         return turn.streak
 
     def _turn(self, speaker: Speaker, kind: str, now: float) -> _Turn:
-        turn = self._people.get((person(speaker), kind), _Turn())
+        turn = self._people.get((client_key(speaker), kind), _Turn())
         return turn if now - turn.answered < _PAUSE_SECONDS else turn._replace(streak=0)
 
 
-def person(speaker: Speaker) -> str:
+def client_key(speaker: Speaker) -> str:
     """Not the nick alone, which can be changed."""
     return speaker.account or speaker.address or fold_name(speaker.nick)

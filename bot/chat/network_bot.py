@@ -4,21 +4,21 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Collection, Set
 
-from ..brain import Brain, consent
-from ..brain.directives import Directive, Kind
-from ..brain.input_filter import Reason, is_command
-from ..brain.people import People
-from ..brain.policy import Policy
+from cachetools import FIFOCache
+
+from .. import consent
 from ..config.settings import Network
-from ..errors import StoreError
+from ..consent.people import People
+from ..directives import Joined, Kicked, OptOut, Parted, Redirect
+from ..filters.input import Reason, is_command
 from ..message import Deletion, Link, Message, Speaker, fold_name
-from .addressing import opening_name, without_name
+from ..policy import Policy
+from .addressing import without_name
 from .channel_bot import ChannelBot
 from .commands import Request, parse
 from .commands.context import CommandContext, Confirmations, Rank, Scope
 from .nicks import NickTracker
-from .playback import Playback
-from .responder import HINT, Answer, Remix, Responder
+from .responder import HINT, Responder
 from .services import Services
 
 _A_BOT = "they are a bot"
@@ -47,16 +47,16 @@ class NetworkBot:
     def configure(self, settings: Network) -> None:
         """Take up new settings or directives, and be in the channels that they name."""
         self.settings, directives = settings, self._services.directives[settings.name]
-        self._private = Brain(self._services.database, Policy(settings, settings.channel(""), directives))
+        self._policy = Policy(settings, settings.channel(""), directives)  # for private messages
 
         keys = {fold_name(c.name): (c.name, c.key and c.key.get_secret_value()) for c in settings.channels}
-        keys |= {each.channel: (each.subject, each.value or None) for each in directives.of(Kind.JOINED)}
-        for parted in (*directives.of(Kind.PARTED), *directives.of(Kind.RENAMED)):
+        keys |= {each.channel: (each.name, each.key or None) for each in directives.of(Joined)}
+        for parted in (*directives.of(Parted), *directives.of(Redirect)):
             keys.pop(parted.channel, None)
         before, self.channels = self.channels, {}
         for folded, (name, _) in keys.items():
             policy = Policy(settings, settings.channel(name), directives)
-            self.channels[folded] = before.get(folded) or ChannelBot(policy, self._link, self._services)
+            self.channels[folded] = before.get(folded) or ChannelBot(policy, self._link, self._services, self.responder)
             self.channels[folded].adopt(policy)
         kicked_from = self._kicked_from()
         self._link.set_channels(
@@ -64,11 +64,11 @@ class NetworkBot:
         )
 
     def follow_directives(self) -> None:
-        old, new = self._private.policy.directives, self._services.directives[self.settings.name]
+        old, new = self._policy.directives, self._services.directives[self.settings.name]
         if not new.differs_only_in_consent(old):
             self.configure(self.settings)
         elif new is not old:  # anybody can ask for these, and fast
-            self._private = Brain(self._services.database, self._private.policy.with_consent(new))
+            self._policy = self._policy.with_consent(new)
             for channel in self.channels.values():
                 channel.adopt(channel.policy.with_consent(new))
 
@@ -85,20 +85,20 @@ class NetworkBot:
         """A line in a channel, or in private, where only commands count and they need no prefix."""
         if name is not None:
             if channel := self.channels.get(fold_name(name)):
-                self._hear_in(channel, self._identify(channel.input_filter.attribute(message)))
+                self._hear_in(channel, self._identify(channel.brain.input_filter.attribute(message)))
         elif message.speaker.bot:
             self.responder.note_silence(None, message.speaker, _A_BOT)
         else:
             self._hear_in_private(self._identify(message))
 
     def renamed(self, speaker: Speaker, old_nick: str) -> None:
-        network, channels = self._private.policy, [channel.policy for channel in self.channels.values()]
+        network, channels = self._policy, [channel.policy for channel in self.channels.values()]
         self._nicks.follow(self._nicks.identify(network, speaker), old_nick, network, channels)
 
     def played_back(self, name: str | None, message: Message) -> None:
         channel = self.channels.get(fold_name(name or ""))
-        policy = (channel or self._private).policy
-        message = channel.input_filter.attribute(message) if channel else message
+        policy = channel.policy if channel else self._policy
+        message = channel.brain.input_filter.attribute(message) if channel else message
         called = without_name(message.text.strip(), self._link.nick, self._link.fold)
         text, prefix = called or message.text.strip(), policy.settings.prefix
         is_for_us = called or text.startswith(prefix) or name is None
@@ -111,7 +111,7 @@ class NetworkBot:
 
     def kicked(self, name: str) -> None:
         if fold_name(name) in self.channels:
-            kick = Directive(self.settings.name, fold_name(name), Kind.KICKED, self.settings.nick)
+            kick = Kicked(self.settings.name, self.settings.nick, channel=fold_name(name))
             self._services.buffer.change(add=[kick])
 
     def deleted(self, name: str, deletion: Deletion) -> None:
@@ -119,20 +119,20 @@ class NetworkBot:
             self.responder.start(channel.delete(deletion), channel.policy, channel, Speaker(""))
 
     def _kicked_from(self) -> set[str]:
-        kicks = self._services.directives[self.settings.name].of(Kind.KICKED)
-        return {kick.channel for kick in kicks if kick.subject == self.settings.nick}
+        kicks = self._services.directives[self.settings.name].of(Kicked)
+        return {kick.channel for kick in kicks if kick.nick == self.settings.nick}
 
     def _identify(self, message: Message) -> Message:
         """The message with what is known of its speaker, whose opt-out or ignore follows them to this nick."""
-        speaker = self._nicks.identify(self._private.policy, message.speaker)
+        speaker = self._nicks.identify(self._policy, message.speaker)
         if old_nick := self._nicks.earlier_nick(speaker):
             self.renamed(speaker, old_nick)
-        if speaker.account and (new := consent.follow(self._private.policy, speaker)):
+        if speaker.account and (new := consent.follow(self._policy.directives, self.settings.name, speaker)):
             self._services.buffer.change(add=new)
         return message._replace(speaker=speaker)
 
     def _hear_in_private(self, message: Message) -> None:
-        speaker, text, policy = message.speaker, message.text.strip(), self._private.policy
+        speaker, text, policy = message.speaker, message.text.strip(), self._policy
         text = without_name(text, self._link.nick, self._link.fold, name_first=True) or text
         if not message.action and (request := parse(text.removeprefix(self.settings.prefix))):
             self._dispatch(None, speaker, request)
@@ -145,7 +145,7 @@ class NetworkBot:
         if speaker in channel.policy.ignored or opt_outs.covers(speaker.nick, speaker.account):
             self._nicks.remember(speaker)
         channel.lift_expired_quiet()
-        prompt = self._prompt(channel, message)
+        prompt = channel.find_prompt(message)
         called, text = prompt is not None, message.text.strip() if prompt is None else prompt
         if called:
             message = message._replace(addressee=self._link.nick)
@@ -163,50 +163,7 @@ class NetworkBot:
             self.responder.note_silence(channel, speaker, _A_BOT)
         elif not called and text.startswith(prefix) and is_command(text, prefix):
             self.responder.note_silence(channel, speaker, "there is no such command; it may be another bot's")
-        line = channel.screen(message)
-        wanted = not speaker.bot and (called or (not message.action and self._joins_in(channel, text)))
-        if not wanted or (delay := self.responder.turn(channel.policy, channel, speaker, asked=called)) is None:
-            channel.learn(line)
-            return
-        if not called:
-            channel.note_unasked()
-        if line:
-            channel.unlearned.append(line)
-        work = self._converse(channel, speaker if called else None, text, line)
-        reply_to = message.id if called else None
-        self.responder.start(work, channel.policy, channel, speaker, reply_to=reply_to, delay=delay)
-
-    def _prompt(self, channel: ChannelBot, message: Message) -> str | None:
-        """What a line says to the bot, or None if it is no call."""
-        text, settings, nick, fold = message.text.strip(), channel.policy.settings, self._link.nick, self._link.fold
-        threaded = fold(message.addressee) == fold(nick)
-        # In a command, or in a line to somebody else, the name is only spoken of.
-        first_only = (
-            settings.name_first
-            or is_command(text, settings.prefix)
-            or (not threaded and bool(message.addressee or channel.member(opening_name(text, nick))))
-        )
-        if first_only and message.action:
-            return None
-        prompt = without_name(text, nick, fold, name_first=first_only)
-        return text if prompt is None and threaded else prompt
-
-    def _joins_in(self, channel: ChannelBot, text: str) -> bool:
-        return channel.feels_like_talking() and not channel.input_filter.is_for_a_bot(text)
-
-    async def _converse(self, channel: ChannelBot, asker: Speaker | None, prompt: str, line: Message | None) -> Answer:
-        """Answer, or with no asker join in. The line is learned afterwards, or it could be its own answer."""
-        try:
-            reply = await channel.reply(asker, prompt)
-        except StoreError:
-            if asker:
-                raise
-            return None
-        finally:
-            channel.learn_answered(line)
-        if reply:
-            return Remix(reply, addressed=bool(asker))
-        return await channel.excuse() if asker else None
+        channel.hear(message, prompt)
 
     def _dispatch(
         self,
@@ -218,7 +175,7 @@ class NetworkBot:
         if not request:
             return
         command, words = request
-        about, policy = heard_in, (heard_in or self._private).policy
+        about, policy = heard_in, heard_in.policy if heard_in else self._policy
         if not heard_in and command.scope is Scope.CHANNEL and words:
             name, *rest = words.split(maxsplit=1)
             if about := self.channels.get(fold_name(name)):
@@ -227,7 +184,7 @@ class NetworkBot:
         urgent = command.urgent and rank >= command.rank
         kind = command.name if command.follow_up else ""
         context = CommandContext(
-            command, words, speaker, rank, about, about.brain if about else self._private,
+            command, words, speaker, rank, about, lambda: self._policy,
             self._link, self._services, self._confirmations, self._nicks, self._reload, in_private=not heard_in,
         )  # fmt: skip
         if (delay := self.responder.turn(policy, heard_in, speaker, urgent=urgent, kind=kind)) is None:
@@ -247,3 +204,28 @@ class NetworkBot:
             return Rank.ADMIN
         member = channel.member(speaker.nick) if channel else None
         return Rank.OPERATOR if member and member.operator else Rank.ANYONE
+
+
+_PLAYED_BACK = 2000  # how many opt-outs from playback are remembered
+
+
+class Playback:
+    """Obeys opt-outs in the history that a bouncer plays back. Other commands there are ignored."""
+
+    def __init__(self, services: Services, nicks: NickTracker) -> None:
+        self._services, self._nicks = services, nicks
+        self._made = FIFOCache[str, list[OptOut]](_PLAYED_BACK)  # the opt-outs that playback has made, by mask
+
+    def hear(self, policy: Policy, message: Message, request: Request) -> None:
+        (command, words), speaker = request, message.speaker
+        person = speaker.mask or speaker.nick
+        if command.name == "optout" or (command.name, words.lower()) == ("forgetme", "confirm"):
+            opted_in = consent.last_opt_in(policy.directives, speaker.nick)
+            if opted_in <= (message.time or 0) and (
+                new := consent.opt_out(policy.directives, policy.network.name, speaker)
+            ):
+                self._nicks.add(speaker, new)
+                self._made[person] = new
+        elif command.name == "optin":
+            # Undo only an opt-out that playback made. Any other opt-out may be newer than this opt-in.
+            self._services.buffer.change(remove=self._made.pop(person, []))

@@ -8,11 +8,11 @@ from collections.abc import Collection, Iterable
 
 from cachetools import FIFOCache
 
-from ..brain import consent
-from ..brain.directives import Directive, Kind
-from ..brain.people import People
-from ..brain.policy import Policy
+from .. import consent
+from ..consent.people import People
+from ..directives import Ignore, Imitable, Privacy
 from ..message import Link, Speaker, fold_name
+from ..policy import Policy
 from .services import Services
 
 _CLIENTS = 5000  # how many clients are remembered
@@ -21,12 +21,15 @@ _SPARE = 200  # how many directives are kept, in all, for clients that have used
 _SUFFIX = re.compile(r"[\W\d_].{0,11}")  # what follows "frank" in frank2 or frank|phone
 
 
+Personal = Privacy | Imitable | Ignore  # a directive about one nick
+
+
 class NickTracker:
     def __init__(self, link: Link, services: Services) -> None:
         self._link, self._services = link, services
         self._last_nick = FIFOCache[str, str](_CLIENTS)  # of each opted-out or ignored user@host
         self._counts = FIFOCache[int | str, int](_CLIENTS)  # how many directives each client has caused
-        self._spare: dict[Directive, int | str] = {}  # directives over the limit, oldest first, with their clients
+        self._spare: dict[Personal, int | str] = {}  # directives over the limit, oldest first, with their clients
 
     def identify(self, policy: Policy, speaker: Speaker) -> Speaker:
         """Fill in `stay` and `since`, by which the store tells this speaker from earlier holders of the nick."""
@@ -47,15 +50,18 @@ class NickTracker:
     def follow(self, speaker: Speaker, old_nick: str, network: Policy, channels: Iterable[Policy]) -> None:
         """Extend any opt-out or ignore from `old_nick` to the speaker's present nick."""
         before = speaker._replace(nick=old_nick, mask=f"{old_nick}!{speaker.address}")
-        self.add(speaker, consent.follow(network, speaker, old_nick))
+        self.add(speaker, consent.follow(network.directives, network.place.network, speaker, old_nick))
         for policy in channels:
             if before in policy.ignored and speaker not in policy.ignored:
                 # Ignore the whole mask. With the nick alone, people could get others ignored by borrowing their nicks.
-                matching = (d for d in policy.of(Kind.IGNORE) if before in People([d.subject], fallbacks=True))
-                origin = next((each.value for each in matching), fold_name(old_nick))
-                self.add(speaker, [policy.directive(Kind.IGNORE, fold_name(speaker.mask), origin)])
+                matching = (d for d in policy.of(Ignore) if before in People([d.pattern], fallbacks=True))
+                origin = next((each.name for each in matching), fold_name(old_nick))
+                self.add(
+                    speaker,
+                    [Ignore(policy.place.network, fold_name(speaker.mask), origin, channel=policy.place.channel)],
+                )
 
-    def add(self, speaker: Speaker, new: Collection[Directive]) -> None:
+    def add(self, speaker: Speaker, new: Collection[Personal]) -> None:
         """Store directives for a person.
 
         Directives over the client's limit are spare. When there are too many spare directives, the oldest is removed,
@@ -63,7 +69,7 @@ class NickTracker:
         """
         client = speaker.stay or speaker.address or speaker.nick
         nick = fold_name(speaker.nick)
-        for each in [each for each, by in self._spare.items() if each.subject == nick and by != client]:
+        for each in [each for each, by in self._spare.items() if _nick_of(each) == nick and by != client]:
             del self._spare[each]  # another client now relies on it, so it is no longer spare
         if not new:
             return
@@ -74,5 +80,9 @@ class NickTracker:
             self._spare.update(dict.fromkeys(new, client))
         while len(self._spare) > _SPARE:
             del self._spare[oldest := next(iter(self._spare))]
-            if not self._link.stay(oldest.subject.partition("!")[0]):
-                self._services.buffer.remove_if_unused(oldest)
+            if not self._link.stay(_nick_of(oldest)):
+                self._services.buffer.remove_if_unused(oldest, _nick_of(oldest))
+
+
+def _nick_of(directive: Personal) -> str:
+    return directive.pattern.partition("!")[0] if isinstance(directive, Ignore) else directive.nick

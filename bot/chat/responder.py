@@ -1,19 +1,23 @@
 """Whether somebody is answered, the answers under way on one network, and the one way out for every line."""
 
+from __future__ import annotations
+
 import asyncio
 import logging
 from collections.abc import Awaitable, Sequence
 from operator import countOf
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from ..brain.output_filter import OutputFilter
-from ..brain.policy import Policy
 from ..errors import BletherError, StoreError, TooMuchWork, describe_bug
+from ..filters.output import OutputFilter
 from ..markov.reply.values import Reply
 from ..message import Link, Speaker
-from .channel_bot import ChannelBot
-from .cooldowns import MAX_WAIT_SECONDS, Cooldowns, Silence, person
+from ..policy import Policy
+from .cooldowns import MAX_WAIT_SECONDS, Cooldowns, Silence, client_key
 from .services import Services
+
+if TYPE_CHECKING:
+    from .channel_bot import ChannelBot
 
 MAX_PENDING = 250  # and as many again of the urgent kind
 _MAX_URGENT_EACH = 100  # so that one person cannot take them all
@@ -66,7 +70,7 @@ class Responder:
         if len(self._tasks) >= MAX_PENDING * (2 if urgent else 1):
             turn = Silence.BUSY
         elif urgent:
-            turn = Silence.BUSY if countOf(self._tasks.values(), person(speaker)) >= _MAX_URGENT_EACH else 0
+            turn = Silence.BUSY if countOf(self._tasks.values(), client_key(speaker)) >= _MAX_URGENT_EACH else 0
         elif channel and channel.quiet_for():
             turn = Silence.QUIET
         elif speaker in policy.ignored:
@@ -120,7 +124,7 @@ class Responder:
                 log.error("a line went unanswered because of a bug; please report it\n%s", describe_bug(error))
 
         task = asyncio.create_task(respond())
-        self._tasks[task] = person(asker) if urgent else ""
+        self._tasks[task] = client_key(asker) if urgent else ""
         task.add_done_callback(self._tasks.pop)
 
     async def finish(self) -> None:
@@ -157,6 +161,7 @@ class Responder:
                 self.note_silence(channel, asker, "it would have to be in private, and their name is relayed")
             return
         if isinstance(answer, str):
+            self._buffer.note_own_line(answer)
             answer = Remix(Reply(answer), addressed=bool(channel))
         reply = answer.reply
         output = channel.output_filter(asker) if channel else OutputFilter(policy, asker)
@@ -170,4 +175,3 @@ class Responder:
             sources=reply.lines,
             delay=delay,
         )
-        self._buffer.note_own_line(reply.text, quote=reply.quote)

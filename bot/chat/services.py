@@ -2,16 +2,17 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from math import inf
 from random import Random
 from typing import Any, ParamSpec, TypeVar
 
-from ..brain import Brain, Database
-from ..brain.erasures import Cause, ErasureKind
 from ..config.settings import Backups
 from ..errors import TooMuchWork
+from ..store import forgetting
+from ..store.database import Database
+from ..store.forgetting import Cause, ErasureKind
 from .write_buffer import PATIENCE_SECONDS, WriteBuffer
 
 COUNTING_SECONDS = 5
@@ -66,14 +67,15 @@ class Services:
 
         return await self._counting.run(within_limit)
 
-    async def erase(self, brain: Brain, lines: Sequence[int], cause: Cause) -> int:
+    async def erase(self, lines: Sequence[int], cause: Cause, brains: Collection[str] = ()) -> int:
+        """Erase lines. The channels that speak from `brains` drop their text at once, and others after the flush."""
         if not lines and cause.kind is not ErasureKind.OWN:  # which also bars the restoring of earlier ones
             return 0
         try:
-            return await (self.privacy if cause.kind is ErasureKind.OWN else self.slow).run(brain.erase, lines, cause)
+            workers = self.privacy if cause.kind is ErasureKind.OWN else self.slow
+            return await workers.run(forgetting.erase, self.database, lines, cause)
         finally:
-            # The flush finds out which brains lost lines, and has their channels drop the text that they hold.
-            self.buffer.on_erasure([brain.name] if lines else [])
+            self.buffer.on_erasure(brains if lines else [])
             await self.buffer.flush(PATIENCE_SECONDS)
 
     def close(self) -> None:

@@ -4,18 +4,16 @@ import asyncio
 import logging
 import secrets
 import time
-from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Set
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
-from ..brain import Brain, Database
-from ..brain.directives import Directive
-from ..brain.flush import Batch, FlushResult, Position, flush
-from ..brain.own_lines import OwnLines
+from ..brain.buffer import Batch, Buffer, FlushResult, flush
+from ..directives import Directive
 from ..errors import DatabaseGone, StoreError
 from ..message import Deletion, Message
-from .directive_cache import DirectiveCache
+from ..policy import Policy
+from ..store.database import Database
 
 MAX_BACKLOG = 50_000  # lines held while the database is down
 BACKLOG_FULL = "backlog full"
@@ -30,22 +28,18 @@ _STUCK_SECONDS = 2  # a write that has taken this long is not waited for
 log = logging.getLogger("blether.chat")
 
 
-class WriteBuffer:
+class WriteBuffer(Buffer):
     def __init__(self, database: Database, clock: Callable[[], float]) -> None:
-        self._database, self._clock = database, clock
-        self._waiting, self._writing = Batch(), Batch()
+        super().__init__(database, clock)
+        self._writing = Batch()
         self._next: asyncio.Future[bool] | None = None  # the outcome of the next flush, once somebody waits for it
         self._hurry = asyncio.Event()
         self._began, self._stopping, self._overflowing = 0.0, False, False
-        self._position, self._run = Position(), secrets.token_hex(8)
 
         self.writer = ThreadPoolExecutor(1, "writer")
-        self.directives, self.own_lines = DirectiveCache(), OwnLines()
         self.fault: str | None = None  # why the database cannot be written now
         self.gone = False  # and that it never can be again
         self.on_gone: Callable[[], None] = lambda: None
-        self.learned = 0
-        self.skipped: Counter[str] = Counter()
         self.on_erasure: Callable[[Collection[str]], None] = lambda _: None  # given the brains' names
         self.on_deletion: Callable[[Set[int]], None] = lambda _: None  # given the lines' ids
 
@@ -57,36 +51,33 @@ class WriteBuffer:
     def unsaved_directives(self) -> int:
         return sum(len(batch.directives) + len(batch.deletions) for batch in (self._waiting, self._writing))
 
-    def learn(self, brain: Brain, message: Message) -> None:
+    def learn(self, policy: Policy, message: Message) -> None:
         if self.backlog < MAX_BACKLOG:
-            self._waiting.add(brain.policy, message)
+            super().learn(policy, message)
             return
         if not self._overflowing:
             self._overflowing = True
             log.error("%d lines are waiting for the database; no more are kept until it can be written", MAX_BACKLOG)
         self.skipped[BACKLOG_FULL] += 1
 
-    def delete(self, brain: Brain, deletion: Deletion) -> None:
+    def delete(self, policy: Policy, deletion: Deletion) -> None:
         if len(self._waiting.deletions) < MAX_BACKLOG:
-            self._waiting.delete(brain.policy.place, deletion)
+            self._waiting.delete(policy.place, deletion)
         self._hurry.set()
 
-    def is_deleting(self, brain: Brain) -> bool:
-        return any(place.brain == brain.name for place, _ in (*self._writing.deletions, *self._waiting.deletions))
-
-    def note_own_line(self, text: str, *, quote: bool = False) -> None:
-        checksums = self.own_lines.add(text, quote=quote)
-        if len(self._waiting.checksums) < MAX_BACKLOG:
-            self._waiting.checksums += checksums
+    def is_deleting(self, policy: Policy) -> bool:
+        return any(
+            place.brain == policy.place.brain for place, _ in (*self._writing.deletions, *self._waiting.deletions)
+        )
 
     def change(self, add: Iterable[Directive] = (), remove: Iterable[Directive] = ()) -> None:
         changes = dict.fromkeys(remove, False) | dict.fromkeys(add, True)
         self._waiting.directives.update(changes)
         self.directives.update(changes)
 
-    def remove_if_unused(self, directive: Directive) -> None:
-        """Lift a directive, unless lines are stored under its nick."""
-        self._waiting.spare.append(directive)
+    def remove_if_unused(self, directive: Directive, nick: str) -> None:
+        """Lift a directive, unless lines are stored under the nick."""
+        self._waiting.spare[directive] = nick
 
     async def flush(self, patience: float | None = None) -> bool:
         """Have all that is waiting stored now. False if the database would not take it, or not in that many seconds."""
@@ -134,7 +125,7 @@ class WriteBuffer:
         self._hurry.clear()
         self._writing, self._waiting = self._waiting, Batch()
         done, self._next, self._began = self._next, None, time.monotonic()
-        job = (self._database, self._writing, self._position, self._run, int(self._clock()))
+        job = (self.database, self._writing, self._position, self._run, int(self.clock()))
         try:
             self._take_in(await asyncio.wrap_future(self.writer.submit(flush, *job)))
         except StoreError as error:
@@ -147,12 +138,7 @@ class WriteBuffer:
         if self.fault:
             log.info("the database can be written again; %d lines that had waited are stored", result.learned)
         self.fault, self._overflowing = None, False
-        self._position = result.position
-        self.learned += result.learned
-        self.skipped += result.skipped
-        self.own_lines.update(result.checksums)
-        if result.directives is not None:
-            self.directives.update(self._waiting.directives, result.directives)
+        super()._take_in(result)
         if result.deleted:
             self.on_deletion(result.deleted)
         if result.erased_from:

@@ -44,10 +44,12 @@ def chat(seed: int | None, channel: str | None, config: str | None) -> None:
 @config_option
 def stats(as_json: bool, channel: str | None, config: str | None) -> None:
     """Describe a brain: its size, and where its lines came from."""
-    from ..brain.maintenance import size
+    from ..store.reading import database_size
 
     with open_brain(config, channel) as brain:
-        found, taken = brain.stats(), size(brain.database)
+        found = brain.stats()
+        with brain.database.reading() as connection:
+            taken = database_size(connection)
     sources = [
         (f"{o.network}/{o.channel}".removesuffix("/"), "live" if o.live else "import", o.lines) for o in found.origins
     ]

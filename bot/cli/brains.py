@@ -10,12 +10,20 @@ import click
 from ..errors import BletherError
 from ..wording import counted, timestamp
 from .display import print_records
-from .erasures import by_this_user, confirm, yes_option
-from .options import as_setting, config_option, follow_renames, json_option, load_config, open_database, split_channel
+from .forget import by_this_user, confirm, yes_option
+from .options import (
+    as_setting,
+    config_option,
+    config_path,
+    json_option,
+    load_config,
+    open_database,
+    split_channel,
+)
 
 if TYPE_CHECKING:
-    from ..brain import Database
     from ..config.settings import Config
+    from ..store.database import Database
 
 
 @click.command()
@@ -26,7 +34,7 @@ if TYPE_CHECKING:
 @config_option
 def brains(merge: tuple[str, str] | None, drop: str | None, yes: bool, as_json: bool, config: str | None) -> None:
     """List every brain, merge two, or drop one. The bot may be running."""
-    from ..brain import Database
+    from ..store.database import Database
 
     if merge and drop is not None:
         raise click.UsageError("give either --merge or --drop")
@@ -41,7 +49,7 @@ def brains(merge: tuple[str, str] | None, drop: str | None, yes: bool, as_json: 
 
 
 def _list(database: Database, config: Config, as_json: bool) -> None:
-    from ..brain.brains import overview
+    from ..admin.brains import overview
 
     rows = []
     for name, ((lines, words, *times), channels, readers, in_use) in overview(database, config).items():
@@ -51,7 +59,7 @@ def _list(database: Database, config: Config, as_json: bool) -> None:
 
 
 def _merge(database: Database, config: Config, origin: str, destination: str, yes: bool) -> None:
-    from ..brain.brains import merge, overview, past_retention, size
+    from ..admin.brains import merge, overview, past_retention, size
     from ..config.values import Name
 
     if origin == as_setting(Name, destination, "the new name"):
@@ -73,8 +81,8 @@ def _merge(database: Database, config: Config, origin: str, destination: str, ye
 
 
 def _drop(database: Database, name: str, yes: bool) -> None:
-    from ..brain.brains import drop, size
-    from ..brain.erasures import ErasureKind
+    from ..admin.brains import drop, size
+    from ..store.forgetting import ErasureKind
 
     confirm(f"Erase {name}, with its {counted(size(database, name), 'line')}?", yes)
     click.echo(f"Erased {counted(drop(database, name, by_this_user(ErasureKind.DROP)), 'line')}: all of {name}.")
@@ -90,7 +98,7 @@ def rename(network: tuple[str, str] | None, channel: tuple[str, str] | None, con
     Lines, people, opt-outs, blocks and ignores go along. It works before or after the config is edited, and the bot
     may be running.
     """
-    from ..brain import renaming
+    from ..admin import renaming
     from ..config.values import ChannelName, Name
 
     if bool(network) == bool(channel):
@@ -118,8 +126,10 @@ def rename(network: tuple[str, str] | None, channel: tuple[str, str] | None, con
 @click.argument("name", metavar="NETWORK[/#CHANNEL]")
 @config_option
 def unrelated(name: str, config: str | None) -> None:
-    """Say that a network or channel on hold is a new one, and not a renamed one."""
+    """Say that a network or channel is new, when the config is refused because it may be a renamed one."""
+    from ..admin.config_changes import declare_unrelated
+
     settings = load_config(config)
     with open_database(settings) as database:
-        follow_renames(database, settings, config, name)
+        declare_unrelated(database, settings, config_path(config), name)
     click.echo(f"{name} starts with no lines, opt-outs or blocks of any other.")

@@ -10,23 +10,23 @@ from ..wording import counted
 from .options import as_setting, config_option, load_config, open_database
 
 if TYPE_CHECKING:
-    from ..brain import Database
+    from ..store.database import Database
 
 
 @click.command()
 @config_option
-@click.option("--rebuild", is_flag=True, help="First make the words and bigrams again from the lines.")
-def verify(config: str | None, rebuild: bool) -> None:
+@click.option("--rebuild", "rebuilding", is_flag=True, help="First make the words and bigrams again from the lines.")
+def verify(config: str | None, rebuilding: bool) -> None:
     """Check that the words and bigrams agree with the lines.
 
     The exit status is 1 if they do not. The bot may be running.
     """
-    from ..brain import maintenance
+    from ..store import brains
 
     with open_database(load_config(config)) as database:
-        if rebuild:
-            maintenance.rebuild(database)
-        report = maintenance.verify(database)
+        if rebuilding:
+            brains.rebuild(database)
+        report = brains.verify(database)
     if report.faults:
         raise StoreError(f"{database.name}: {', and '.join(report.faults)}; run `blether verify --rebuild`")
     click.echo(f"{database.name} is sound: {report.lines:,} lines, {report.words:,} words, {report.bigrams:,} bigrams.")
@@ -40,10 +40,10 @@ def backup(config: str | None, file: Path) -> None:
 
     The bot may be running. Only you can read FILE.
     """
-    from ..brain import maintenance
+    from ..store import copying
 
     with open_database(load_config(config)) as database:
-        maintenance.back_up(database, file)
+        copying.back_up(database, file)
     click.echo(f"Backed up {database.name} to {click.format_filename(file)}.")
 
 
@@ -56,11 +56,12 @@ def move(config: str | None, origin: str | None, destination: str) -> None:
 
     Stop the bot first. The old database is left as it is.
     """
-    from ..brain import Database, maintenance
+    from ..store import copying
+    from ..store.database import Database
 
     source, target = load_config(config).database if origin is None else _location(origin), _location(destination)
-    with maintenance.open_backup(source) as old, Database(target) as new:
-        lines = maintenance.move(old, new)
+    with copying.open_backup(source) as old, Database(target) as new:
+        lines = copying.move(old, new)
         click.echo(f"Copied {lines:,} lines and all else from {old.name} to {new.name}.")
         if origin is not None:
             _keep_consent(config, new, (source, target))
@@ -68,8 +69,8 @@ def move(config: str | None, origin: str | None, destination: str) -> None:
 
 
 def _keep_consent(config: str | None, restored: "Database", copies: tuple[str, str]) -> None:
-    from ..brain import Database
-    from ..brain.later_consent import carry_consent
+    from ..admin.backups import carry_consent
+    from ..store.database import Database
 
     try:
         if (location := load_config(config).database) == copies[0]:

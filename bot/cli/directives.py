@@ -7,7 +7,7 @@ from .display import print_records
 from .options import config_option, json_option, load_config, open_database, split_channel
 
 _WITH_A_NAME = ("block", "ignore", "opt-out", "erasure", "hidden", "imitable", "setting")
-_KINDS = (*_WITH_A_NAME, "quiet", "not-learning", "joined", "parted", "kicked", "renamed", "held")
+_KINDS = (*_WITH_A_NAME, "quiet", "not-learning", "joined", "parted", "kicked", "renamed")
 
 
 @click.command(epilog=f"KIND is one of: {', '.join(_KINDS)}.")
@@ -31,7 +31,7 @@ def directives(
 
     Pending erasures are among them, and what the config sets is not. The bot may be running.
     """
-    from ..brain import listing
+    from ..admin import listing
 
     if lift and (not kind or (kind in _WITH_A_NAME and not name)):
         raise click.UsageError("say what to lift, such as: --lift block WORDS, or --lift opt-out NICK")

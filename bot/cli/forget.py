@@ -1,12 +1,32 @@
-"""Erasing lines from the command line."""
+"""The commands `forget` and `erasures`, and helpers for every command that erases."""
 
+from __future__ import annotations
+
+import os
+import sys
 import time
+from typing import TYPE_CHECKING
 
 import click
 
-from ..wording import counted
-from .erasures import by_this_user, confirm, yes_option
-from .options import channel_option, config_option, follow_renames, load_config, network_option, open_database, pick
+from ..errors import BletherError
+from ..wording import counted, timestamp
+from .display import print_records
+from .options import (
+    channel_option,
+    config_option,
+    follow_renames,
+    json_option,
+    load_config,
+    network_option,
+    open_database,
+    pick,
+)
+
+if TYPE_CHECKING:
+    from ..store.forgetting import Cause, ErasureKind
+
+yes_option = click.option("--yes", is_flag=True, help="Do not ask first.")
 
 
 @click.command()
@@ -33,12 +53,10 @@ def forget(
     config: str | None,
 ) -> None:
     """Erase the lines that meet every condition given. The bot may be running."""
-    from ..brain import Brain, Selection
-    from ..brain.consent import opt_out_by_name
-    from ..brain.erasures import ErasureKind
-    from ..brain.people import locate
-    from ..brain.policy import Policy
     from ..config.durations import parse_duration
+    from ..consent import opt_out_by_name
+    from ..consent.people import locate
+    from ..store.forgetting import ErasureKind, Selection, erase_and_scrub, find_lines
 
     if "" in (nick, phrase, last) or not (nick or phrase or last) or (opt_out and not nick):
         raise click.UsageError("say what to forget with --nick, --phrase or --last; --opt-out goes with --nick")
@@ -52,14 +70,13 @@ def forget(
     settings = load_config(config)
     with open_database(settings) as database:
         follow_renames(database, settings, config)
-        first = settings.networks[0]
-        policy = Policy.load(database, first, first.channel("")) if all_brains else pick(database, settings, channel)
-        brain = Brain(database, policy)
-        where = "all brains" if all_brains else brain.name
+        policy = None if all_brains else pick(database, settings, channel)
+        brain = policy.place.brain if policy else None
+        where = brain or "all brains"
 
         def find() -> tuple[str | None, list[int]]:
-            home, speakers = locate(database, nick, None if all_brains else brain.name, network)
-            return home, brain.select(Selection(speakers=speakers, phrase=phrase, since=since), all_brains=all_brains)
+            home, speakers = locate(database, nick, brain, network)
+            return home, find_lines(database, Selection(brain, speakers=speakers, phrase=phrase, since=since))
 
         home, lines = find()
         if dry_run:
@@ -67,11 +84,52 @@ def forget(
             return
         confirm(f"Erase {counted(len(lines), 'line')} from {where}?", yes)
         if nick and opt_out:
-            homes = [home] if home else [n.name for n in (settings.networks if all_brains else [policy.network])]
+            homes = [home] if home else [n.name for n in ([policy.network] if policy else settings.networks)]
             for each in homes:
                 opt_out_by_name(database, each, nick)
             click.echo(f"Opted out on {', '.join(homes)}.")
             _, lines = find()  # a running bot may have learned more until now
         kind = ErasureKind.PHRASE if phrase else ErasureKind.NICK if nick else ErasureKind.LAST
-        erased = brain.erase(lines, by_this_user(kind), scrub=True)
+        erased = erase_and_scrub(database, lines, by_this_user(kind))
     click.echo(f"Erased {counted(erased, 'line')} from {where}.")
+
+
+@click.command()
+@json_option
+@config_option
+def erasures(as_json: bool, config: str | None) -> None:
+    """List who erased how many lines, and when.
+
+    To mend a wrong `forget`, give its number to `import --restore`.
+    """
+    from ..admin.listing import history
+
+    with open_database(load_config(config)) as database:
+        found = history(database)
+    rows = [
+        (e.number, timestamp(e.time), e.kind, e.who or None, e.via or None, e.brains.splitlines(), e.lines)
+        for e in found
+    ]
+    print_records(("number", "time", "kind", "who", "via", "brains", "lines"), rows, as_json)
+    if not rows and not as_json:
+        click.echo("Nothing has been erased.")
+
+
+def confirm(question: str, yes: bool) -> None:
+    if yes:
+        return
+    if not sys.stdin.isatty():
+        raise BletherError(f"{question} Nothing was changed; give --yes to go ahead")
+    click.confirm(question, abort=True, err=True)
+
+
+def by_this_user(kind: ErasureKind) -> Cause:
+    import getpass
+
+    from ..store.forgetting import Cause
+
+    try:
+        user = os.environ.get("SUDO_USER") or getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        user = f"uid {os.getuid()}"
+    return Cause(kind, user, "command line")

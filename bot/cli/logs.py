@@ -16,7 +16,7 @@ from ..errors import BletherError
 from ..logs.options import DATE_ORDERS, FORMATS, NOT_UNDERSTOOD, UNDECODABLE, Options
 from ..wording import counted, timestamp
 from .display import print_records, print_table
-from .erasures import by_this_user, confirm, yes_option
+from .forget import by_this_user, confirm, yes_option
 from .options import (
     channel_option,
     config_option,
@@ -31,7 +31,7 @@ from .options import (
 
 if TYPE_CHECKING:
     from ..importer import Summary
-    from ..logs.files import LogFile
+    from ..logs.source import LogFile
 
 _NUMBER = click.IntRange(1, 2**31 - 1)
 _TALKERS = 5
@@ -65,10 +65,11 @@ def import_(
     gc.set_threshold(100_000)  # An import makes many objects and no cycles, so frequent collections waste time.
     from tempfile import TemporaryDirectory
 
-    from ..brain import Brain, Database
+    from ..brain import Brain
     from ..importer import Importer
     from ..logs.files import find_logs
     from ..logs.reader import check
+    from ..store.database import Database
 
     settings = load_config(config)
     reading = Options(**options)
@@ -144,7 +145,7 @@ def _note_unread(summary: Summary) -> None:
 
 
 def _notes(summary: Summary) -> Iterator[str]:
-    from ..brain.importing import ERASED
+    from ..store.learning import ERASED
 
     if count := summary.skipped[ERASED]:
         yield (
@@ -190,21 +191,17 @@ def imports(undo: int | None, yes: bool, as_json: bool, channel: str | None, con
 
 def _undo(number: int, yes: bool, channel: str | None, config: str | None) -> None:
     """Imports are numbered across all brains, so `channel` is needed only to restrict the search to one brain."""
-    from ..brain import Brain, Selection
-    from ..brain.erasures import ErasureKind
-    from ..brain.policy import Policy
+    from ..store.forgetting import ErasureKind, Selection, erase_and_scrub, find_lines
 
     settings = load_config(config)
     with open_database(settings) as database:
         follow_renames(database, settings, config)
-        first = settings.networks[0]
-        policy = pick(database, settings, channel) if channel else Policy.load(database, first, first.channel(""))
-        brain = Brain(database, policy)
-        if not (lines := brain.select(Selection(source=number, live=False), all_brains=not channel)):
-            where = brain.name if channel else "the database"
+        brain = pick(database, settings, channel).place.brain if channel else None
+        if not (lines := find_lines(database, Selection(brain, source=number, live=False))):
+            where = brain or "the database"
             raise BletherError(f"{where} holds no import {number}; `blether imports` lists them")
         confirm(f"Erase the {counted(len(lines), 'line')} of import {number}?", yes or not sys.stdin.isatty())
-        erased = brain.erase(lines, by_this_user(ErasureKind.UNDO), scrub=True)
+        erased = erase_and_scrub(database, lines, by_this_user(ErasureKind.UNDO))
     click.echo(f"Erased the {counted(erased, 'line')} of import {number}.")
 
 
@@ -226,9 +223,9 @@ def export(
     config: str | None,
 ) -> None:
     """Print a brain's lines as JSON Lines, which `import` reads back."""
-    from ..brain import brains
-    from ..brain.exporting import ExportedOptOuts
-    from ..brain.people import locate
+    from ..admin import brains
+    from ..admin.exporting import ExportedOptOuts
+    from ..consent.people import locate
     from ..logs.export import dump
 
     with open_brain(config, channel, location=backup) as brain:
@@ -252,7 +249,7 @@ def _private_output(path: Path | None) -> Iterator[Callable[[str], object]]:
     import os
     import stat
 
-    from ..brain.maintenance import create_private
+    from ..store.database import create_private
 
     if path is None or path == Path("-"):
         if sys.stdout is None:

@@ -13,9 +13,10 @@ from ..errors import BletherError, StoreError
 from ..message import fold_name
 
 if TYPE_CHECKING:
-    from ..brain import Brain, Database
-    from ..brain.policy import Policy
+    from ..brain import Brain
     from ..config.settings import Config
+    from ..policy import Policy
+    from ..store.database import Database
 
 config_option = click.option("-c", "--config", metavar="FILE", help="The settings.  [default: ./config.yaml]")
 channel_option = click.option(
@@ -44,7 +45,7 @@ def load_config(option: str | None) -> Config:
 
 def open_database(settings: Config) -> Database:
     """For a command that has no use for a new, empty one."""
-    from ..brain import Database
+    from ..store.database import Database
 
     return Database(settings.database, create=False)
 
@@ -53,9 +54,10 @@ def open_database(settings: Config) -> Database:
 def open_brain(
     config: str | None, channel: str | None, seed: int | None = None, location: str | None = None
 ) -> Iterator[Brain]:
-    from ..brain import Brain, Database
-    from ..brain.config_changes import may_be_renamed
-    from ..brain.maintenance import open_backup
+    from ..admin.config_changes import may_be_renamed
+    from ..brain import Brain
+    from ..store.copying import open_backup
+    from ..store.database import Database
 
     settings = load_config(config)
     with open_backup(location) if location else Database(settings.database) as database:
@@ -66,10 +68,10 @@ def open_brain(
             yield brain
 
 
-def follow_renames(database: Database, settings: Config, config: str | None, unrelated: str | None = None) -> None:
-    from ..brain.config_changes import reconcile
+def follow_renames(database: Database, settings: Config, config: str | None) -> None:
+    from ..admin.config_changes import reconcile
 
-    for note in reconcile(database, settings, config_path(config), unrelated):
+    for note in reconcile(database, settings, config_path(config)):
         click.echo(f"blether: {note}", err=True)
 
 
@@ -78,8 +80,8 @@ def pick(database: Database, config: Config, wanted: str | None, *, one_network:
 
     Opt-outs belong to a network, so whoever brings lines in has to ask for `one_network`.
     """
-    from ..brain.channels import by_brain, is_stored
-    from ..brain.policy import Policy
+    from ..admin.brains import by_brain, is_stored
+    from ..policy import Policy
 
     listed = {f"{n.name}/{c.name}": (n, c) for n in config.networks for c in n.channels}
     found = [

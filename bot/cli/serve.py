@@ -1,10 +1,11 @@
 """Setting the bot up, and running it."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from ..errors import BletherError
+from ..errors import BletherError, StoreError
 from .options import config_option, config_path, load_config, seed_option
 
 if TYPE_CHECKING:
@@ -68,7 +69,9 @@ def _with_models(settings: "Config") -> "Config":
 
 
 @click.command()
-@click.option("--model", metavar="NAME", help="A language model to steer the replies: its name on the hub, or a folder.")
+@click.option(
+    "--model", metavar="NAME", help="A language model to steer the replies: its name on the hub, or a folder."
+)
 @seed_option
 def demo(model: str | None, seed: int | None) -> None:
     """Try the bot in a channel on this machine. It needs no config and leaves nothing behind."""
@@ -115,14 +118,15 @@ def init(config: str | None) -> None:
 @click.command()
 @config_option
 def check(config: str | None) -> None:
-    """Check the config, and list all its faults. It connects to no server, but downloads a `model` that is new."""
-    from ..brain.maintenance import require_sqlite
+    """Check the config, and list all its faults. It connects to no IRC server, but downloads a `model` that is new."""
     from ..config.loader import load
+    from ..store.database import require_sqlite
 
     path = config_path(config)
     settings = _with_models(load(path))
     if "://" not in settings.database or settings.database.startswith("sqlite"):
         require_sqlite()
+    _check_names(settings, path)
     click.echo(f"{path} is valid.")
     for network in settings.networks:
         channels = ", ".join(channel.name for channel in network.channels) or "no channels"
@@ -130,6 +134,24 @@ def check(config: str | None) -> None:
         click.echo(f"{network.name}: {network.nick} on {network.host} port {network.port} {security}, in {channels}")
         if network.twitch and not network.twitch.token and not network.twitch.token_file.exists():
             click.echo(f"{network.name}: not logged in to Twitch yet; run `blether login`")
+
+
+def _check_names(settings: "Config", path: Path) -> None:
+    """Refuse a config that may have renamed a network or a channel, or that still has a name from before a rename."""
+    from ..admin.config_changes import reconcile
+    from ..policy import Policy
+    from ..store.copying import open_backup
+
+    if "://" not in settings.database and not Path(settings.database).exists():
+        return
+    try:
+        with open_backup(settings.database) as database:  # A file of an older format is not upgraded.
+            reconcile(database, settings, path, dry_run=True)
+            for network in settings.networks:
+                for channel in network.channels or [network.channel("")]:
+                    Policy.load(database, network, channel)
+    except StoreError as error:
+        click.echo(f"blether: the config's names were not compared with the database: {error}", err=True)
 
 
 @click.command()
@@ -158,7 +180,7 @@ def health(config: str | None) -> None:
 
     settings = load_config(config)
     if not settings.metrics:
-        from ..brain import Database
+        from ..store.database import Database
 
         Database(settings.database, create=False).close()
         click.echo("The database opens. Turn `metrics` on to have the running bot checked too.")

@@ -6,14 +6,14 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from itertools import islice
 
+from ..admin.exporting import take_over
 from ..brain import Brain
-from ..brain.exporting import take_over
 from ..brain.importing import Import
 from ..errors import LogError
 from ..logs.databases import brain_kind
-from ..logs.files import LogFile
 from ..logs.options import Options
 from ..logs.reader import read
+from ..logs.source import LogFile
 from ..message import Message
 from .bridges import Bridges
 from .writer import Stored, Writer

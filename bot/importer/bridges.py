@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
-from ..brain.input_filter import relayed
+from ..filters.input import relayed
 from ..message import Message, Speaker, fold_name
 
 _NAME = r"([^\W\d_][^][()<>:=]{0,39})"

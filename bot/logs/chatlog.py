@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from ..errors import LogError
-from ..message import Message, Speaker, strip_formatting
+from ..message import MAX_NAME, Message, Speaker, as_nick, strip_formatting
 from .dates import Stamp, parse_stamp
 from .events import HEADER, MODES, classify, is_event, shows_translation
-from .fields import MAX_NAME, MAX_TEXT, as_nick
+from .fields import MAX_TEXT
 from .insertions import REPLAY_STAMP, without_marks, without_placeholders
 from .options import EMPTY, EVENT, NOT_UNDERSTOOD
 from .shapes import NO_BREAK_SPACE, Shape, split_stamp

@@ -4,9 +4,9 @@ import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from ..errors import LogError
-from ..message import Message, Speaker, strip_formatting
+from ..message import Message, Speaker, as_nick, strip_formatting
 from ..wording import timestamp
-from .fields import BAD_FIELD, as_nick, identifier, one_line, own_words, seconds
+from .fields import BAD_FIELD, identifier, one_line, own_words, seconds
 from .options import NOT_UNDERSTOOD
 
 

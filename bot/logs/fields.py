@@ -1,20 +1,17 @@
 """Cleaning and checking the names, texts, times and ids that other programs have written."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from decimal import Decimal
-from functools import lru_cache
 
-from ..message import Message, Speaker, strip_formatting
+from ..message import MAX_NAME, Message, Speaker, as_nick, strip_formatting
 from .options import EMPTY, NOT_UNDERSTOOD, UNDECODABLE
 from .source import is_text
 
 # A message is cut to this many characters to bound memory. What is left is still too long to be learned.
 MAX_TEXT = 12_000
-MAX_NAME = 300
 # These errors mean that a record has a field of the wrong type or size.
 BAD_FIELD = (ValueError, TypeError, ArithmeticError, OSError, RecursionError)
 
@@ -27,18 +24,6 @@ _NOT_SPEECH = re.compile(
     re.DOTALL | re.MULTILINE,
 )
 _LINE_BREAK = re.compile(r"[\n\r]+")
-
-
-def as_nick(name: str) -> str:
-    """Make a name fit to be a nick: spaces become underscores, and invisible characters are removed."""
-    return _as_nick(name[: MAX_NAME + 1])
-
-
-@lru_cache(maxsize=4096)
-def _as_nick(name: str) -> str:
-    name = strip_formatting(name)
-    visible = name if name.isascii() else "".join(c for c in name if unicodedata.category(c) != "Cf")
-    return "_".join(visible.split())
 
 
 def person(name: str, bot: bool = False) -> Speaker:

@@ -1,6 +1,7 @@
 """Telling which line a line answers, from who is named in it and whose turn it is. No text is held."""
 
 from collections import deque
+from functools import lru_cache
 from itertools import count
 
 from ..message import Message, fold_name
@@ -17,26 +18,16 @@ _AROUND_A_NAME = "@,.:;!?()，：！？"
 _Turn = tuple[int, str | int]  # a line's number in the stream, and its id
 _NEVER: _Turn = (-_NAMED_LINES, 0)
 _streams = count(-1, -1)
-
-
-class _Folded(dict[str, str]):
-    """Nicks as `fold_name` gives them, each worked out once."""
-
-    def __missing__(self, nick: str) -> str:
-        if len(self) > _REMEMBERED:
-            self.clear()
-        folded = self[nick] = fold_name(nick)
-        return folded
+_folded = lru_cache(_REMEMBERED)(fold_name)
 
 
 class Linker:
     """For one stream of lines. It is shown those that are not learned too, or their answers would go to others."""
 
-    def __init__(self, few: int = _FEW) -> None:
-        self._few, self._first = few, next(_streams) << 40  # so that no id is also another stream's, or a file's own
+    def __init__(self) -> None:
+        self._first = next(_streams) << 40  # so that no id is also another stream's, or a file's own
         self._count, self._last_naming = 0, -_TURNS
         self._last: dict[tuple[str, str], _Turn] = {}  # by speaker and addressee, who is "" for everyone
-        self._folded = _Folded()
         self._spoke: dict[str, int] = {}
         self._called: dict[str, _Turn] = {}  # the last line to each nick
         self._answered: dict[str, str | int] = {}  # what each speaker answered last
@@ -47,12 +38,12 @@ class Linker:
         """A line's id, and that of the line that it answers. `addressee` is the nick that it is known to be said to."""
         number = self._count = self._count + 1
         own = self._first + number if message.id is None else message.id
-        speaker = self._folded[message.speaker.nick]
+        speaker = _folded(message.speaker.nick)
         if not speaker or (message.exported and message.id is not None):
             return own, message.reply_to
         if not number % _REMEMBERED:
             self._prune()
-        if named := self._folded[addressee] if addressee else self._named_in(message.text, speaker):
+        if named := _folded(addressee) if addressee else self._named_in(message.text, speaker):
             answered = self._last_to(speaker, named)
         else:
             answered = self._whose_turn(speaker, message.time)
@@ -92,7 +83,7 @@ class Linker:
         if to or number <= 0 or self._speakers[-1] == speaker:
             return None
         in_time = time is None or then is None or 0 <= time - then <= _TURN_SECONDS
-        quiet = self._few if self._count - self._last_naming > _TURNS else 2
+        quiet = _FEW if self._count - self._last_naming > _TURNS else 2
         return line if in_time and len({*self._speakers, speaker}) <= quiet else None
 
     def _prune(self) -> None:

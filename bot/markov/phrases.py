@@ -10,6 +10,11 @@ _LETTER = r"[^\W_]"
 _UNSPACED_CHARACTER = re.compile(f"[{UNSPACED}]")
 
 
+def normalise_phrase(phrase: str) -> str:
+    """Return the form in which a blocked phrase is stored, which is the same however it was typed."""
+    return " ".join(words(skeleton(phrase)))
+
+
 class Phrases:
     """For one phrase, the time is linear in the text. Most texts lack its longest word, and are not searched."""
 

@@ -1,14 +1,19 @@
-"""Whole brains: listing them, merging one into another, and emptying one."""
+"""Jobs on whole brains: listing, merging, emptying, verifying and rebuilding them."""
 
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, delete, func, select, update
+from sqlalchemy import BigInteger, Connection, cast, delete, func, select, update
 
-from . import bigrams, links, speakers, totals
+from ..errors import StoreError
+from ..markov.corpus import Corpus
+from . import counts, speakers
 from . import tables as t
 from .bulk import among, pages
+from .counts import recount_totals, totals_are_right
+from .database import Database
 from .forgetting import note_erasure
+from .learning import relink, unlink
 from .sources import find_brain
 
 _COPIES_A_STEP = 10_000
@@ -45,12 +50,12 @@ def merge(connection: Connection, origin: str, destination: str) -> int:
         _drop_model(connection, old)
         copies = _drop_copies(connection, old, new)
         for page in pages(connection, select(*t.lines.c["id", "brain", "text"]).filter_by(brain=old)):
-            for _, line_ids, corpus in bigrams.by_brain(page):
-                bigrams.add(connection, new, line_ids, corpus)
+            for _, line_ids, corpus in counts.by_brain(page):
+                counts.add_bigrams(connection, new, line_ids, corpus)
         for table in (t.lines, t.sources, t.erased):
             connection.execute(update(table).filter_by(brain=old).values(brain=new))
         connection.execute(delete(t.brains).filter_by(id=old))
-        totals.recount(connection)
+        recount_totals(connection)
         note_erasure(connection, [new])  # copies are gone, and running bots must take a fresh look
     return copies
 
@@ -105,7 +110,82 @@ def _hand_over_links(connection: Connection, copies: Sequence[int], kept: Mappin
     linked = among(t.lines.c.id, "ids") | among(t.lines.c.reply_to, "ids")
     rows = connection.execute(select(*t.lines.c["id", "reply_to", "to_bot"]).where(linked), {"ids": copies}).all()
     moved = [(kept.get(line, line), kept.get(answered, answered), to_bot) for line, answered, to_bot in rows]
-    links.unlink(connection, copies)
-    links.relink(connection, [link for link in moved if link[1] and link[1] < link[0]])
+    unlink(connection, copies)
+    relink(connection, [link for link in moved if link[1] and link[1] < link[0]])
     said_to_bot = {"ids": [line for line, _, to_bot in moved if to_bot]}
     connection.execute(update(t.lines).where(among(t.lines.c.id, "ids")).values(to_bot=True), said_to_bot)
+
+
+_PRIME = 2**31 - 1
+_FACTORS = (433_494_437, 87_178_291, 297_121_507, 179_424_673)  # small enough that no sum overflows 64 bits
+
+
+class Report(NamedTuple):
+    lines: int
+    words: int
+    bigrams: int
+    faults: list[str]  # `rebuild` mends them all
+
+
+def verify(database: Database) -> Report:
+    with database.reading() as connection:
+        _check_file(database, connection)
+        lines = due = row_sum = word_sum = 0
+        for brain, line_ids, corpus in _batches(connection):
+            rows = counts.rows_of(corpus, counts.word_ids(connection, brain, corpus.words), line_ids).astype("int64")
+            lines += len(line_ids)
+            due += len(rows)
+            row_sum += int(_checksum(*rows.T).sum())
+            word_sum += int(_checksum(rows[:, 0]).sum())
+
+        stored, stored_row_sum = connection.execute(
+            select(func.count(), func.sum(_checksum(*(cast(column, BigInteger) for column in t.bigrams.c))))
+        ).one()
+        count = t.words.c["count"]
+        words, unused, stored_word_sum = connection.execute(
+            select(
+                func.count(),
+                func.count().filter(count <= 0),
+                func.sum(_checksum(cast(t.words.c.id, BigInteger)) * count),
+            )
+        ).one()
+        totals_agree = totals_are_right(connection)
+
+    faults = []
+    if unused or word_sum != (stored_word_sum or 0):
+        faults.append("the words do not agree with the lines")
+    if (due, row_sum) != (stored, stored_row_sum or 0):
+        faults.append(f"the bigrams do not agree with the lines ({stored:,} stored, {due:,} due)")
+    if not (faults or totals_agree):  # they are counted from the words too
+        faults.append("the totals do not agree with the lines and words")
+    return Report(lines, words, stored, faults)
+
+
+def rebuild(database: Database) -> None:
+    """In one transaction: replies come from the old rows until the new ones are whole."""
+    with database.reading() as connection:
+        _check_file(database, connection)
+    with database.writing() as connection:
+        connection.execute(delete(t.bigrams))
+        connection.execute(delete(t.words))
+        for brain, line_ids, corpus in _batches(connection):
+            counts.add_bigrams(connection, brain, line_ids, corpus)
+        recount_totals(connection)
+        # A word that no line called for may have come from an erased one.
+        note_erasure(connection)
+
+
+def _checksum(*numbers: Any) -> Any:
+    """Of arrays and of SQL columns alike. It is squared, or two rows could swap a value and leave the sum as it was."""
+    mixed = sum((number + 1) * factor for number, factor in zip(numbers, _FACTORS, strict=False)) % _PRIME
+    return mixed * mixed % _PRIME
+
+
+def _batches(connection: Connection) -> Iterator[tuple[int, list[int], Corpus]]:
+    for page in pages(connection, select(*t.lines.c["id", "brain", "text"])):
+        yield from counts.by_brain(page)
+
+
+def _check_file(database: Database, connection: Connection) -> None:
+    if database.path and connection.exec_driver_sql("PRAGMA integrity_check(1)").scalar() != "ok":
+        raise StoreError(f"{database.name} is damaged; restore a backup")

@@ -9,10 +9,10 @@ from tempfile import TemporaryDirectory
 
 from sqlalchemy import Connection, delete, func, select, update
 
+from ..directives import Configured
 from ..errors import StoreError
 from .bulk import append, pages
 from .database import Database, create_private
-from .directives import Kind
 from .tables import directives, lines, metadata, state
 from .upgrade import FORMATS, VERSION_TABLE
 
@@ -59,7 +59,7 @@ def open_backup(location: str) -> Iterator[Database]:
 def move(origin: Database, destination: Database) -> int:
     """Copy everything into an empty database, in one transaction, and return the number of lines."""
     with destination.writing() as target:
-        target.execute(delete(directives).filter_by(kind=Kind.CONFIG))  # which a bot leaves just by starting
+        target.execute(delete(directives).filter_by(kind=Configured.kind))  # which a bot leaves just by starting
         if any(
             target.execute(select(table).limit(1)).first() for table in metadata.sorted_tables if table is not state
         ):

@@ -15,8 +15,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from ..errors import StoreError, TooMuchWork
 from . import upgrade
-from .files import Files
-from .write_lock import WriteLock
+from .sqlite import Files, WriteLock
 
 __all__ = ["Connection", "Database", "create_private", "require_sqlite"]
 

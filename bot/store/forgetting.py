@@ -1,21 +1,67 @@
-"""Choosing lines, erasing them, and clearing what they leave in the file."""
+"""Choosing and erasing lines, recording each erasure without its text, and clearing erased text from the file."""
 
-from collections.abc import Collection, Sequence
+import time
+from collections.abc import Collection, Iterable, Sequence, Set
+from enum import StrEnum
 from typing import NamedTuple
 
-from sqlalchemy import Connection, delete, func, select, update
+from sqlalchemy import Connection, delete, func, insert, select, update
 
 from ..errors import StoreError
 from ..markov.phrases import Phrases
-from . import bigrams, erasures, links, speakers, totals
+from . import counts, speakers
 from . import tables as t
-from .bulk import among, append, stream
+from .bulk import among, append, next_id, stream
 from .database import Database
 from .duplicates import nick_digest
-from .erasures import Cause, ErasureKind
+from .learning import unlink
 from .sources import find_brain
 
 _LINES_A_TRANSACTION = 2000  # so that other writers get their turns
+_DAY = 86400
+_NO_BRAIN = 0  # a final erasure holds in all of them
+
+Checksums = tuple[int, int, int | None, int | None]  # of the nick and the text, with the time and the clock
+
+
+class ErasureKind(StrEnum):
+    NICK = "forget nick"
+    PHRASE = "forget phrase"
+    LAST = "forget last"
+    REPLY = "forget that"
+    OWN = "forgetme"
+    DELETION = "moderation"
+    AGAIN = "erased again"  # either of those two, in a restored backup
+    RETENTION = "retention"
+    UNDO = "undo import"
+    DROP = "drop brain"
+
+    @property
+    def is_restorable(self) -> bool:
+        """Whether its lines stay out of imports until the operator asks for them."""
+        return self in (self.NICK, self.PHRASE, self.LAST, self.REPLY)
+
+    @property
+    def is_final(self) -> bool:
+        """Whether they stay out of every brain, whoever asks."""
+        return self in (self.OWN, self.DELETION, self.AGAIN)
+
+
+class Cause(NamedTuple):
+    kind: ErasureKind
+    name: str = ""  # a nick, or a user of the system; empty where the bot acts by itself
+    via: str = ""  # a network, the command line or the library
+    account: str | None = None
+
+
+class Erasure(NamedTuple):
+    number: int
+    time: int
+    kind: str
+    who: str
+    via: str
+    brains: str  # as they were named then
+    lines: int
 
 
 class Selection(NamedTuple):
@@ -31,6 +77,12 @@ class Selection(NamedTuple):
     texts: Collection[str] | None = None  # whole lines, exactly as stored
     since: float | None = None  # a line with no date is never recent
     before: float | None = None  # and is as old as its import
+
+
+def find_lines(database: Database, selection: Selection) -> list[int]:
+    """Return the ids of the selected lines, in a transaction of its own."""
+    with database.reading() as connection:
+        return choose(connection, selection)
 
 
 def choose(connection: Connection, selection: Selection) -> list[int]:
@@ -68,11 +120,18 @@ def erase(database: Database, line_ids: Sequence[int], cause: Cause) -> int:
     count = number = 0
     if cause.kind is ErasureKind.OWN:
         with database.writing() as connection:
-            erasures.make_final(connection, [cause.name, cause.account or "", *_nicks(connection, line_ids)])
+            make_final(connection, [cause.name, cause.account or "", *_nicks(connection, line_ids)])
     for start in range(0, len(line_ids), _LINES_A_TRANSACTION):
         with database.writing() as connection:
             erased, number = _erase(connection, list(line_ids[start : start + _LINES_A_TRANSACTION]), cause, number)
         count += erased
+    return count
+
+
+def erase_and_scrub(database: Database, line_ids: Sequence[int], cause: Cause) -> int:
+    """Erase lines, and clear their text from the file before returning."""
+    count = erase(database, line_ids, cause)
+    scrub(database)
     return count
 
 
@@ -90,14 +149,14 @@ def _erase(connection: Connection, line_ids: Sequence[int], cause: Cause, number
     rows = connection.execute(query, {"ids": line_ids}).all()
     if not rows:
         return 0, number
-    for brain, ids, corpus in bigrams.by_brain((row.id, row.brain, row.text) for row in rows):
-        bigrams.remove(connection, brain, ids, corpus)
+    for brain, ids, corpus in counts.by_brain((row.id, row.brain, row.text) for row in rows):
+        counts.remove_bigrams(connection, brain, ids, corpus)
     connection.execute(delete(t.lines).where(chosen), {"ids": line_ids})
-    links.unlink(connection, line_ids)
-    totals.count_lines(connection, [(row.brain, row.speaker, row.source) for row in rows], -1)
+    unlink(connection, line_ids)
+    counts.count_lines(connection, [(row.brain, row.speaker, row.source) for row in rows], -1)
     speakers.drop_silent(connection, {row.speaker for row in rows})
     brains, kind = {row.brain for row in rows}, cause.kind
-    number = erasures.record(connection, cause, brains, len(rows), number)
+    number = record_erasure(connection, cause, brains, len(rows), number)
     if kind.is_restorable or kind.is_final:
         owner = number if kind.is_restorable else None
         append(connection, t.erased, [(r.brain, nick_digest(r.nick), r.digest, r.time, r.clock, owner) for r in rows])
@@ -137,3 +196,70 @@ def scrub(database: Database) -> bool:
     with database.writing() as connection:
         connection.execute(update(t.state).filter_by(revision=revision).values(unscrubbed=False))
     return True
+
+
+def record_erasure(
+    connection: Connection, cause: Cause, brain_ids: Collection[int], count: int, number: int = 0
+) -> int:
+    """Note some erased lines, and give the erasure's number. With a `number`, they are a further part of that one."""
+    names, now = set(connection.scalars(select(t.brains.c.name).where(t.brains.c.id.in_(brain_ids)))), int(time.time())
+    if not number and cause.kind in (ErasureKind.RETENTION, ErasureKind.DELETION):  # too frequent for a row each
+        same = select(t.erasures.c.id).filter_by(kind=cause.kind, via=cause.via, brains=_listed(names))
+        number = connection.scalar(same.where(t.erasures.c.time.between(now - now % _DAY, now))) or 0
+    if number:
+        names.update(connection.execute(select(t.erasures.c.brains).filter_by(id=number)).scalar_one().splitlines())
+        more = update(t.erasures).filter_by(id=number).values(brains=_listed(names), lines=t.erasures.c.lines + count)
+        connection.execute(more)
+        return number
+    who = cause.name if cause.account in (None, cause.name) else f"{cause.name} (account:{cause.account})"
+    row = Erasure(next_id(connection, t.erasures), now, cause.kind, who, cause.via, _listed(names), count)
+    connection.execute(insert(t.erasures).values(tuple(row)))
+    return row.number
+
+
+def make_final(connection: Connection, nicks: Iterable[str]) -> None:
+    """Somebody who erases their lines means those too that an operator had erased before."""
+    theirs = update(t.erased).where(among(t.erased.c.nick_digest, "nicks"), t.erased.c.erasure.is_not(None))
+    connection.execute(theirs.values(erasure=None), {"nicks": [nick_digest(nick) for nick in nicks if nick]})
+
+
+def final_erasures(connection: Connection) -> set[Checksums]:
+    """The lines that may never come back, so that another database can be cleared of them."""
+    query = select(*t.erased.c["nick_digest", "digest", "time", "clock"]).where(t.erased.c.erasure.is_(None))
+    return {(row.nick_digest, row.digest, row.time, row.clock) for row in connection.execute(query)}
+
+
+def add_final(connection: Connection, gone: Set[Checksums]) -> None:
+    """Keep another database's final erasures out of every import, even one that mends an operator's erasure."""
+    append(connection, t.erased, [(_NO_BRAIN, *each, None) for each in gone - final_erasures(connection)])
+
+
+def matching_lines(connection: Connection, gone: Set[Checksums]) -> list[int]:
+    query = select(t.speakers.c.nick, *t.lines.c["id", "digest", "time", "clock"]).where(
+        t.speakers.c.id == t.lines.c.speaker, among(t.lines.c.digest, "digests")
+    )
+    rows = connection.execute(query, {"digests": list({each[1] for each in gone})})
+    return [row.id for row in rows if (nick_digest(row.nick), row.digest, row.time, row.clock) in gone]
+
+
+def list_erasures(connection: Connection) -> list[Erasure]:
+    return [Erasure(*row) for row in connection.execute(select(t.erasures).order_by(t.erasures.c.id))]
+
+
+def restorable_from(connection: Connection, number: int) -> list[str]:
+    """The brains that may have lines of an erasure back."""
+    lost_lines = t.brains.c.id.in_(select(t.erased.c.brain).filter_by(erasure=number))
+    return list(connection.scalars(select(t.brains.c.name).where(lost_lines).order_by(t.brains.c.name)))
+
+
+def _listed(names: Iterable[str]) -> str:
+    return "\n".join(sorted(names))
+
+
+def kind_of(selection: Selection) -> ErasureKind:
+    """An operator's `forget`, by the narrowest of its conditions."""
+    if selection.lines is not None:
+        return ErasureKind.REPLY
+    if selection.phrase is not None:
+        return ErasureKind.PHRASE
+    return ErasureKind.LAST if selection.speakers is None else ErasureKind.NICK

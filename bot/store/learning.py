@@ -1,20 +1,21 @@
-"""Appending lines to a brain."""
+"""Storing new lines, their links to the lines that they answer, and checksums of the bot's own lines."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from itertools import compress, count
+from collections.abc import Collection, Iterable, Sequence
+from itertools import compress, count, islice
 from typing import NamedTuple
 
-from sqlalchemy import Connection, select, update
+from sqlalchemy import Connection, bindparam, delete, func, select, update
 
+from ..directives import Imitable
 from ..markov.corpus import Corpus, encode
 from ..markov.tokens import words
 from ..message import Message
-from . import bigrams, directives, links, sources, speakers, totals
-from .bulk import append
+from . import counts, directives, sources, speakers
+from .bulk import among, append, given, next_id
+from .directives import OptOuts
 from .duplicates import NOT_ASKED_FOR, WAS_ERASED, Deduplicator, digest
-from .opt_outs import OptOuts
-from .tables import lines, state
+from .tables import lines, reply_checksums, state
 
 OPTED_OUT = "opted out"
 KNOWN = "already known"
@@ -25,6 +26,10 @@ TOO_LONG = "too long"
 _WORD_BYTES = 2600  # PostgreSQL cannot index more, and what one database holds must fit the other
 _SURELY_SHORT = _WORD_BYTES // 12  # characters; none folds to more than 12 bytes
 
+LineIds = dict[str | int | None, int]  # by the ids of one stream's latest messages, oldest first
+
+LIVE_REACH, FILE_REACH = 2000, 50_000  # how many lines back an answer may reach
+
 _LAST_LINE = select(state.c.last_line)
 
 
@@ -33,7 +38,7 @@ class Part(NamedTuple):
 
     deduplicator: Deduplicator
     messages: Sequence[Message]
-    line_ids: links.LineIds | None = None  # of its earlier messages; those of these are added
+    line_ids: LineIds | None = None  # of its earlier messages; those of these are added
 
 
 class Outcome(NamedTuple):
@@ -50,7 +55,7 @@ def learn(
     before = connection.execute(_LAST_LINE).scalar_one()
     # Checked here as well as by the input filter, because someone may have opted out while these lines waited.
     asked = directives.load(connection, network=network, channel="")
-    opt_outs, imitable = OptOuts(asked), {each.value for each in asked if each.kind == directives.Kind.IMITABLE}
+    opt_outs, imitable = OptOuts(asked), {each.stay for each in asked if isinstance(each, Imitable)}
     learned: list[Message] = []
     skipped: Counter[str] = Counter()
 
@@ -68,10 +73,10 @@ def learn(
         is_new = [index not in known for index in range(len(fitting))]
         new, unused = list(compress(fitting, is_new)), count(last + 1)
         numbers = [known[index] if index in known else next(unused) for index in range(len(fitting))]
-        answered = links.resolve(connection, {} if line_ids is None else line_ids, fitting, numbers, before + 1)
+        answered = _resolve_links(connection, {} if line_ids is None else line_ids, fitting, numbers, before + 1)
         # A log may show more than was known when a line was stored. Where it shows nothing, the link stays.
         shown = [index for index in known if answered[index] or fitting[index].addressee or fitting[index].to_bot]
-        links.relink(connection, [(numbers[index], answered[index], fitting[index].to_bot) for index in shown])
+        relink(connection, [(numbers[index], answered[index], fitting[index].to_bot) for index in shown])
 
         ids = speakers.enrol(connection, network, dict.fromkeys([m.speaker for m in new]), opt_outs.since, imitable)
         rows = [
@@ -91,13 +96,13 @@ def learn(
             for number, m, checksum, reply_to in compress(zip(numbers, fitting, digests, answered, strict=True), is_new)
         ]
         append(connection, lines, rows)
-        totals.count_lines(connection, [row[1:4] for row in rows])
+        counts.count_lines(connection, [row[1:4] for row in rows])
         learned += new
 
     if learned:
         if corpus is None or skipped.total():
             corpus = encode(message.text for message in learned)
-        bigrams.add(connection, brain, range(before + 1, before + 1 + len(learned)), corpus)
+        counts.add_bigrams(connection, brain, range(before + 1, before + 1 + len(learned)), corpus)
         connection.execute(update(state), {"last_line": before + len(learned)})
     return Outcome(learned, +skipped)
 
@@ -118,3 +123,57 @@ def find_duplicates(connection: Connection, place: sources.Place, part: Part) ->
     source = sources.Source(place, live=False, name="", started=0, run="")
     known = part.deduplicator.known(connection, source, ids, part.messages, digests) if digests else {}
     return {index: _reason(line) for index, line in known.items()}
+
+
+_STORED = select(lines.c.id).where(among(lines.c.id, "ids"))
+_links = given("links", "id", "reply_to", "to_bot")
+_RELINK = (
+    update(lines)
+    .where(lines.c.id == _links.c.id)
+    .values(reply_to=func.nullif(_links.c.reply_to, 0), to_bot=lines.c.to_bot | (_links.c.to_bot == 1))
+)
+_UNLINK = update(lines).where(among(lines.c.reply_to, "ids")).values(reply_to=None)
+
+
+def _resolve_links(
+    connection: Connection, line_ids: LineIds, messages: Sequence[Message], numbers: Sequence[int], first_new: int
+) -> list[int | None]:
+    """The line that each message answers, given the line that each is. That is always an earlier one."""
+    line_ids.update(zip([message.id for message in messages], numbers, strict=True))
+    line_ids.pop(None, None)
+    answered = [line_ids.get(message.reply_to, 0) for message in messages]
+    old = {line for line in answered if 0 < line < first_new}
+    gone = old.difference(connection.scalars(_STORED, {"ids": list(old)})) if old else old
+    return [line if 0 < line < own and line not in gone else None for line, own in zip(answered, numbers, strict=True)]
+
+
+def latest_ids(line_ids: LineIds, reach: int) -> LineIds:
+    """A copy, without the oldest."""
+    return dict(islice(line_ids.items(), max(0, len(line_ids) - reach), None))
+
+
+def relink(connection: Connection, links: Iterable[tuple[int, int | None, bool]]) -> None:
+    """Give stored lines the line that each answers, and say which were said to the bot."""
+    if rows := [(line, reply_to or 0, int(to_bot)) for line, reply_to, to_bot in links]:
+        connection.execute(_RELINK, {"links": rows})
+
+
+def unlink(connection: Connection, erased: Collection[int]) -> None:
+    connection.execute(_UNLINK, {"ids": list(erased)})
+
+
+KEPT_CHECKSUMS = 20_000
+
+_SINCE = select(reply_checksums).where(reply_checksums.c.id > bindparam("after")).order_by(reply_checksums.c.id)
+_EXPIRE = delete(reply_checksums).where(reply_checksums.c.id < bindparam("first"))
+
+
+def add_checksums(connection: Connection, checksums: Sequence[int]) -> None:
+    first = next_id(connection, reply_checksums)
+    append(connection, reply_checksums, list(enumerate(checksums, first)))
+    connection.execute(_EXPIRE, {"first": first + len(checksums) - KEPT_CHECKSUMS})
+
+
+def checksums_since(connection: Connection, after: int = 0) -> dict[int, int]:
+    """The checksums that are newer than one of them, by their numbers, oldest first."""
+    return dict(connection.execute(_SINCE, {"after": after}).all())

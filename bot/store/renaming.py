@@ -1,50 +1,110 @@
-"""Filing what a network or a channel has under a new name, together with whatever that name has already."""
+"""Moving what a network or a channel has to a new name, where it joins whatever that name has already.
 
-from collections.abc import Iterable
+A redirect stays under the old name. A bot whose config still has that name stays away, since it would find no opt-outs
+or blocks there.
+"""
+
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 
 from sqlalchemy import Connection, select, update
 
+from ..directives import Directive, Joined, Kicked, Parted, Redirect, Setting
 from ..message import fold_name
-from . import directives
+from . import brains, directives
 from . import tables as t
-from .directives import Directive, Kind
 
-# They are about the old channel as a place on the server, and say nothing of the new one.
-_STAYING = (Kind.PARTED, Kind.KICKED, Kind.RENAMED)
+# These are about the old channel on the server, so they do not move to the new channel.
+_STAYING = Parted | Kicked | Redirect
 
 
-def brain_names(connection: Connection) -> list[str]:
+def rename(connection: Connection, redirect: Redirect, staying: Collection[str]) -> dict[str, str]:
+    """Rename a network or a channel, and return the new names of its brains. The brains in `staying` keep theirs."""
+    _add_redirect(connection, redirect)
+    return _move(connection, redirect, staying)
+
+
+def repeat_renames(current: Connection, copy: Connection) -> None:
+    """Apply a database's later renames to an older copy. Networks go first, since channels' redirects moved along."""
+    redirects = set(directives.load_kind(current, Redirect)) - set(directives.load_kind(copy, Redirect))
+    for redirect in sorted(redirects, key=lambda each: (each.channel, each.network)):
+        directives.change(copy, add=[redirect])
+        _move(copy, redirect, _brain_names(current))
+
+
+@contextmanager
+def following_redirects(connection: Connection, networks: Iterable[str]) -> Iterator[None]:
+    """Move whatever the block stores under an old name to the new name. A bot may not have seen a rename yet."""
+    redirects = [each for name in networks for each in directives.load_kind(connection, Redirect, network=name)]
+    staying = _brain_names(connection) if redirects else []
+    yield
+    for redirect in redirects:
+        if _is_in_use(connection, redirect):
+            _move(connection, redirect, staying)
+
+
+def _add_redirect(connection: Connection, redirect: Redirect) -> None:
+    """Add a redirect, point earlier redirects at the new name, and remove any redirect away from the new name."""
+    if redirect.channel:
+        earlier = [
+            each for each in directives.load_kind(connection, Redirect, network=redirect.network) if each.channel
+        ]
+    else:
+        earlier = directives.load_kind(connection, Redirect, channel="")
+    fold = fold_name if redirect.channel else str
+    names = redirect.old_name, fold(redirect.new_name)
+    stale = [each for each in earlier if each.old_name in names or fold(each.new_name) == redirect.old_name]
+    updated = [replace(each, new_name=redirect.new_name) for each in stale if each.old_name not in names]
+    directives.change(connection, add=[redirect, *updated], remove=stale)
+
+
+def _move(connection: Connection, redirect: Redirect, staying: Collection[str]) -> dict[str, str]:
+    network, channel, new = redirect.network, redirect.channel, redirect.new_name
+    names = [name for name in _brain_names(connection) if name not in staying]
+    if channel:
+        _move_channel(connection, network, channel, new)
+        moved = {name: f"{network}/{fold_name(new)}" for name in names if name == f"{network}/{channel}"}
+    else:
+        _move_network(connection, network, new)
+        defaults = tuple(f"{network}/{sign}" for sign in "#&+!")
+        moved = {name: new + name.removeprefix(network) for name in names if name.startswith(defaults)}
+    for origin, destination in moved.items():
+        brains.merge(connection, origin, destination)
+    return moved
+
+
+def _move_network(connection: Connection, old: str, new: str) -> None:
+    for table in (t.sources, t.speakers):
+        connection.execute(update(table).filter_by(network=old).values(network=new))
+    moving = [d for d in directives.load(connection, network=old) if d.channel or not isinstance(d, Redirect)]
+    directives.change(connection, add=[replace(each, network=new) for each in moving], remove=moving)
+
+
+def _move_channel(connection: Connection, network: str, old: str, new: str) -> None:
+    """`old` is folded, and `new` is as typed. Where both channels have a setting or a key, the new channel's stays."""
+    folded = fold_name(new)
+    connection.execute(update(t.sources).filter_by(network=network, channel=old).values(channel=folded))
+    moving = [d for d in directives.load(connection, network=network, channel=old) if not isinstance(d, _STAYING)]
+    moved = [
+        replace(d, channel=folded, name=new) if isinstance(d, Joined) else replace(d, channel=folded) for d in moving
+    ]
+    taken = set(map(_slot, directives.load(connection, network=network, channel=folded)))
+    directives.change(connection, add=[each for each in moved if _slot(each) not in taken], remove=moving)
+
+
+def _slot(directive: Directive) -> object:
+    """Return a key that is equal for directives of which a channel can have only one."""
+    return (directive.kind, fold_name(directive.name)) if isinstance(directive, Setting | Joined) else directive
+
+
+def _brain_names(connection: Connection) -> list[str]:
     return list(connection.scalars(select(t.brains.c.name).order_by(t.brains.c.id)))
 
 
-def is_in_use(connection: Connection, notice: Directive) -> bool:
-    """Whether a notice still stands, and something has been stored under its old name all the same."""
-    where = {"network": notice.network} | ({"channel": notice.channel} if notice.channel else {})
+def _is_in_use(connection: Connection, redirect: Redirect) -> bool:
+    """Whether a redirect still exists, and something has been stored under its old name all the same."""
+    where = {"network": redirect.network} | ({"channel": redirect.channel} if redirect.channel else {})
     there = directives.load(connection, **where)
     has_lines = connection.execute(select(t.sources.c.id).filter_by(**where).limit(1)).first()
-    return notice in there and bool(has_lines or any(each.kind not in _STAYING for each in there))
-
-
-def rename_network(connection: Connection, old: str, new: str) -> None:
-    for table in (t.sources, t.speakers):
-        connection.execute(update(table).filter_by(network=old).values(network=new))
-    moving = [each for each in directives.load(connection, network=old) if each.channel or each.kind != Kind.RENAMED]
-    directives.change(connection, add=[each._replace(network=new) for each in moving], remove=moving)
-
-
-def rename_channel(connection: Connection, network: str, old: str, new: str) -> None:
-    """`old` is folded, and `new` as typed."""
-    folded = fold_name(new)
-    connection.execute(update(t.sources).filter_by(network=network, channel=old).values(channel=folded))
-    moving = [each for each in directives.load(connection, network=network, channel=old) if each.kind not in _STAYING]
-    moved = [
-        each._replace(channel=folded, subject=new if each.kind == Kind.JOINED else each.subject) for each in moving
-    ]
-    there = directives.load(connection, network=network, channel=folded)
-    directives.change(connection, add=_unrivalled(moved, there), remove=moving)
-
-
-def _unrivalled(moved: Iterable[Directive], there: Iterable[Directive]) -> list[Directive]:
-    """What the new channel has set for itself stays, such as its key."""
-    taken = {(each.kind, fold_name(each.subject)) for each in there}
-    return [each for each in moved if (each.kind, fold_name(each.subject)) not in taken]
+    return redirect in there and bool(has_lines or any(not isinstance(each, _STAYING) for each in there))

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, func, insert, select, union, update
 
+from ..directives import Redirect
 from .bulk import next_id
-from .directives import Kind
 from .tables import brains, directives, lines, sources
 
 
@@ -93,7 +93,7 @@ def set_retention(connection: Connection, place: Place, seconds: int | None) -> 
 
 def networks(connection: Connection) -> set[str]:
     """The names that lines and directives are filed under, whether or not the config still has them."""
-    in_use = select(directives.c.network).where(directives.c.kind != Kind.RENAMED)
+    in_use = select(directives.c.network).where(directives.c.kind != Redirect.kind)
     return set(connection.scalars(union(select(sources.c.network), in_use)))
 
 

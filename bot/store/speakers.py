@@ -26,11 +26,6 @@ _STEM = func.coalesce(func.nullif(func.rtrim(speakers.c.folded, FALLBACK_ENDINGS
 _BY_NICK = _ON_NETWORK.where(among(speakers.c.folded, "nicks"))
 
 
-def stay_name(stay: int) -> str:
-    """A stay as the value of a directive. No account has a space in its name."""
-    return f"stay {stay}"
-
-
 def with_nicks(connection: Connection, network: str, nicks: Iterable[str]) -> list[StoredSpeaker]:
     """Everyone who has spoken under one of these nicks, in any case and with any account."""
     rows = connection.execute(_BY_NICK, {"network": network, "nicks": [fold_name(nick) for nick in nicks]})
@@ -76,7 +71,7 @@ def enrol(
     network: str,
     people: Collection[Speaker],
     since: Callable[[str], int] = lambda _: 0,
-    kept_stays: Container[str] = (),
+    kept_stays: Container[int] = (),
 ) -> dict[Speaker, int]:
     """The id for each, made if it is new. `since` gives that of a nick, for those who have none yet."""
     keys = {}
@@ -90,7 +85,7 @@ def enrol(
         append(connection, speakers, [(ids[key], network, key[0], fold_name(key[0]), *key[1:]) for key in new])
         returned = {nick for nick, _, stay, _ in new if stay}
         for (nick, account, stay, boundary), number in [each for each in ids.items() if each[0] not in wanted]:
-            if stay and nick in returned and stay_name(stay) not in kept_stays:
+            if stay and nick in returned and stay not in kept_stays:
                 _end_stay(connection, number, ids.setdefault((nick, account, 0, boundary), number))
     return {person: ids[key] for person, key in keys.items()}
 

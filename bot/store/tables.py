@@ -129,8 +129,7 @@ directives = Table(
     Column("network", Text, primary_key=True),
     Column("channel", Text, primary_key=True),
     Column("kind", Text, primary_key=True),
-    Column("subject", Text, primary_key=True),
-    Column("value", Text, primary_key=True),
+    Column("fields", Text, primary_key=True),  # the record's other fields, as a JSON object with sorted keys
 )
 
 # Checksums of what the bot has said, to know it when it comes back.

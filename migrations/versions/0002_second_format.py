@@ -1,13 +1,11 @@
-"""The second format."""
+"""The second format. It has its own copy of the rules that it applies, so that they never change."""
 
+from collections import deque
 from datetime import datetime
 from zlib import crc32
 
 import sqlalchemy as sa
 from alembic import op
-
-from blether.markov.links import Linker  # type: ignore[import-not-found]  # mypy knows the package as `bot`
-from blether.message import Message, Speaker, nick_stem  # type: ignore[import-not-found]
 
 revision = "0002"
 down_revision = "0001"
@@ -27,7 +25,7 @@ def _add_links() -> None:
     """Names that opened a line were cut off, so only order, speakers and the other names show who answered whom."""
     op.add_column("lines", sa.Column("reply_to", sa.Integer))
     op.add_column("lines", sa.Column("to_bot", sa.Boolean, nullable=False, server_default=sa.false()))
-    connection, linker, last, current = op.get_bind(), Linker(), (0, 0), 0
+    connection, linker, last, current = op.get_bind(), _Linker(), (0, 0), 0
     connection.execute(sa.text("CREATE INDEX lines_by_source ON lines (source, id)"))
     page = sa.text(
         "SELECT source, lines.id, nick, text, time FROM lines JOIN speakers ON speakers.id = speaker"
@@ -37,8 +35,8 @@ def _add_links() -> None:
         links, last = [], rows[-1][:2]
         for source, number, nick, text, time in rows:
             if source != current:
-                linker, current = Linker(few=3), source  # a busy channel's lines now look as if nobody named anybody
-            if answered := linker.link(Message(Speaker(nick), text, time=time, id=number))[1]:
+                linker, current = _Linker(), source
+            if answered := linker.link(number, nick, text, time):
                 links.append({"id": number, "answered": answered})
         if links:
             connection.execute(sa.text("UPDATE lines SET reply_to = :answered WHERE id = :id"), links)
@@ -72,7 +70,7 @@ def _add_consent() -> None:
     connection, now = op.get_bind(), str(int(datetime.now().timestamp()))
     erased = set(connection.scalars(sa.text("SELECT DISTINCT nick_digest FROM erased")))
     speakers = connection.execute(sa.text("SELECT network, folded FROM speakers"))
-    with_lines = {(network, nick_stem(nick)) for network, nick in speakers}
+    with_lines = {(network, _stem(nick)) for network, nick in speakers}
     opt_outs = connection.execute(sa.text("SELECT network, subject, value FROM directives WHERE kind = 'opt-out'"))
     new = set()
     for network, nick, account in opt_outs.all():
@@ -80,7 +78,7 @@ def _add_consent() -> None:
         if not account and crc32(nick.encode()) % 2**23 in erased:
             new.add((network, "opt-out-by-operator", nick, ""))
         # `!forgetme` left no checksums, only an opt-out with no lines.
-        if (network, nick_stem(nick)) not in with_lines:
+        if (network, _stem(nick)) not in with_lines:
             new.add((network, "forgotten", nick, now))
     add = sa.text("INSERT INTO directives VALUES (:network, '', :kind, :nick, :value)")
     for network, kind, nick, value in new:
@@ -105,3 +103,75 @@ def _add_totals() -> None:
         "'whole', 'uses', sum(count) FROM words WHERE word > '' GROUP BY 1",
     ):
         op.execute(f"INSERT INTO totals SELECT brain, {query}")
+
+
+def _fold(name: str) -> str:
+    return name.lower().translate(str.maketrans("[]\\~", "{}|^"))
+
+
+def _stem(nick: str) -> str:
+    return _fold(nick).rstrip("_`^") or _fold(nick)
+
+
+class _Linker:
+    """Works out which line each line of one source answers, from who is named in it and whose turn it is."""
+
+    _NEVER = (-40, 0)
+
+    def __init__(self) -> None:
+        self._count, self._last_naming = 0, -8
+        # Each line is noted as its number within the source, and its id.
+        self._last: dict[tuple[str, str], tuple[int, int]] = {}  # by speaker and addressee
+        self._called: dict[str, tuple[int, int]] = {}  # by addressee
+        self._spoke: dict[str, int] = {}
+        self._answered: dict[str, int] = {}
+        self._speakers: deque[str] = deque(maxlen=8)
+        self._previous: tuple[tuple[int, int], str, int | None] = (self._NEVER, "", None)
+
+    def link(self, line: int, nick: str, text: str, time: int | None) -> int | None:
+        self._count += 1
+        if not (speaker := _fold(nick)):
+            return None
+        if not self._count % 1000:
+            self._prune()
+        named = self._named_in(text, speaker)
+        answered = self._last_to(speaker, named) if named else self._whose_turn(speaker, time)
+        if answered is not None:
+            is_first = self._answered.get(speaker) != answered
+            self._answered[speaker], answered = answered, answered if is_first else None
+        turn = self._last[speaker, named] = self._count, line
+        self._spoke[speaker] = self._count
+        if named:
+            self._called[named], self._last_naming = turn, self._count
+        self._speakers.append(speaker)
+        self._previous = turn, named, time
+        return answered
+
+    def _named_in(self, text: str, speaker: str) -> str:
+        for word in (text.partition(" ")[0], text.rpartition(" ")[2]):
+            name = _fold(word.strip("@,.:;!?()，：！？"))
+            if name in self._spoke and name != speaker and self._count - self._spoke[name] <= 40:
+                return name
+        return ""
+
+    def _last_to(self, speaker: str, named: str) -> int | None:
+        number, line = max(self._last.get((named, to), self._NEVER) for to in (speaker, ""))
+        return line if self._count - number <= 40 else None
+
+    def _whose_turn(self, speaker: str, time: int | None) -> int | None:
+        number, line = self._called.get(speaker, self._NEVER)
+        if self._count - number <= 12 and number > self._spoke.get(speaker, 0):
+            return line
+        (number, line), to, then = self._previous
+        if to or number <= 0 or self._speakers[-1] == speaker:
+            return None
+        in_time = time is None or then is None or 0 <= time - then <= 600
+        most_speakers = 3 if self._count - self._last_naming > 8 else 2
+        return line if in_time and len({*self._speakers, speaker}) <= most_speakers else None
+
+    def _prune(self) -> None:
+        since = self._count - 40
+        self._spoke = {nick: number for nick, number in self._spoke.items() if number >= since}
+        self._last = {pair: turn for pair, turn in self._last.items() if turn[0] >= since}
+        self._called = {nick: call for nick, call in self._called.items() if call[0] >= since}
+        self._answered = {nick: line for nick, line in self._answered.items() if nick in self._spoke}

@@ -2,16 +2,17 @@ from pathlib import Path
 
 import pytest
 
+from blether.admin.config_changes import UnclearRename, declare_unrelated, reconcile
+from blether.admin.renaming import rename_channel, rename_network
 from blether.brain import Brain
-from blether.brain.config_changes import reconcile
-from blether.brain.consent import opt_out_by_name
-from blether.brain.directives import Kind
-from blether.brain.policy import Policy
-from blether.brain.renaming import rename_channel, rename_network
 from blether.config.paths import Origin
 from blether.config.settings import Config
+from blether.consent import opt_out_by_name
+from blether.directives import Block
 from blether.errors import BletherError
+from blether.policy import Policy
 from blether.store import directives
+from tests.support.databases import contents
 
 LIBERA = {"host": "irc.libera.chat", "channels": ["#chat"]}
 ZOO = {"name": "libera", "host": "irc.libera.chat", "channels": [{"name": "#chat", "brain": "zoo"}]}
@@ -23,9 +24,9 @@ class Bot:
         self.database, self.file = database, file
         file.touch()
 
-    def configure(self, network, *, reconciling=True, unrelated=None):
+    def configure(self, network, *, reconciling=True):
         self.config = Config.model_validate({"networks": [network]}, context=Origin(Path()))
-        return reconcile(self.database, self.config, self.file, unrelated) if reconciling else []
+        return reconcile(self.database, self.config, self.file) if reconciling else []
 
     @property
     def brain(self):
@@ -37,7 +38,18 @@ class Bot:
         self.brain.learn("otters hold hands", nick="ann")
         opt_out_by_name(self.database, self.brain.policy.place.network, "zoe")
         with self.database.writing() as connection:
-            directives.change(connection, add=[self.brain.policy.directive(Kind.BLOCK, "grue")])
+            _, name, channel = self.brain.policy.place
+            directives.change(connection, add=[Block(name, "grue", channel=channel)])
+
+    def refusal(self, network):
+        before = contents(self.database)
+        with pytest.raises(UnclearRename) as refused:
+            self.configure(network)
+        assert contents(self.database) == before
+        return str(refused.value)
+
+    def declare_unrelated(self, name):
+        declare_unrelated(self.database, self.config, self.file, name)
 
     def has_everything(self):
         brain = self.brain
@@ -84,11 +96,9 @@ def test_a_config_that_was_moved_is_the_same_bots(bot, other):
 
 
 @pytest.mark.parametrize("host", ["irc.oftc.net", "192.0.2.7"])
-def test_an_unclear_one_is_held_until_it_is_renamed(bot, host):
+def test_an_unclear_one_is_refused_until_it_is_renamed(bot, host):
     bot.live(LIBERA)
-    assert f"blether rename --network irc.libera.chat {host}" in bot.configure(LIBERA | {"host": host})[0]
-    with pytest.raises(BletherError, match="blether unrelated"):
-        bot.has_everything()
+    assert f"blether rename --network irc.libera.chat {host}" in bot.refusal(LIBERA | {"host": host})
     rename_network(bot.database, bot.config, "irc.libera.chat", host)
     assert bot.has_everything()
     assert bot.configure(LIBERA | {"host": host}) == []
@@ -97,26 +107,38 @@ def test_an_unclear_one_is_held_until_it_is_renamed(bot, host):
 def test_an_unclear_one_can_be_declared_unrelated(bot):
     bot.live(LIBERA)
     oftc = LIBERA | {"host": "irc.oftc.net"}
-    bot.configure(oftc)
+    assert "blether unrelated 'irc.oftc.net'" in bot.refusal(oftc)
     with pytest.raises(BletherError, match=r"irc\.oftc\.net"):
-        bot.configure(oftc, unrelated="typo")
-    assert bot.configure(oftc, unrelated="irc.oftc.net") == bot.configure(oftc) == []
+        bot.declare_unrelated("typo")
+    bot.declare_unrelated("irc.oftc.net")
+    assert bot.configure(oftc) == bot.configure(oftc) == []
     assert bot.brain.learn("another zoe", nick="zoe") == 1
 
 
-def test_an_opt_out_made_during_a_hold_survives_the_old_name_coming_back(bot):
-    bot.live(LIBERA)
-    bot.configure(LIBERA | {"host": "192.0.2.7"})
-    opt_out_by_name(bot.database, "192.0.2.7", "yan")
-    assert bot.configure(LIBERA) == []
-    assert bot.has_everything() and not bot.brain.learn("leave me out", nick="yan")
+def test_several_unclear_names_are_settled_one_at_a_time(bot):
+    bot.live(ZOO)
+    split = ZOO | {"name": "home", "channels": [{"name": name, "brain": "zoo"} for name in ("#a", "#b")]}
+    assert bot.refusal(split).count("blether rename --channel 'libera/#chat'") == 2
+    bot.declare_unrelated("home/#b")
+    assert "#b" not in bot.refusal(split)
+    rename_channel(bot.database, bot.config, "libera", "#chat", "#a")
+    assert "carried over" in bot.configure(split)[0]
+    assert bot.has_everything()
 
 
-def test_with_no_record_of_the_old_config_a_likely_rename_is_held(bot):
+def test_a_dry_run_changes_nothing(bot):
+    bot.live(ZOO)
+    before = contents(bot.database)
+    bot.configure(ZOO | {"name": "home"}, reconciling=False)
+    assert "carried over" in reconcile(bot.database, bot.config, bot.file, dry_run=True)[0]
+    assert contents(bot.database) == before
+
+
+def test_with_no_record_of_the_old_config_a_likely_rename_is_refused(bot):
     bot.live(ZOO, reconciling=False)
-    assert "--network libera home" in bot.configure(ZOO | {"name": "home"})[0]
-    assert "--channel 'libera/#chat' '#new'" in bot.configure(MOVED)[0]
-    assert "--channel 'libera/#chat' '#new'" in bot.configure(MOVED)[0]
+    assert "--network libera home" in bot.refusal(ZOO | {"name": "home"})
+    assert "--channel 'libera/#chat' '#new'" in bot.refusal(MOVED)
+    assert "--channel 'libera/#chat' '#new'" in bot.refusal(MOVED)
     rename_channel(bot.database, bot.config, "libera", "#chat", "#new")
     assert bot.has_everything()
     assert bot.configure(MOVED) == []
@@ -157,6 +179,6 @@ def test_a_copy_of_a_config_under_another_name_gets_the_opt_outs(bot, other):
 def test_a_name_that_another_bot_still_uses_is_not_taken_from_it(bot, other, change):
     bot.live(ZOO)
     other.configure(ZOO | {"nick": "twin"})
-    assert "blether rename" in bot.configure(change)[0]
+    assert "blether rename" in bot.refusal(change)
     assert other.configure(ZOO | {"nick": "twin"}) == []
     assert other.has_everything()

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from blether import BletherError, Brain
-from blether.brain.consent import opt_out_by_name
+from blether.consent import opt_out_by_name
 from blether.store.sources import Place
 from tests.support.databases import file_bytes, stored_texts, teach
 

@@ -1,8 +1,8 @@
 import pytest
 
 from blether.brain import Brain
-from blether.brain.consent import opt_out_by_name
-from blether.brain.names import hidden_names
+from blether.consent import opt_out_by_name
+from blether.filters.names import hidden_names
 from tests.support.databases import teach
 
 

@@ -2,7 +2,7 @@ from random import Random
 
 from blether.chat.commands import COMMANDS
 from blether.message import strip_formatting
-from blether.store.integrity import verify
+from blether.store.brains import verify
 from tests.support.chat import ADMIN, ANN, OP, person
 
 ROUNDS = 400

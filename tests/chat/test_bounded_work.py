@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from blether.brain import Brain
-from blether.brain.sensitive import looks_secret
 from blether.chat import services
+from blether.filters.sensitive import looks_secret
 from blether.markov.phrases import Phrases
 from blether.markov.tokens import words
 from blether.message import Message
@@ -71,8 +71,7 @@ def stalled(monkeypatch, *methods):
 
     def stall(real):
         def wait(*arguments, **options):
-            if not options.get("all_brains"):  # as only a person's own erasure asks
-                released.wait(120)
+            released.wait(120)
             return real(*arguments, **options)
 
         return wait

@@ -3,7 +3,7 @@
 import pytest
 
 from blether.brain import Brain
-from blether.brain.conversation import FRESH_SECONDS
+from blether.brain.replying import FRESH_SECONDS
 from blether.chat.addressing import without_name
 from blether.message import Message, fold_name
 from tests.support.chat import ANN, BOB, OP, person
@@ -92,7 +92,7 @@ def test_a_setting_restores_name_first(start):
 
 
 def test_a_call_is_screened_as_said_to_the_bot(chat, monkeypatch):
-    seen, input_filter = [], chat.bot.channels["#chat"].input_filter
+    seen, input_filter = [], chat.bot.channels["#chat"].brain.input_filter
     screen = input_filter.screen
     monkeypatch.setattr(input_filter, "screen", lambda line: seen.append(line.addressee) or screen(line))
     chat.say(ANN, LINE, "thanks blether", "/me pokes blether")

@@ -5,9 +5,9 @@ from itertools import product
 from random import Random
 
 from blether.brain import Brain
-from blether.brain.output_filter import OutputFilter
-from blether.brain.policy import Policy
+from blether.filters.output import OutputFilter
 from blether.markov.reply.values import Prompt
+from blether.policy import Policy
 from blether.store.sources import Place
 from tests.support.chat import ADMIN, ANN, BOB, OP, network
 from tests.support.databases import PLACE, stored_texts, teach

@@ -3,10 +3,10 @@
 import pytest
 
 from blether.brain import Brain
-from blether.brain.consent import opt_out_by_name
 from blether.chat import nicks, responder
+from blether.consent import opt_out_by_name
+from blether.directives import OptOut
 from blether.message import Message, Speaker
-from blether.store.directives import Kind
 from tests.support.chat import ADMIN, ANN, BOB, OP, person
 from tests.support.databases import contents, teach
 
@@ -350,4 +350,4 @@ def test_an_opt_out_holds_when_there_is_no_room_for_its_answer(chat, monkeypatch
     monkeypatch.setattr(responder, "MAX_PENDING", 0)
     assert chat.say(ANN, "!optout", "not for learning") == []
     assert chat.stored() == []
-    assert chat.services.directives["local"].of(Kind.OPT_OUT)
+    assert chat.services.directives["local"].of(OptOut)

@@ -15,7 +15,7 @@ def test_moderation_drops_the_queue_of_its_own_channel_only(chat, command):
     chat.say(BOB, "badgers dig deep", channel="#other")
     chat.say(OP, command)
     assert chat.link.dropped == {"#chat"}
-    assert list(chat.bot.channels["#other"].conversation.topic) == ["badgers dig deep"]
+    assert list(chat.bot.channels["#other"].brain.conversation.topic) == ["badgers dig deep"]
 
 
 def test_a_block_from_a_reload_drops_the_queue(chat):

@@ -1,11 +1,11 @@
 import pytest
 
-from blether.brain.directives import Directives
-from blether.brain.input_filter import InputFilter, Reason
-from blether.brain.own_lines import OwnLines
-from blether.brain.policy import Policy
+from blether.consent.snapshot import Directives
+from blether.filters.input import InputFilter, Reason
+from blether.filters.own_lines import OwnLines
 from blether.message import Message, Speaker
-from blether.store.reply_checksums import KEPT
+from blether.policy import Policy
+from blether.store.learning import KEPT_CHECKSUMS
 from tests.support.chat import ANN, BOB, network, person
 
 NOW = 1_800_000_000
@@ -205,10 +205,10 @@ def test_a_quote_is_not_stored_as_its_own():
 
 def test_old_replies_make_way_for_new_ones():
     own_lines = OwnLines()
-    for number in range(KEPT * 2):
+    for number in range(KEPT_CHECKSUMS * 2):
         own_lines.add(f"this is reply {number}")
     assert not own_lines.found_in("this is reply 0")
-    assert own_lines.found_in(f"this is reply {KEPT}")
+    assert own_lines.found_in(f"this is reply {KEPT_CHECKSUMS}")
 
 
 def test_an_export_comes_back_unchanged():

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from blether.brain.flush import Batch
+from blether.brain.buffer import Batch
 from blether.chat import write_buffer
 from blether.errors import StoreError
 from blether.message import Deletion, Message

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from blether.brain.directives import Directives
-from blether.brain.output_filter import OutputFilter
-from blether.brain.policy import Policy
 from blether.brain.replying import LOST_FOR_WORDS
+from blether.consent.snapshot import Directives
+from blether.filters.output import OutputFilter
 from blether.message import Speaker
+from blether.policy import Policy
 from tests.support.chat import ANN, BOB, network, person
 from tests.support.databases import teach
 

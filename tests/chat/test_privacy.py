@@ -1,8 +1,8 @@
 import pytest
 
-from blether.brain.consent import MAX_NICKS
+from blether.consent import MAX_NICKS
+from blether.directives import OptOut
 from blether.message import Message, Speaker
-from blether.store.directives import Kind
 from tests.support.chat import ANN, BOB, OP, person
 from tests.support.databases import teach
 
@@ -52,7 +52,7 @@ def test_one_account_cannot_shun_words_without_end(accounts):
     accounts.say(OWNER, "!optout")
     for number in range(2 * MAX_NICKS):
         accounts.say(person(f"word{number}", "ann"), "hello", "!optout")
-    assert len(accounts.services.directives["local"].of(Kind.OPT_OUT)) == MAX_NICKS
+    assert len(accounts.services.directives["local"].of(OptOut)) == MAX_NICKS
 
 
 def test_forgetme_asks_first_then_erases_everywhere_and_opts_out(start, database):
@@ -80,7 +80,7 @@ def test_forgotten_text_leaves_the_topic_and_the_reply_record(chat):
     chat.say(ANN, *FORGET_ME, channel=None)
     assert "forgotten" in chat.ask(BOB, "!why")
     room = chat.bot.channels["#chat"]
-    assert "zebras" not in repr((room.last_reply, vars(room.conversation), vars(room.input_filter)))
+    assert "zebras" not in repr((room.last_reply, vars(room.brain.conversation), vars(room.brain.input_filter)))
 
 
 @pytest.mark.parametrize("impostor", [IMPOSTOR, person("ann", "mallory")])

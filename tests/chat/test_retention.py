@@ -1,16 +1,16 @@
 from unittest.mock import Mock
 
-from blether.chat import retention
+from blether.chat import chores
 from tests.support.chat import ADMIN, ANN, BOB, network
 
 
 def test_no_policy_is_made_while_the_channels_stay_the_same(start, monkeypatch):
     chat = start(retention="1d")
-    expiry = retention.Expiry(chat.services)
+    expiry = chores.Expiry(chat.services)
     chat.say(ANN, "old news")
     chat.say(ADMIN, "!join #new")
     chat.run(expiry.run([chat.bot.settings]))
-    monkeypatch.setattr(retention, "Policy", made := Mock(wraps=retention.Policy))
+    monkeypatch.setattr(chores, "Policy", made := Mock(wraps=chores.Policy))
     chat.say(BOB, "!optout")
     assert chat.stored()
     chat.now += 90_000
@@ -19,7 +19,7 @@ def test_no_policy_is_made_while_the_channels_stay_the_same(start, monkeypatch):
 
 
 def test_a_new_retention_and_a_new_channel_are_taken_up(chat):
-    expiry, reloaded = retention.Expiry(chat.services), network(retention="1d")
+    expiry, reloaded = chores.Expiry(chat.services), network(retention="1d")
     chat.say(ANN, "old news")
     assert chat.stored()
     chat.now += 90_000

@@ -2,8 +2,8 @@ import logging
 
 import pytest
 
-from blether.brain.directives import Kind
 from blether.chat.commands import COMMANDS
+from blether.directives import Block
 from tests.support.chat import ADMIN, ANN, BOB, OP, person
 
 
@@ -42,8 +42,7 @@ def test_lists_come_in_private_and_block_nothing(start):
 
 
 def test_a_long_list_is_cut_and_says_by_how_much(chat):
-    policy = chat.bot.channels["#chat"].policy
-    chat.buffer.change(add=[policy.directive(Kind.BLOCK, f"unwanted{number}") for number in range(400)])
+    chat.buffer.change(add=[Block("local", f"unwanted{number}", channel="#chat") for number in range(400)])
     *lines, last = chat.say(OP, "!block list")
     assert len(lines) == 6 and max(map(len, lines)) <= 400
     assert last.startswith(f"And {400 - ''.join(lines).count('unwanted')} more")

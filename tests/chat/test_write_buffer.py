@@ -3,8 +3,8 @@ from contextlib import closing, contextmanager
 
 import pytest
 
-from blether.brain.flush import flush
-from blether.chat import retention, write_buffer
+from blether.brain.buffer import flush
+from blether.chat import chores, write_buffer
 from blether.errors import StoreError
 from blether.store.database import Database
 from tests.support.chat import ANN, BOB, OP
@@ -91,7 +91,7 @@ def test_old_lines_expire_and_leave_the_file(start):
     chat.say(ANN, "today's news")
     chat.stored()
     chat.expire()
-    chat.run(retention.scrub(chat.services))
+    chat.run(chores.try_scrubbing(chat.services))
     assert chat.stored() == ["today's news"]
     assert b"zeppelin" not in file_bytes(chat.database.path)
 

@@ -3,12 +3,13 @@ import json
 import pytest
 
 from blether import Brain
-from blether.brain import brains
-from blether.brain.erasures import Cause, ErasureKind
+from blether.admin import brains
 from blether.message import Message, Speaker
-from blether.store import integrity, reading
+from blether.store import reading
+from blether.store.brains import verify
 from blether.store.database import Database
 from blether.store.duplicates import Deduplicator
+from blether.store.forgetting import Cause, ErasureKind
 from blether.store.learning import Part, learn
 from blether.store.sources import Place, Source
 from tests.support.databases import PLACE, contents, file_bytes, forget, model, teach
@@ -59,7 +60,7 @@ def test_a_drop_leaves_other_brains_whole_and_its_own_text_nowhere(database):
     teach(database, ["the zanzibar cat", "a secret"], "zoe", OTHER)
     forget(database, for_good=True, phrase="secret")
     assert brains.drop(database, OTHER.brain, Cause(ErasureKind.DROP)) == 1
-    assert model(database) == before and not integrity.verify(database).faults
+    assert model(database) == before and not verify(database).faults
     assert b"zanzibar" not in (file_bytes(database.path) if database.path else str(contents(database)).encode())
     assert teach(database, ["a secret"], "zoe", OTHER).skipped == {"erased": 1}
 

@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from blether.brain import Database
+from blether.store.database import Database
 from tests.support.chat import ADMIN, ANN, BOB, OP, Chat, person
 
 

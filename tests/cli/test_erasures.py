@@ -6,9 +6,9 @@ from contextlib import closing
 
 import pytest
 
-from blether.brain import Database
-from blether.brain.erasures import history
+from blether.admin.listing import history
 from blether.store import forgetting
+from blether.store.database import Database
 from tests.support.chat import ANN, OP, Chat
 from tests.support.databases import contents, forget, teach
 from tests.support.program import COMMAND

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from blether.brain import Database
 from blether.message import Speaker
+from blether.store.database import Database
 from tests.support.chat import Chat
 
 FIRST_FORMAT = Path(__file__).parents[1] / "store/first_format.sql"

@@ -2,10 +2,12 @@ import json
 
 import pytest
 
-from blether.brain import Brain, renaming
+from blether.admin import renaming
+from blether.brain import Brain
 from blether.config.settings import Config
 from blether.errors import BletherError, StoreError
-from blether.store import brains, integrity
+from blether.store import brains
+from blether.store.brains import verify
 from blether.store.sources import Place
 from tests.support.chat import ADMIN, ANN, BOB, OP, Chat, network
 from tests.support.databases import contents, teach
@@ -39,7 +41,7 @@ def assert_all_holds(chat, channel, brain):
     chat.say(ANN._replace(nick="troll", mask="troll!a@b"), "some trolling", channel=channel)
     assert chat.stored(brain) == ["the red fox runs", "a grey owl"]
     assert "erased 1 line" in chat.ask(OP, "!forget phrase red fox", channel)
-    assert not integrity.verify(chat.database).faults
+    assert not verify(chat.database).faults
 
 
 def test_a_network_takes_everything_along(start, database):
@@ -79,7 +81,7 @@ def test_what_the_new_name_has_already_is_kept_and_no_line_is_doubled(database):
     assert [name for _, name, *_ in rows["brains"]] == ["new/#chat"]
     with database.reading() as connection:
         assert brains.summaries(connection)["new/#chat"].lines == 4
-    assert not integrity.verify(database).faults
+    assert not verify(database).faults
 
 
 def test_a_rename_that_fails_changes_nothing(start, database, monkeypatch):
@@ -135,6 +137,7 @@ def test_the_command_works_before_and_after_the_config_is_edited(blether):
     blether("import", "-", stdin=LOG)
     assert "Now put new in the config" in blether("rename", "--network", "local", "new")
     assert "renamed to new" in blether.refusal("import", "-", stdin=LOG)
+    assert "renamed to new" in blether.refusal("check")
     blether.configure(name="new", channels=["#lounge"])
     assert "starts with #" in blether.refusal("rename", "--channel", "#chat", "lounge")
     assert "config" not in blether("rename", "--channel", "new/#chat", "#lounge")

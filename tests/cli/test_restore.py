@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from blether.brain import Database
+from blether.store.database import Database
 from tests.chat.test_network_events import deletion, happen
 from tests.support.chat import OP, Chat, person
 

@@ -1,6 +1,6 @@
 import pytest
 
-from blether.brain import backups
+from blether.admin import backups
 from blether.config.settings import Backups
 from blether.errors import StoreError
 from blether.store.database import Database

@@ -42,22 +42,27 @@ def test_a_network_renamed_by_a_reload_keeps_its_opt_outs(blether, ngircd):
     assert blether.stored() == ["otters hold hands"]
 
 
-def test_an_unclear_rename_learns_nothing_until_it_is_settled(blether, ngircd):
+def test_an_unclear_rename_is_refused_until_it_is_settled(blether, ngircd):
     blether.configure(name="old", host="irc.example.org", tls=True)
     blether("import", blether.write("old.log", "[12:34] <ann> lighthouses blink all night\n"))
     blether.configure(ngircd.port)
+    for command in (["check"], ["run"], ["say"], ["import", "old.log"]):
+        refusal = blether.refusal(*command)
+        assert "blether rename --network old local" in refusal and "blether unrelated 'local'" in refusal
+    blether("unrelated", "local")
+    assert "is valid" in blether("check")
     blether.start()
     ann = seated(ngircd)
-    ann.say("#chat", "said in doubt")
-    assert "on hold" in ask(ann, "!say")
-    assert "blether rename --network old local" in blether.log
-    assert "blether unrelated" in blether.refusal("import", "old.log")
-    blether("unrelated", "local")
-    eventually(lambda: "on hold" not in ask(ann, "!say"))
+    blether.configure(ngircd.port, channels=[{"name": name, "brain": "local/#chat"} for name in ("#a", "#b")])
     ann.say("#chat", "said when settled")
+    ask(ann, "!stats")
+    blether.process.send_signal(signal.SIGHUP)
+    eventually(lambda: "the old one stays" in blether.log and "blether unrelated 'local/#a'" in blether.log)
+    ann.say("#chat", "said under the old config")
     ann.sync()
     blether.stop()
-    assert blether.stored() == ["said when settled"]
+    blether.configure(ngircd.port)
+    assert blether.stored() == ["said when settled", "said under the old config"]
 
 
 def test_an_export_carries_opt_outs_to_a_new_database(blether):

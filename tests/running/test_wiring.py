@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from random import Random
 
 from blether.app import App
-from blether.chat import retention, write_buffer
+from blether.chat import chores, write_buffer
 from blether.config.loader import load
 from tests.support.databases import file_bytes
 from tests.support.program import eventually
@@ -50,7 +50,7 @@ def test_it_erases_lines_past_their_retention(blether, ngircd):
 
 
 def test_it_scrubs_while_it_runs(blether, ngircd, monkeypatch):
-    monkeypatch.setattr(retention, "SCRUB_SECONDS", 0.05)
+    monkeypatch.setattr(chores, "SCRUB_SECONDS", 0.05)
     with running(blether, ngircd) as (_, ann):
         erase_a_zeppelin(ann)
         eventually(lambda: not in_the_file(blether))
@@ -69,9 +69,9 @@ def test_an_erasure_by_another_process_drops_the_topic(blether, ngircd):
         ann.say("#chat", "my zeppelin is leaking")
         eventually(blether.stored)
         channel = app.networks["local"].bot.channels["#chat"]
-        assert channel.conversation.topic
+        assert channel.brain.conversation.topic
         blether("forget", "--nick", "ann", "--yes")
-        eventually(lambda: not channel.conversation.topic)
+        eventually(lambda: not channel.brain.conversation.topic)
 
 
 def test_a_flood_waits_in_the_socket_while_the_writer_is_busy(blether, ngircd, monkeypatch):

@@ -2,13 +2,14 @@ import stat
 
 import pytest
 
+from blether.directives import OptOut
 from blether.errors import StoreError
 from blether.message import Message, Speaker
-from blether.store import bulk, copying, directives, reply_checksums
+from blether.store import bulk, copying, directives
+from blether.store.brains import verify
 from blether.store.copying import back_up, move
 from blether.store.database import Database
-from blether.store.integrity import verify
-from blether.store.learning import OPTED_OUT
+from blether.store.learning import OPTED_OUT, add_checksums
 from tests.store import workers
 from tests.support.databases import contents, forget, hear, stored_texts, teach
 
@@ -21,8 +22,8 @@ def full(database, monkeypatch):
     hear(database, [Message(Speaker("Bob", "bob"), "waves", action=True, time=2**33)])
     forget(database, for_good=True, phrase="zanzibar")
     with database.writing() as connection:
-        directives.change(connection, add=[directives.Directive("local", "", directives.Kind.OPT_OUT, "zoe")])
-        reply_checksums.add(connection, [2**62])
+        directives.change(connection, add=[OptOut("local", "zoe")])
+        add_checksums(connection, [2**62])
     assert all(contents(database).values())
     return database
 
@@ -99,7 +100,7 @@ def test_a_move_copies_every_row(full, empty):
 def test_a_move_is_refused_by_a_database_that_has_so_much_as_an_opt_out(full, new_location):
     with Database(new_location()) as used:
         with used.writing() as connection:
-            directives.change(connection, add=[directives.Directive("local", "", directives.Kind.OPT_OUT, "yan")])
+            directives.change(connection, add=[OptOut("local", "yan")])
         for destination in (used, full):
             before = contents(destination)
             with pytest.raises(StoreError, match="not empty"):

@@ -7,9 +7,9 @@ from random import Random
 import pytest
 
 from blether.store import upgrade
+from blether.store.brains import verify
 from blether.store.database import Database
 from blether.store.forgetting import scrub
-from blether.store.integrity import verify
 from tests.store import workers
 from tests.support.databases import file_bytes, stored_texts, teach, write_config
 

@@ -9,8 +9,8 @@ import pytest
 
 from blether.errors import StoreError
 from blether.store import directives
+from blether.store.brains import verify
 from blether.store.database import Database
-from blether.store.integrity import verify
 from tests.store import workers
 from tests.support.databases import contents, stored_texts, teach
 

@@ -9,8 +9,8 @@ import pytest
 from sqlalchemy import event
 
 from blether.errors import DatabaseGone, StoreError
+from blether.store.brains import verify
 from blether.store.database import Database
-from blether.store.integrity import verify
 from tests.support.databases import stored_texts, teach
 
 

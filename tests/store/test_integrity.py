@@ -2,8 +2,8 @@ import pytest
 
 from blether.errors import StoreError
 from blether.store import bulk
+from blether.store.brains import Report, rebuild, verify
 from blether.store.database import Database
-from blether.store.integrity import Report, rebuild, verify
 from blether.store.sources import Place
 from tests.support.databases import model, teach
 

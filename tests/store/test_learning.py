@@ -2,12 +2,13 @@ from random import Random
 
 import pytest
 
+from blether.directives import OptOut
 from blether.errors import StoreError
 from blether.markov.tokens import EDGE
 from blether.message import Message, Speaker
 from blether.store import directives, reading, sources, speakers
+from blether.store.brains import verify
 from blether.store.duplicates import Deduplicator
-from blether.store.integrity import verify
 from blether.store.learning import OPTED_OUT, TOO_LONG, Part, learn
 from blether.store.sources import Place, Source
 from tests.support.databases import PLACE, contents, forget, hear, model, stored_texts, teach
@@ -30,7 +31,7 @@ def words(database, brain=PLACE.brain):
 
 def opt_out(database, nick, account="", network="local"):
     with database.writing() as connection:
-        directives.change(connection, add=[directives.Directive(network, "", directives.Kind.OPT_OUT, nick, account)])
+        directives.change(connection, add=[OptOut(network, nick, account)])
 
 
 def test_a_tiny_corpus_gives_exactly_these_rows(database):

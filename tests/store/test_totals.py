@@ -2,8 +2,8 @@ from sqlalchemy import update
 
 from blether.message import Message, Speaker
 from blether.store import tables
-from blether.store.integrity import rebuild, verify
-from blether.store.stats import Origin, Stats, describe
+from blether.store.brains import rebuild, verify
+from blether.store.reading import Origin, Stats, describe
 from tests.support.databases import PLACE, contents, forget, hear, teach
 
 

@@ -1,3 +1,4 @@
+import re
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -7,15 +8,37 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import inspect
 
+from blether.consent import is_imitable
+from blether.consent.snapshot import Directives
+from blether.directives import (
+    Alias,
+    Block,
+    Configured,
+    Hidden,
+    Ignore,
+    Imitable,
+    Joined,
+    Kicked,
+    Left,
+    LineCount,
+    NotLearning,
+    OptOut,
+    Parted,
+    PendingErasure,
+    Quiet,
+    Redirect,
+    Setting,
+)
 from blether.errors import StoreError
 from blether.message import Message, Speaker
-from blether.store import reading, reply_checksums, upgrade
+from blether.store import directives, reading, speakers, upgrade
+from blether.store.brains import verify
 from blether.store.database import Database
-from blether.store.integrity import verify
-from blether.store.learning import ERASED, KNOWN, OPTED_OUT
+from blether.store.learning import ERASED, KNOWN, OPTED_OUT, checksums_since
 from blether.store.tables import metadata
 from tests.store.workers import next_release
-from tests.support.databases import PLACE, contents, teach
+from tests.support.chat import ListLink
+from tests.support.databases import PLACE, contents, stored_texts, teach
 
 
 def test_the_migrations_make_the_tables_as_they_are_defined(database):
@@ -37,10 +60,15 @@ def test_the_migrations_make_the_tables_as_they_are_defined(database):
                 assert options.get("sqlite_with_rowid", True) == table.dialect_options["sqlite"]["with_rowid"]
 
 
-def test_a_database_of_the_first_format_still_works(tmp_path):
-    path = tmp_path / "brain.db"
+def thaw(folder, name, more=""):
+    path = folder / "brain.db"
     with closing(sqlite3.connect(path)) as connection:
-        connection.executescript(Path(__file__).with_name("first_format.sql").read_text("utf-8"))
+        connection.executescript(Path(__file__).with_name(name).read_text("utf-8") + more)
+    return path
+
+
+def test_a_database_of_the_first_format_still_works(tmp_path):
+    path = thaw(tmp_path, "first_format.sql")
     lines = [
         Message(Speaker("ann"), "The cat sat.", time=1700000000),
         Message(Speaker("bob"), "Café, 日本語 :)", clock=61),
@@ -50,9 +78,66 @@ def test_a_database_of_the_first_format_still_works(tmp_path):
         assert verify(database).faults == []
         with database.reading() as connection:
             assert [m._replace(id=None, reply_to=None) for m, _ in reading.messages(connection, PLACE.brain)] == lines
-            assert reply_checksums.since(connection) == {1: 2**40}
+            assert checksums_since(connection) == {1: 2**40}
         unwanted = [Message(Speaker("bob"), "erased line", time=1700000060), Message(Speaker("zoe"), "leave me out")]
         assert teach(database, lines + unwanted).skipped == {KNOWN: 3, ERASED: 1, OPTED_OUT: 1}
+
+
+def test_a_database_of_the_second_format_keeps_every_line_and_directive(tmp_path):
+    with Database(str(thaw(tmp_path, "second_format.sql"))) as database:
+        assert verify(database).faults == []
+        assert stored_texts(database) == ["an old line of dee", "the cat sat", "the dog ran", "cy said this"]
+        assert teach(database, ["a secret thing"], nick="hal").skipped == {ERASED: 1}
+        with database.writing() as connection:
+            found = directives.load(connection)
+            directives.change(connection, remove=found)
+            assert directives.load(connection) == []  # The migration wrote each row exactly as the store does.
+    now, brains = 1_800_000_000, (("#chat", "local/#chat"), ("#other", "local/#other"))
+    assert set(found) == {
+        Configured("local", "/srv/blether/config.yaml", "local", "127.0.0.1", 6697, "", "blether", brains),
+        Imitable("local", "ann", "ann"),
+        Imitable("local", "bob", stay=3),
+        Hidden("local", "cy", now),
+        PendingErasure("local", "dee", now),
+        OptOut("local", "dee"),
+        OptOut("local", "eve", "eve"),
+        OptOut("local", "frank"),
+        Alias("local", "zzz", "frank"),
+        OptOut("local", "gus", by_operator=True),
+        *(LineCount("local", nick, int(nick == "dee")) for nick in ("dee", "eve", "frank", "zzz", "gus")),
+        Block("local", "cafe", channel="#chat"),
+        Ignore("local", "troll", "troll", channel="#chat"),
+        Setting("local", "max_words", 12, channel="#chat"),
+        NotLearning("local", channel="#other"),
+        Quiet("local", now, now + 3600, channel="#other"),
+        Parted("local", channel="#other"),
+        Joined("local", "#Locked", "sesame", channel="#locked"),
+        Kicked("local", "blether", channel="#locked"),
+        Left("local", channel="#gone"),
+        Redirect("local", "#new", channel="#old"),
+        Joined("local", "#new", channel="#new"),
+        # The network "maybe" was on hold as a possible rename of "local".
+        OptOut("maybe", "ivy", by_operator=True),
+        OptOut("local", "ivy", by_operator=True),
+        LineCount("maybe", "ivy", 0),
+    }
+
+
+@pytest.mark.parametrize("accounts", [False, True])
+def test_a_bare_nicks_consent_to_imitation_survives_on_a_network_without_accounts(tmp_path, accounts):
+    more = "INSERT INTO marks VALUES ('local', '', 'imitable', 'bob', '');"
+    more += "" if accounts else "UPDATE speakers SET account = ''"
+    with Database(str(thaw(tmp_path, "first_format.sql", more))) as database, database.reading() as connection:
+        current = Directives(directives.load(connection))
+        everybody = speakers.with_nicks(connection, "local", ["ann", "bob"])
+    imitable = [each.nick for each in everybody if is_imitable(current, each, ListLink(accounts))]
+    assert imitable == ([] if accounts else ["bob"])
+
+
+def test_no_migration_imports_the_bots_own_code():
+    sources = [path.read_text() for path in Path(__file__).parents[2].glob("migrations/versions/0*.py")]
+    assert len(sources) == len(upgrade.FORMATS)
+    assert not re.search(r"(?m)^\s*(from|import) (blether|bot|\.)", "".join(sources))
 
 
 def install(monkeypatch, release):

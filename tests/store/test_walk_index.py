@@ -5,7 +5,7 @@ import pytest
 from blether.markov.tokens import EDGE, split, words
 from blether.markov.walks import Walker
 from blether.store import bulk, speakers
-from blether.store.walk_index import StoredIndex, newest_first
+from blether.store.transitions import StoredIndex, newest_first
 from tests.markov.counting import babble, follows_table, table_of
 from tests.support.databases import PLACE, teach
 

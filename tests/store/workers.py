@@ -12,7 +12,7 @@ from blether.cli import blether
 from blether.message import Message, Speaker
 from blether.store import forgetting, upgrade
 from blether.store.database import Database
-from blether.store.erasures import Cause, ErasureKind
+from blether.store.forgetting import Cause, ErasureKind
 from tests.support.databases import hear
 
 BATCH = 40

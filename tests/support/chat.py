@@ -5,7 +5,7 @@ from itertools import count
 from pathlib import Path
 from random import Random
 
-from blether.chat import retention
+from blether.chat import chores
 from blether.chat.network_bot import NetworkBot
 from blether.chat.services import Services
 from blether.config.paths import Origin
@@ -127,7 +127,7 @@ class Chat:
         return answer
 
     def expire(self):
-        self.run(retention.Expiry(self.services).run([self.bot.settings]))
+        self.run(chores.Expiry(self.services).run([self.bot.settings]))
 
     def stored(self, brain="local/#chat"):
         assert self.run(self.buffer.flush())

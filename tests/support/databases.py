@@ -19,7 +19,7 @@ from blether.message import Message, Speaker
 from blether.store import forgetting, tables
 from blether.store.database import Database
 from blether.store.duplicates import Deduplicator
-from blether.store.erasures import Cause, ErasureKind
+from blether.store.forgetting import Cause, ErasureKind
 from blether.store.learning import Part, learn
 from blether.store.sources import Place, Source
 from tests.support.program import free_port

@@ -1,8 +1,9 @@
-"""The chat commands, as records."""
+"""The chat commands, and finding a command in a line: after the prefix, or said to the bot in plain words."""
+
+import re
 
 from . import admin, erasing, moderation, privacy, status, talk
 from .context import Command, CommandContext, Rank, Scope
-from .spoken import as_command
 
 Request = tuple[Command, str]  # with the words that follow its name
 
@@ -42,3 +43,27 @@ def parse(text: str, *, only_spoken: bool = False) -> Request | None:
     name, _, words = (spoken or text).partition(" ")
     command = find_command(name)
     return (command, words.strip()) if command else None
+
+
+_SHUT_UP = "(?:shut ?up|be quiet|quiet|shush|hush|stfu|stop talking)"
+_SAYINGS = {
+    "opt[-_ ]?(out|in)": r"opt\1",
+    "forget[-_ ]?me( confirm)?": r"forgetme\1",
+    "help|commands": "help",
+    "(stats|status|privacy)": r"\1",
+    _SHUT_UP: "quiet 30m",
+    rf"{_SHUT_UP}(?: for)? (\d+ ?[a-z]+|off)": r"quiet \1",
+}
+_PATTERNS = {
+    re.compile(f"(?:please,? )?(?:{saying})(?:,? please)?", re.IGNORECASE): command
+    for saying, command in _SAYINGS.items()
+}
+
+
+def as_command(text: str) -> str | None:
+    """The command that a line means, as it would be typed after the prefix."""
+    text = " ".join(text.split()).rstrip(".!? ")
+    for pattern, command in _PATTERNS.items():
+        if match := pattern.fullmatch(text):
+            return match.expand(command)
+    return None

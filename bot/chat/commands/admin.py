@@ -3,10 +3,9 @@
 import re
 from functools import partial
 
-from ...brain.directives import Directive, Kind
-from ...brain.pending_erasures import due
-from ...brain.people import plain_name
 from ...config.values import CHANNEL_KEY, CHANNEL_NAME
+from ...consent.people import plain_name
+from ...directives import Joined, Kicked, Left, Parted, PendingErasure, Redirect
 from ...message import fold_name
 from ...wording import timestamp
 from ..responder import Refusal
@@ -21,11 +20,11 @@ def _join(context: CommandContext) -> str:
         raise context.misuse()
     name, key = match.groups("")
     directives = context.policy.directives
-    before = directives.of(Kind.JOINED, name)
-    joined = [Directive(context.policy.place.network, fold_name(name), Kind.JOINED, name, key)]
+    before = directives.of(Joined, name)
+    joined = [Joined(context.network, name, key, channel=fold_name(name))]
     if not key and (before or context.policy.network.listed(name)):
         joined = list(before)  # with the key that it has
-    away = [each for kind in (Kind.PARTED, Kind.KICKED, Kind.RENAMED) for each in directives.of(kind, name)]
+    away = [each for kind in (Parted, Kicked, Redirect) for each in directives.of(kind, name)]
     context.change(add=joined, remove=[*before, *away])
     context.link.rejoin(name)
     return f"Joining {name}."
@@ -35,25 +34,25 @@ def _part(context: CommandContext) -> str:
     name = context.words or context.policy.settings.name
     if not name:
         raise context.misuse()
-    joined = context.policy.directives.of(Kind.JOINED, name)
+    joined = context.policy.directives.of(Joined, name)
     configured = context.policy.network.listed(name)
     if not joined and not configured:
         raise Refusal("That is not one of my channels.")
-    parted = [Directive(context.policy.place.network, fold_name(name), Kind.PARTED if configured else Kind.LEFT)]
+    parted = [(Parted if configured else Left)(context.network, channel=fold_name(name))]
     context.change(add=parted, remove=joined)
     return f"I have left {name}, and will stay out until I am told to join."
 
 
 def _erasures(context: CommandContext) -> str:
-    waiting = sorted(context.policy.directives.of(Kind.ERASURE), key=due)
+    waiting = sorted(context.policy.directives.of(PendingErasure), key=lambda each: each.due)
     match context.words.split():
         case []:
-            listed = ", ".join(f"{each.subject} ({timestamp(due(each))[:10]})" for each in waiting[:_LISTED])
+            listed = ", ".join(f"{each.nick} ({timestamp(each.due)[:10]})" for each in waiting[:_LISTED])
             more = f", and {len(waiting) - _LISTED} more" if waiting[_LISTED:] else ""
             return f"Waiting to be erased: {listed}{more}" if waiting else "No erasure is waiting."
         case ["cancel", nick]:
             nick = fold_name(plain_name(nick))
-            if not (cancelled := [each for each in waiting if fold_name(each.subject) == nick]):
+            if not (cancelled := [each for each in waiting if fold_name(each.nick) == nick]):
                 raise Refusal("No erasure is waiting under that nick.")
             context.change(remove=cancelled)
             return "Cancelled. The nick is still opted out, which keeps those lines hidden."

@@ -7,15 +7,16 @@ from dataclasses import dataclass
 from enum import Enum, IntEnum, auto
 from typing import NamedTuple
 
+from cachetools import FIFOCache
+
 from ...brain import Brain
-from ...brain.directives import Directive
-from ...brain.erasures import Cause, ErasureKind
-from ...brain.policy import Policy
 from ...config.durations import parse_duration
+from ...directives import Directive
 from ...message import Link, Speaker
-from ..channel_bot import HELD, ChannelBot
+from ...policy import Policy
+from ...store.forgetting import Cause, ErasureKind
+from ..channel_bot import ChannelBot
 from ..nicks import NickTracker
-from ..recent import Recent
 from ..responder import Answer, Private, Refusal
 from ..services import Services
 from ..write_buffer import SAVE_SECONDS
@@ -66,7 +67,7 @@ class Confirmations:
 
     def __init__(self, clock: Callable[[], float]) -> None:
         self._clock = clock
-        self._asked = Recent[object, tuple[float, Question]](_CONFIRMATIONS)
+        self._asked = FIFOCache[object, tuple[float, Question]](_CONFIRMATIONS)
 
     def ask(self, context: "CommandContext", question: Question | None = None) -> None:
         for key in [key for key, (until, _) in self._asked.items() if until <= self._clock()]:
@@ -91,7 +92,7 @@ class CommandContext:
     speaker: Speaker
     rank: Rank
     about: ChannelBot | None
-    brain: Brain  # that channel's, or else an empty one under the network's policy
+    network_policy: Callable[[], Policy]
     link: Link
     services: Services
     confirmations: Confirmations
@@ -101,7 +102,16 @@ class CommandContext:
 
     @property
     def policy(self) -> Policy:
-        return self.brain.policy
+        """The current policy of the channel that the command is about, or else of the network."""
+        return self.about.policy if self.about else self.network_policy()
+
+    @property
+    def network(self) -> str:
+        return self.policy.place.network
+
+    @property
+    def brain(self) -> Brain:
+        return self.channel.brain
 
     @property
     def prefix(self) -> str:
@@ -121,8 +131,6 @@ class CommandContext:
         try:
             if command.scope is not Scope.NETWORK:
                 _ = self.channel
-            if self.policy.held and (command.name in ("imitate", "next", "forget")):
-                raise Refusal(HELD)
             if self.rank < command.rank:
                 who = "my admins" if command.rank is Rank.ADMIN else "the channel's operators and my admins"
                 raise Refusal(f"Only {who} can do that.")
@@ -162,7 +170,7 @@ class CommandContext:
             raise Refusal(f"Sorry, {error}.") from None
 
     def cause(self, kind: ErasureKind) -> Cause:
-        return Cause(kind, self.speaker.nick, self.policy.place.network, self.speaker.account)
+        return Cause(kind, self.speaker.nick, self.network, self.speaker.account)
 
     def change(self, add: Iterable[Directive] = (), remove: Iterable[Directive] = ()) -> None:
         self.services.buffer.change(add, remove)

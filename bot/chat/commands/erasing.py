@@ -1,8 +1,7 @@
 """`forget`: erasing other people's lines. A channel operator's reach ends at the lines said in that channel."""
 
-from ...brain import Selection
-from ...brain.erasures import kind_of
 from ...markov.reply.values import Reply
+from ...store.forgetting import Selection, kind_of
 from ...wording import counted
 from ..responder import Refusal
 from .context import CONFIRM_SECONDS, Command, CommandContext, Question, Rank, Scope
@@ -55,7 +54,7 @@ async def _selection(context: CommandContext) -> Selection:
 
 
 async def _erase(context: CommandContext, question: Question) -> str:
-    erased = await context.services.erase(context.brain, question.lines, context.cause(question.kind))
+    erased = await context.services.erase(question.lines, context.cause(question.kind), [context.brain.name])
     return f"I have erased {counted(erased, 'line')}." if erased else "I found no such lines, so I erased nothing."
 
 

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from ...brain.directives import Directive, Kind, block_subject
-from ...brain.people import ACCOUNT, People, plain_name
 from ...config.values import PERSON
+from ...consent.people import ACCOUNT, People, plain_name
+from ...directives import Block, Directive, Ignore, NotLearning, Quiet
+from ...markov.phrases import normalise_phrase
 from ...message import fold_name
 from ..responder import Private, Refusal
 from .context import Command, CommandContext, Rank, Scope
@@ -20,48 +21,47 @@ _IN_THE_CONFIG = "That is set in my config, which only my operator can change."
 def _block(context: CommandContext) -> str | Private:
     if context.words.lower() == "list":
         return _list(
-            context, "Blocked", [each.subject for each in context.policy.of(Kind.BLOCK)], context.policy.settings.block
+            context, "Blocked", [each.phrase for each in context.policy.of(Block)], context.policy.settings.block
         )
-    directive = context.policy.directive(Kind.BLOCK, _phrase(context))
-    if len(directive.subject.split()) > _BLOCK_WORDS:
+    directive = _typed_block(context)
+    if len(directive.phrase.split()) > _BLOCK_WORDS:
         raise Refusal(f"A block has at most {_BLOCK_WORDS} words. Block a part of it, which covers the whole.")
     return _add(context, [directive], "Blocked: I won't learn or say that, whenever I heard it.")
 
 
 def _unblock(context: CommandContext) -> str:
-    directive = context.policy.directive(Kind.BLOCK, _phrase(context))
-    if directive not in context.policy.of(Kind.BLOCK):
-        configured = directive.subject in map(block_subject, context.policy.settings.block)
+    directive = _typed_block(context)
+    if directive not in context.policy.of(Block):
+        configured = directive.phrase in map(normalise_phrase, context.policy.settings.block)
         raise Refusal(_IN_THE_CONFIG if configured else "That is not blocked.")
     context.change(remove=[directive])
     return "Unblocked."
 
 
-def _phrase(context: CommandContext) -> str:
-    if not (phrase := block_subject(_unquoted(context.words))):
+def _typed_block(context: CommandContext) -> Block:
+    if not (phrase := normalise_phrase(_unquoted(context.words))):
         raise context.misuse()
-    return phrase
+    return Block(context.network, phrase, channel=context.policy.place.channel)
 
 
 def _ignore(context: CommandContext) -> str | Private:
     if context.words.lower() == "list":
         return _list(
-            context, "Ignored", [each.value for each in context.policy.of(Kind.IGNORE)], context.policy.settings.ignore
+            context, "Ignored", [each.name for each in context.policy.of(Ignore)], context.policy.settings.ignore
         )
     name = _person(context)
     named = People([name])
     present = [member for member in context.link.members(context.channel.name).values() if member in named]
     # Stored lines have a nick and an account but no host, and an account outlasts a change of nick.
     also = [ACCOUNT + member.account if member.account else member.nick for member in present]
-    directives = [context.policy.directive(Kind.IGNORE, fold_name(subject), name) for subject in (name, *also)]
+    channel = context.policy.place.channel
+    directives = [Ignore(context.network, fold_name(each), name, channel=channel) for each in (name, *also)]
     return _add(context, directives, "I'll ignore them here, and leave what they have said out of my replies.")
 
 
 def _unignore(context: CommandContext) -> str:
     name = _person(context)
-    directives = [
-        directive for directive in context.policy.of(Kind.IGNORE) if name in (directive.subject, directive.value)
-    ]
+    directives = [directive for directive in context.policy.of(Ignore) if name in (directive.pattern, directive.name)]
     if not directives:
         configured = name in map(fold_name, context.policy.settings.ignore)
         raise Refusal(_IN_THE_CONFIG if configured else "I am not ignoring them under that name.")
@@ -101,26 +101,26 @@ def _list(context: CommandContext, title: str, from_chat: Iterable[str], configu
 
 
 def _add(context: CommandContext, directives: Sequence[Directive], done: str) -> str:
-    if len(context.policy.of(Kind(directives[0].kind))) + len(directives) > MAX_DIRECTIVES:
+    if len(context.policy.of(type(directives[0]))) + len(directives) > MAX_DIRECTIVES:
         raise Refusal(f"That list is limited to {MAX_DIRECTIVES} entries; take some off first.")
     context.change(add=directives)
     return done
 
 
 def _quiet(context: CommandContext) -> str:
-    before = context.policy.of(Kind.QUIET)
+    before = context.policy.of(Quiet)
     if context.words.lower() == "off":
         context.change(remove=before)
         return "I can talk again."
     now = context.services.clock()
     until = now + context.seconds(context.words)
     done = f"I'll keep quiet for {context.words}, or until {context.prefix}quiet off."
-    context.change(add=[context.policy.directive(Kind.QUIET, f"{now:.1f}", f"{until:.1f}")], remove=before)
+    context.change(add=[Quiet(context.network, now, until, channel=context.policy.place.channel)], remove=before)
     return done
 
 
 def _learning(context: CommandContext) -> str:
-    directive = context.policy.directive(Kind.NOT_LEARNING)
+    directive = NotLearning(context.network, channel=context.policy.place.channel)
     if not context.switch():
         context.change(add=[directive])
         return "Learning is off in this channel."

@@ -4,13 +4,11 @@ import logging
 from contextlib import suppress
 from functools import partial
 
-from ...brain import Selection, consent
-from ...brain.directives import Kind
-from ...brain.erasures import ErasureKind
-from ...brain.policy import Policy
+from ... import consent
+from ...directives import OptOut, PendingErasure
 from ...errors import StoreError
+from ...store.forgetting import ErasureKind, Selection, find_lines
 from ...wording import counted, span
-from ..channel_bot import HELD
 from ..responder import Answer, Refusal
 from .context import CONFIRM_SECONDS, Command, CommandContext, Scope
 
@@ -31,7 +29,7 @@ async def _privacy(context: CommandContext) -> str:
 
 def _opt_out(context: CommandContext) -> None:
     context.change(remove=consent.imitation_consents(context.policy.directives, context.speaker))
-    context.nicks.add(context.speaker, consent.missing(context.policy, Kind.OPT_OUT, context.speaker))
+    context.nicks.add(context.speaker, consent.opt_out(context.policy.directives, context.network, context.speaker))
 
 
 async def _finish_opting_out(context: CommandContext) -> Answer:
@@ -46,13 +44,13 @@ async def _finish_opting_out(context: CommandContext) -> Answer:
 
 def _opt_in(context: CommandContext) -> str:
     context.check_name()
-    speaker, held = context.speaker, context.policy.directives.opt_outs
-    hidden, lifted = consent.opt_in(context.policy, speaker, context.services.clock())
-    if staying := [each for each in held.covering(speaker.nick, speaker.account) if each not in lifted]:
-        if any(each.kind == Kind.OPT_OUT for each in staying):
+    speaker, opt_outs = context.speaker, context.policy.directives.opt_outs
+    hidden, lifted = consent.opt_in(context.policy.directives, context.network, speaker, context.services.clock())
+    if staying := [each for each in opt_outs.covering(speaker.nick, speaker.account) if each not in lifted]:
+        if any(isinstance(each, OptOut) and not each.by_operator for each in staying):
             raise Refusal("This nick was opted out by somebody who was logged in. Only that account can opt it in.")
         raise Refusal("My operator has opted this nick out. Only they, or its account, can lift that.")
-    nicks = (each.subject for each in lifted if each.kind == Kind.OPT_OUT and not each.value)
+    nicks = (each.nick for each in lifted if isinstance(each, OptOut) and not (each.account or each.by_operator))
     if any(context.link.stay(nick) not in (0, speaker.stay) for nick in nicks):
         raise Refusal("That would also opt in a nick that somebody else here has.")
     context.change(remove=lifted)
@@ -73,27 +71,28 @@ def _confirm_and_opt_out(context: CommandContext) -> None:
 
 
 async def _erase_own_lines(context: CommandContext) -> Answer:
-    if context.policy.directives.of(Kind.HELD, ""):  # the lines may be under the network's old name
-        raise Refusal(f"You are opted out, but I can't erase anything yet. {HELD} Please ask again then.")
     await context.settle()
     await _cover_past_nicks(context)
     await context.settle()
-    found = await context.services.privacy.run(consent.identities, context.brain, context.speaker)
+    found = await context.services.privacy.run(
+        consent.identities, context.services.database, context.network, context.speaker
+    )
     own, namesakes = consent.proven(found, context.speaker, context.link)
     certain, doubtful = [
         await context.services.privacy.run(
-            context.brain.select, Selection(speakers=[s.id for s in some]), all_brains=True
+            find_lines, context.services.database, Selection(speakers=[s.id for s in some])
         )
         for some in (own, namesakes)
     ]
     # Asking again must not put off an erasure that is waiting.
-    waiting = [(each.subject, int(each.value)) for each in _policy(context).directives.of(Kind.ERASURE)]
-    nicks = {s.nick for s in namesakes if not any(s.nick == nick and s.since < asked for nick, asked in waiting)}
-    context.change(add=[consent.boundary(_policy(context), Kind.ERASURE, n, context.services.clock()) for n in nicks])
-    erased = await context.services.erase(context.brain, certain, context.cause(ErasureKind.OWN))
+    current, now = context.services.directives[context.network], context.services.clock()
+    waiting = current.of(PendingErasure)
+    nicks = {s.nick for s in namesakes if not any(s.nick == each.nick and s.since < each.before for each in waiting)}
+    context.change(add=[PendingErasure(context.network, nick, consent.cutoff(current, nick, now)) for nick in nicks])
+    erased = await context.services.erase(certain, context.cause(ErasureKind.OWN), [context.policy.place.brain])
     done = f"I have erased {counted(erased, 'line')} of yours, and you are opted out."
     if doubtful:
-        log.info("%s: an erasure waits for seven days; the erasures command lists it", context.policy.place.network)
+        log.info("%s: an erasure waits for seven days; the erasures command lists it", context.network)
         done += (
             f" A nick is no proof, so I have hidden {counted(len(doubtful), 'other line')} under yours,"
             " and will erase them after seven days unless an admin cancels that."
@@ -106,15 +105,11 @@ async def _erase_own_lines(context: CommandContext) -> Answer:
 async def _cover_past_nicks(context: CommandContext) -> None:
     """Logs know no accounts, so an opt-out has to name the nicks that the account or the stay has spoken under."""
     speaker = context.speaker
-    found = await context.services.privacy.run(consent.identities, context.brain, speaker)
+    found = await context.services.privacy.run(consent.identities, context.services.database, context.network, speaker)
     nicks = (each.nick for each in found if each.account or (each.stay and each.stay == speaker.stay))
-    context.change(add=consent.follow(_policy(context), speaker, also=nicks))
-
-
-def _policy(context: CommandContext) -> Policy:
-    """With the directives as they are now."""
-    network = context.policy.network
-    return Policy(network, context.policy.settings, context.services.directives[network.name])
+    context.change(
+        add=consent.follow(context.services.directives[context.network], context.network, speaker, also=nicks)
+    )
 
 
 def _imitation(context: CommandContext) -> str:
@@ -122,7 +117,9 @@ def _imitation(context: CommandContext) -> str:
     if context.switch():
         if not (context.speaker.account or context.speaker.stay):
             raise Refusal("I can't tell which lines are yours, so I can't open any to imitation.")
-        context.nicks.add(context.speaker, consent.allow_imitation(context.policy, context.speaker))
+        context.nicks.add(
+            context.speaker, consent.allow_imitation(context.policy.directives, context.network, context.speaker)
+        )
         limit = (
             "" if context.speaker.account else ", from what you say before you next leave: a nick is no proof of more"
         )

@@ -3,8 +3,8 @@
 import re
 from datetime import timedelta
 
-from ...brain.directives import Kind
-from ...brain.tuning import TUNABLE, limits
+from ...directives import NotLearning, Setting
+from ...policy import TUNABLE, limits
 from ...wording import span
 from ..responder import Answer, Private, Refusal
 from .context import Command, CommandContext, Rank, Scope
@@ -29,11 +29,9 @@ async def _status(context: CommandContext) -> Answer:
 
 
 def _learning(context: CommandContext) -> str:
-    if context.policy.held:
-        return f"Held back: {context.policy.held.rstrip('.')}"
     if not context.policy.settings.learn:
         return "Not learning: my config says so"
-    if context.policy.of(Kind.NOT_LEARNING):
+    if context.policy.of(NotLearning):
         return f"Not learning: an operator turned that off, until {context.prefix}learning on"
     if context.services.buffer.fault:
         return "Learning is held back: my database is not answering, so lines wait for it"
@@ -43,8 +41,6 @@ def _learning(context: CommandContext) -> str:
 def _talking(context: CommandContext, hindrance: str | None) -> str:
     if seconds := context.channel.quiet_for():
         return f"Quiet: an operator asked for that, for {span(timedelta(seconds=seconds))} more"
-    if context.policy.held:
-        return "Not talking until then"
     if hindrance:
         return f"Held back: {hindrance}"
     return "Talking, but not to you: you are ignored" if context.speaker in context.policy.ignored else "Talking"
@@ -55,7 +51,7 @@ def _set(context: CommandContext) -> str:
     if name not in TUNABLE or not typed:
         raise context.misuse()
     policy = context.policy
-    before = [each for each in policy.of(Kind.SETTING) if each.subject == name]
+    before = [each for each in policy.of(Setting) if each.name == name]
     if typed == "default":
         context.change(remove=before)
         return f"{name} is {getattr(policy.configured, name):g} again, as in my config."
@@ -64,7 +60,7 @@ def _set(context: CommandContext) -> str:
     most = policy.settings.max_words if name == "min_words" else most
     if value is None or not least <= value <= most:
         raise Refusal(f"Here {name} can be from {least:g} to {most:g}, or default.")
-    context.change(add=[policy.directive(Kind.SETTING, name, f"{value:g}")], remove=before)
+    context.change(add=[Setting(context.network, name, value, channel=policy.place.channel)], remove=before)
     return f"{name} is {value:g} now."
 
 

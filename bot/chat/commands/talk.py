@@ -2,11 +2,12 @@
 
 from itertools import islice
 
-from ...brain import OTHERS, consent
-from ...brain.people import plain_name
+from ... import consent
 from ...brain.replying import EMPTY_BRAIN
+from ...consent.people import plain_name
 from ...markov.tokens import EDGE, END, words
 from ...message import fold_name
+from ...store.transitions import OTHERS
 from ...wording import counted
 from ..responder import Answer, Refusal, Remix
 from .context import Command, CommandContext
@@ -47,9 +48,9 @@ async def _imitate(context: CommandContext) -> Answer:
 async def _imitable_speakers(context: CommandContext, nick: str) -> list[int]:
     directives, run = context.policy.directives, context.services.quick.run
     if is_self := context.link.fold(nick) == context.link.fold(context.speaker.nick):
-        found = await run(consent.identities, context.brain, context.speaker)
+        found = await run(consent.identities, context.services.database, context.network, context.speaker)
     else:
-        found = await run(consent.named, context.brain, [nick])
+        found = await run(consent.named, context.services.database, context.network, [nick])
     if context.policy.blocks(nick) or any(directives.opt_outs.covers(known.nick, known.account) for known in found):
         return []
     own, others = consent.proven(found, context.speaker, context.link) if is_self else ([], found)
@@ -70,7 +71,7 @@ async def _why(context: CommandContext) -> str:
     if made_of.lines < len(reply.lines):
         return "What my last reply drew on has been forgotten."
     hidden = await context.services.quick.run(context.brain.hidden_names)
-    named = await context.services.quick.run(consent.named, context.brain, reply.keywords)
+    named = await context.services.quick.run(consent.named, context.services.database, context.network, reply.keywords)
     names = {fold_name(each.nick) for each in named} | output.shunned(hidden.everywhere)
     keywords = [word for word in reply.keywords if names.isdisjoint((word, fold_name(word))) and output.tolerates(word)]
     grown = f"grew from the keywords {', '.join(keywords[:_FOLLOWERS])}" if keywords else "had no keywords to show"

@@ -5,8 +5,8 @@ from html import unescape
 from typing import Any
 from urllib.parse import unquote
 
-from ...message import Message
-from ..fields import as_nick, identifier, own_words, person, seconds
+from ...message import Message, as_nick
+from ..fields import identifier, own_words, person, seconds
 from ..options import EVENT, MEDIA, NOT_SPEECH
 from .stream import Record
 

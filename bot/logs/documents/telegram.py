@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from ...message import Message
-from ..fields import as_nick, identifier, own_words, person, seconds
+from ...message import Message, as_nick
+from ..fields import identifier, own_words, person, seconds
 from ..options import COMMAND, EVENT, FORWARDED, MEDIA, NOT_SPEECH
 from .stream import Record
 

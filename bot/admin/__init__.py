@@ -1,0 +1,1 @@
+"""An operator's jobs on a whole database: renaming, merging, backing up, restoring and exporting."""

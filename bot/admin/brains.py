@@ -1,0 +1,127 @@
+"""The brains and channels that a database holds, whether or not a config names them."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from ..config.settings import Channel, Config, Network
+from ..directives import Joined
+from ..errors import BletherError
+from ..message import fold_name
+from ..store import brains, directives, forgetting, sources
+from ..store.brains import Summary
+from ..store.chain import StoredChain
+from ..store.database import Connection, Database
+from ..store.forgetting import Cause, record_erasure
+from ..store.sources import Place
+
+
+class Listed(NamedTuple):
+    summary: Summary
+    channels: list[str]  # NETWORK/#NAME: those that have fed it, or do now
+    readers: list[str]  # those that only speak from it
+    in_use: bool  # by the config, or by a channel that was joined from chat
+
+
+def overview(database: Database, config: Config) -> dict[str, Listed]:
+    channels, readers = defaultdict[str, list[str]](list), defaultdict[str, list[str]](list)
+    with database.reading() as connection:
+        summaries = brains.summaries(connection)
+        for place in sources.places(connection):
+            if place.channel:
+                channels[place.brain].append(f"{place.network}/{place.channel}")
+        current = _current_channels(connection, config)
+    for name, channel in current.items():
+        channels[channel.brain].append(name)
+        for other in channel.speaks_from:
+            readers[other.brain].append(name)
+    in_use = {channel.brain for channel in current.values()} | readers.keys()
+    return {
+        name: Listed(
+            summaries.get(name, Summary()), sorted({*channels[name]}), sorted({*readers[name]}), name in in_use
+        )
+        for name in sorted(summaries.keys() | in_use)
+    }
+
+
+def empty_sources(database: Database, config: Config) -> list[str]:
+    """The names under `speaks_from` that have no lines, which may be slips."""
+    named = {each.brain for network in config.networks for c in (network, *network.channels) for each in c.speaks_from}
+    with database.reading() as connection:
+        return [name for name in sorted(named) if not StoredChain(connection, name).size]
+
+
+def size(database: Database, name: str) -> int:
+    """The lines of a brain that has some."""
+    with database.reading() as connection:
+        found = brains.summaries(connection)
+    if name not in found:
+        raise BletherError(f"no brain {name} holds a line; there are: {', '.join(sorted(found)) or 'none'}")
+    return found[name].lines
+
+
+def past_retention(database: Database, config: Config, origin: str, destination: str, now: float) -> int:
+    """How many of one brain's lines the other's retention would erase."""
+    with database.reading() as connection:
+        for channel in _current_channels(connection, config).values():
+            if channel.brain == destination and channel.retention:
+                old = forgetting.Selection(brain=origin, before=now - channel.retention.total_seconds())
+                return len(forgetting.choose(connection, old))
+    return 0
+
+
+def merge(database: Database, origin: str, destination: str) -> int:
+    """Gives the number of lines that both had."""
+    with database.writing() as connection:
+        return brains.merge(connection, origin, destination)
+
+
+def drop(database: Database, name: str, cause: Cause) -> int:
+    with database.writing() as connection:
+        lines = brains.empty(connection, name)
+        record_erasure(connection, cause, [sources.find_brain(connection, name)], lines)
+    forgetting.scrub(database)
+    return lines
+
+
+def _current_channels(connection: Connection, config: Config) -> dict[str, Channel]:
+    found = {}
+    for network in config.networks:
+        joined = directives.load_kind(connection, Joined, network=network.name)
+        for channel in (*network.channels, *(network.channel(each.name) for each in joined)):
+            found[f"{network.name}/{fold_name(channel.name)}"] = channel
+    return found
+
+
+def is_stored(database: Database, network: Network, channel: Channel) -> bool:
+    """Whether a channel was joined from chat, or has left a brain behind."""
+    with database.reading() as connection:
+        joined = directives.load(connection, network=network.name, channel=fold_name(channel.name))
+        return bool(joined or sources.find_brain(connection, channel.brain))
+
+
+def by_brain(database: Database, config: Config, name: str) -> list[tuple[Network, Channel]]:
+    """For a brain that is only spoken from, or that the config has dropped. A network's name may stand before it."""
+    with database.reading() as connection:
+        homes = {(place.network, place.brain) for place in sources.places(connection)}
+    for network in config.networks:
+        homes |= {(network.name, other.brain) for each in (network, *network.channels) for other in each.speaks_from}
+    named, found = {network.name: network for network in config.networks}, []
+    for home, brain in sorted(homes):
+        if name in (brain, f"{home}/{brain}"):
+            network = named.get(home) or config.networks[0].model_copy(update={"name": home})
+            # No channel's retention reaches it, so lines of any age can be imported.
+            apart = {"brain": brain, "retention": None, "speaks_from": ()}
+            found.append((network, network.channel("").model_copy(update=apart)))
+    return found
+
+
+def promised(database: Database, configured: Mapping[Place, int | None]) -> list[tuple[Place, int]]:
+    """Record the seconds that are configured now, and give those of the channels that no longer are."""
+    with database.reading() as connection:
+        stored = sources.retentions(connection)
+    if changed := {place for place, seconds in stored if configured.get(place, seconds) != seconds}:
+        with database.writing() as connection:
+            for place in changed:
+                sources.set_retention(connection, place, configured[place])
+    return [(place, seconds) for place, seconds in stored if seconds and place not in configured]

@@ -1,0 +1,171 @@
+"""What people can do about their own lines.
+
+Hiding lines needs no proof. Opening, unhiding or erasing them at once does. An account proves that you own the lines
+said under it. Without an account, you own only the lines that you have said since you joined, which is called a stay.
+"""
+
+from collections.abc import Iterable, Sequence, Set
+
+from ..directives import Alias, Directive, Hidden, Imitable, OptOut, PendingErasure, Privacy
+from ..errors import BletherError
+from ..message import Link, Speaker, fold_name, nick_stem
+from ..store import directives, speakers
+from ..store.database import Database
+from ..store.forgetting import Selection, choose
+from ..store.speakers import StoredSpeaker
+from .people import ACCOUNT, plain_name
+from .snapshot import Directives
+
+MAX_NICKS = 20  # how many nicks an account's opt-out follows, since each nick is also kept out of replies
+
+
+def account_of(speaker: Speaker) -> str:
+    return fold_name(speaker.account or "")
+
+
+def opt_out(
+    current: Directives, network: str, speaker: Speaker, also: Iterable[str] = (), *, by_operator: bool = False
+) -> list[OptOut]:
+    """Return the opt-outs that a person still lacks, for their account's name, their nick and the nicks in `also`."""
+    account = account_of(speaker)
+    theirs = current.opt_outs.of_account(account) if account else current.opt_outs.on_nick(speaker.nick)
+    have = {d.nick for d in theirs if isinstance(d, OptOut) and (d.account, d.by_operator) == (account, by_operator)}
+    return [OptOut(network, name, account, by_operator) for name in _missing_names(speaker, also, have)]
+
+
+def _missing_names(speaker: Speaker, also: Iterable[str], have: Set[str]) -> list[str]:
+    names = dict.fromkeys(map(fold_name, (account_of(speaker), speaker.nick, *also)))
+    missing = [name for name in names if name and name not in have]
+    return missing[: max(0, MAX_NICKS - len(have))] if speaker.account else missing
+
+
+def opt_out_by_name(database: Database, network: str, name: str) -> None:
+    """Opt somebody out on their behalf. Only the operator can lift that, or the person when logged in."""
+    name = plain_name(name).removeprefix(ACCOUNT)
+    if not name or any(wildcard in name for wildcard in "*?!"):
+        raise BletherError("an opt-out is for one nick or account; for a pattern, use `ignore` in the config")
+    with database.writing() as connection:
+        found = speakers.with_accounts(connection, network, [name])
+        speaker, current = (
+            Speaker(name, name if found else None),
+            Directives(directives.load(connection, network=network)),
+        )
+        directives.impose(connection, opt_out(current, network, speaker, (s.nick for s in found), by_operator=True))
+
+
+def follow(
+    current: Directives, network: str, speaker: Speaker, old_nick: str | None = None, also: Iterable[str] = ()
+) -> Sequence[OptOut | Alias]:
+    """If a person has opted out, return the directives that extend that to their account and their other nicks."""
+    if not (covering := current.opt_outs.covering(old_nick or speaker.nick, speaker.account)):
+        return []
+    if speaker.account:
+        return opt_out(current, network, speaker, also, by_operator=all(map(is_by_operator, covering)))
+    original = _original_nick(max(covering, key=is_by_operator))
+    nicks = {fold_name(nick) for nick in (speaker.nick, *also) if not current.opt_outs.covers(nick, None)}
+    return [Alias(network, nick, original) for nick in sorted(nicks)]
+
+
+def is_by_operator(directive: Directive) -> bool:
+    return isinstance(directive, OptOut) and directive.by_operator
+
+
+def _original_nick(directive: Privacy) -> str:
+    return directive.original if isinstance(directive, Alias) else directive.nick
+
+
+def opt_in(current: Directives, network: str, speaker: Speaker, now: float) -> tuple[list[Hidden], list[Privacy]]:
+    """Return the directives to add and to remove. If the nick is not proven, its earlier lines stay hidden."""
+    account, covering = account_of(speaker), current.opt_outs.covering(speaker.nick, speaker.account)
+    hidden = [each for each in current.of(Hidden) if not each.permanent]
+    # An account may lift the opt-outs that it made, and those on the nick of its own name.
+    proven: list[Privacy] = [each for each in current.of(OptOut) if (each.account or each.nick) == account]
+    proven += [each for each in hidden if each.nick == account]
+
+    originals = set(map(_original_nick, covering))
+    by_nick = [each for each in current.of(OptOut) if not each.account]
+    unproven: list[Privacy] = [d for d in by_nick if d.nick in originals and not d.by_operator and d not in proven]
+    freed, imposed = {each.nick for each in (*proven, *unproven)}, {each.nick for each in by_nick if each.by_operator}
+    # An alias goes with its opt-out. It can also be lifted by itself, unless the opt-out is an operator's.
+    unproven += [d for d in current.of(Alias) if d.original in freed or (d in covering and d.original not in imposed)]
+
+    stems = {nick_stem(each.nick) for each in unproven}
+    outdated = [each for each in hidden if each.nick in stems]
+    return [Hidden(network, stem, cutoff(current, stem, now)) for stem in sorted(stems)], [
+        *proven,
+        *unproven,
+        *outdated,
+    ]
+
+
+def cutoff(current: Directives, nick: str, now: float) -> int:
+    """Return a time that separates all that a nick has said so far from what it says next."""
+    return max(int(now), current.opt_outs.since(nick) + 1)
+
+
+def last_opt_in(current: Directives, nick: str) -> int:
+    """Return when a nick last opted in with no account, or 0."""
+    return max((d.before for d in current.of(Hidden) if d.nick == nick_stem(nick) and not d.permanent), default=0)
+
+
+def allow_imitation(current: Directives, network: str, speaker: Speaker) -> list[Imitable]:
+    if account := account_of(speaker):
+        have = {each.nick for each in current.of(Imitable) if each.account == account}
+        return [Imitable(network, name, account) for name in _missing_names(speaker, (), have)]
+    if any(each.stay == speaker.stay for each in current.of(Imitable)):
+        return []
+    return [Imitable(network, fold_name(speaker.nick), stay=speaker.stay)]
+
+
+def imitation_consents(current: Directives, speaker: Speaker) -> list[Imitable]:
+    """Return the consents that a person can withdraw: those of their account or stay, and those on their names."""
+    names = account_of(speaker), fold_name(speaker.nick)
+    return [d for d in current.of(Imitable) if d.nick in names or _was_given_by(d, account_of(speaker), speaker.stay)]
+
+
+def is_imitable(current: Directives, speaker: StoredSpeaker, link: Link) -> bool:
+    """Whether consent covers a stored speaker. An account's consent also covers the nick of the account's name."""
+    account = speaker.account or (fold_name(speaker.nick) if link.has_accounts else "")
+    return any(_was_given_by(each, account, speaker.stay) for each in current.of(Imitable))
+
+
+def _was_given_by(consent: Imitable, account: str, stay: int) -> bool:
+    return consent.account == account if consent.account else consent.stay == stay
+
+
+def identities(database: Database, network: str, speaker: Speaker) -> list[StoredSpeaker]:
+    """Return the stored speakers that may be this person: by account, by this stay, or by a nick of either."""
+    account = account_of(speaker)
+    with database.reading() as connection:
+        staying = [each.nick for each in speakers.of_stay(connection, network, speaker.stay)]
+        by_nick = speakers.with_nicks(connection, network, filter(None, (speaker.nick, account, *staying)))
+        return [each for each in by_nick if not each.account] + speakers.with_accounts(connection, network, [account])
+
+
+def named(database: Database, network: str, nicks: Sequence[str]) -> list[StoredSpeaker]:
+    """Return the stored speakers with one of these nicks, or with an account of that name."""
+    with database.reading() as connection:
+        by_account = speakers.with_accounts(connection, network, nicks)
+        return speakers.with_nicks(connection, network, filter(None, nicks)) + by_account
+
+
+def proven(
+    candidates: Sequence[StoredSpeaker], speaker: Speaker, link: Link
+) -> tuple[list[StoredSpeaker], list[StoredSpeaker]]:
+    """Split a person's `identities` into those that are proven to be theirs, and those that only share a nick.
+
+    The store matches names under the widest case mapping, so they are compared again under the server's own.
+    """
+    account = link.fold(speaker.account or "")
+    staying = [each for each in candidates if each.stay and each.stay == speaker.stay]
+    own = [each for each in candidates if each.account or link.fold(each.nick) == account or each in staying]
+    nicks = {link.fold(speaker.nick), *(link.fold(each.nick) for each in staying)}
+    return own, [each for each in candidates if each not in own and link.fold(each.nick) in nicks]
+
+
+def lines_to_erase(database: Database, erasure: PendingErasure) -> list[int]:
+    """Return the lines, in any brain, that were said under exactly that nick with no account before the request."""
+    with database.reading() as connection:
+        found = speakers.with_nicks(connection, erasure.network, [erasure.nick])
+        ids = [s.id for s in found if s.nick == erasure.nick and not s.account and s.since < erasure.before]
+        return choose(connection, Selection(speakers=ids))

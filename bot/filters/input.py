@@ -1,0 +1,236 @@
+"""What is learned, and in what form. Live chat and imported logs pass through these same rules."""
+
+import re
+import time
+from collections.abc import Callable
+from enum import StrEnum
+
+from ..markov.links import Linker
+from ..message import NICK_CHARACTER, UNDECODABLE, Message, Speaker, as_nick, fold_name
+from ..policy import Policy
+from ..store import learning
+from .own_lines import OwnLines
+from .sensitive import NAMES_A_SECRET, looks_secret
+
+MAX_CHARACTERS = 1000
+_MAX_WALK = 10_000  # a walk through another bot's brain may join parts of several lines
+
+_SPEAKERS = 400  # the latest 400 to 800 speakers count as present
+_REPEAT_LINES = 500  # the same for lines
+_REPEAT_SECONDS = 3600
+_REPEATS = 2  # copies that are learned
+_DISTINCTIVE = 20  # characters from which a line is a repeat whoever says it
+
+_NICK = f"{NICK_CHARACTER}+"
+_ADDRESS = re.compile(rf"@({_NICK}(?:\.{_NICK})*)(?:[:,]\s*|\s+|$)|({_NICK}+) ?[:,：，](?:\s+|$|(?=\w))")
+_PLAIN_ADDRESS = re.compile(rf"(?![\d-]){_NICK}:\s+", re.ASCII)
+# Words before a colon that are not nicks. `password:` must stay, or the secret after it would not be recognised.
+_LABEL = re.compile(
+    r"note|error|warning|edit|update|ps|btw|fyi|example|eg|question|answer|q|d|re|tip|hint|todo|usage|also|so|ok"
+    rf"|\S*(?:{NAMES_A_SECRET}|[-_i]key|nickserv)",
+    re.IGNORECASE,
+)
+# After `@`, these are a bot's commands. Any other word is somebody's name, if more follows it.
+_AT_COMMAND = re.compile(
+    r"seen|help|list|karma|tell|later|weather|wz?|quote|grab|g|google|wiki|define|dict|calc|time|ping|load|reload|config"
+    r"|(?:de)?op|(?:de)?voice|kick|k?ban|unban|login|identify|register|whoami|learn|forget|roll|bug|more|pl|type|hoogle"
+)
+_COMMAND = re.compile(
+    r"""!\s?\w | [.~?%$@][a-z][\w-]*(?:\s|$) | [;:][a-z]{3,}(?:\s|$) | s/[^/]+/
+      | /(?i:msg|query|join|j|part|leave|quit|exit|nick|me|whois|who|away|topic|mode|kick|ban|invite|notice|ns|cs|server
+            |connect|oper|pass|auth|login|quote|raw|window|win|buffer|clear|names|list|help|ignore)(?:\s|$)""",
+    re.VERBOSE,
+)
+_RELAYED = re.compile(r"(?:\[[^\]]{1,32}\] )?<([^<>]{1,64})> (.*)")
+_PASTED = re.compile(
+    r"(?:\[[^\]]{1,32}\] ?|\(?\d[\d:./TZ+ -]{3,30}(?i:[ap]m)?\)? ){0,2}<(?!3\b|[-=/])[^<>]{1,64}>[:\s]+\S"
+)
+_QUOTED = re.compile(rf"<[ @+%~&]?({_NICK})>[:\s]")
+_RELAYED_ACTION = re.compile(r"\* (\S{1,64}) (.*)")
+_MASK_SYNTAX = re.compile("[!@*?,:]+")  # A relayed name must not be mistaken for a mask or for `account:NAME`.
+
+
+class Reason(StrEnum):
+    OWN = "the bot's own words"
+    BOT = "another bot"
+    IGNORED = "ignored"
+    UNWILLING = learning.OPTED_OUT
+    COMMAND = "command"
+    EMPTY = "empty"
+    UNDECODABLE = "undecodable"
+    TOO_LONG = learning.TOO_LONG
+    TOO_OLD = "older than retention"
+    SECRET = "secret or contact detail"
+    BLOCKED = "blocked word"
+    REPEAT = "repeat"
+    RELAYED = "relayed or pasted"
+
+
+def is_command(text: str, prefix: str) -> bool:
+    """Whether a line is meant for this bot or for some other."""
+    if text.startswith(prefix) and text[len(prefix) : len(prefix) + 1].isalnum():
+        return True
+    return _COMMAND.match(text) is not None
+
+
+def learned_forms(text: str) -> list[str]:
+    """The texts that a line may have been stored as: which opening words were taken for names is no longer known."""
+    forms = [text.strip()]
+    while match := _ADDRESS.match(forms[-1]):
+        forms.append(forms[-1][match.end() :])
+    return forms
+
+
+def relayed(message: Message) -> Message:
+    """A bridge's line as that of the person whom it relays, or else as a bot's."""
+    speech = _RELAYED.fullmatch(message.text)
+    match = speech or _RELAYED_ACTION.fullmatch(message.text)
+    if not match or not (name := _MASK_SYNTAX.sub("_", as_nick(match[1]).lstrip("@+"))):
+        return message._replace(speaker=message.speaker._replace(bot=True))
+    return message._replace(speaker=Speaker(name, bridged=True), text=match[2], action=message.action or not speech)
+
+
+class InputFilter:
+    """For one stream of lines, since the earlier ones show who is around, what is a repeat and what is answered."""
+
+    def __init__(
+        self,
+        policy: Policy,
+        own_lines: OwnLines,
+        clock: Callable[[], float] = time.time,
+        find_member: Callable[[str], Speaker | None] = lambda _: None,
+        *,
+        live: bool = False,
+    ) -> None:
+        self._live = live
+        self._own_lines, self._clock, self._find_member = own_lines, clock, find_member
+        self._around: dict[str, Speaker] = {}  # by folded nick
+        self._around_before: dict[str, Speaker] = {}
+        self._seen: dict[int, tuple[int, int]] = {}  # by hash, so that no text is held: how often, and when last
+        self._seen_before: dict[int, tuple[int, int]] = {}
+        self._linker = Linker()
+        self.adopt(policy)
+
+    def adopt(self, policy: Policy) -> None:
+        self._policy = policy
+        self._verdicts: dict[Speaker, Reason | None] = {}
+        # The bot falls back on its nick with underscores or digits when that is taken.
+        own = rf"(?:{re.escape(policy.network.nick)}_*|{re.escape(policy.network.nick[:6])}\d{{3}})"
+        self._own_nick = re.compile(own, re.IGNORECASE)
+        self._own_paste = re.compile(rf"<\s?[@+%~&]?{own}>", re.IGNORECASE)
+
+    def attribute(self, message: Message) -> Message:
+        """The message under its true speaker, if it came through one of the `bridges`."""
+        bridges = self._policy.bridges
+        if not bridges.patterns or message.exported or message.speaker not in bridges:
+            return message
+        return relayed(message)
+
+    def screen(self, message: Message) -> Message | Reason:
+        """The line as it is to be learned, or why it is not."""
+        speaker, text, action, time, clock, exported, _, _, addressee, to_bot = message
+        text, for_a_bot = text.strip(), False
+        if speaker.nick and not exported and not action and len(text) <= MAX_CHARACTERS:
+            text, for_a_bot, name = self._unaddressed(text)
+            addressee = addressee or name
+        number, reply_to = self._linker.link(message, addressee)
+        if reason := self._reason(message, text, for_a_bot):
+            return reason
+        if addressee and self._own_nick.fullmatch(addressee):  # which is no answer to learn from
+            reply_to, to_bot = None, True
+        return Message(speaker, text, action, time, clock, exported, number, reply_to, addressee, to_bot)
+
+    def is_for_a_bot(self, text: str) -> bool:
+        return self._unaddressed(text.strip())[1]
+
+    def _reason(self, message: Message, text: str, for_a_bot: bool) -> Reason | None:
+        speaker, policy = message.speaker, self._policy
+        try:
+            refusal = self._verdicts[speaker]
+        except KeyError:
+            refusal = self._meet(speaker)
+        if refusal:
+            return refusal
+        if len(text) > MAX_CHARACTERS and (len(text) > _MAX_WALK or not message.exported or speaker.nick):
+            return Reason.TOO_LONG
+        if UNDECODABLE in message.text and not message.exported:
+            return Reason.UNDECODABLE
+        if looks_secret(text):
+            return Reason.SECRET
+        if for_a_bot:
+            return Reason.COMMAND
+        if not text:
+            return Reason.EMPTY
+        if not message.exported and (self._own_lines.found_in(text) or ("<" in text and self._own_paste.search(text))):
+            return Reason.OWN
+        if "<" in text and speaker.nick and not message.exported and self._quotes_somebody(text):
+            return Reason.RELAYED
+        if policy.blocks(text):
+            return Reason.BLOCKED
+        retention = policy.settings.retention
+        if retention and message.time is not None and message.time < self._clock() - retention.total_seconds():
+            return Reason.TOO_OLD
+        is_chat = speaker.nick and not message.exported
+        return Reason.REPEAT if is_chat and self._is_repeat(speaker.nick, text, message.time or 0) else None
+
+    def _quotes_somebody(self, text: str) -> bool:
+        """Nobody asked the person in `<name> text`. Within a line, `<word>` is mostly a placeholder."""
+        if self._live and _PASTED.match(text):
+            return True
+        opt_outs = self._policy.directives.opt_outs
+        return any(opt_outs.covers(name, None) or self._find_member(name) for name in _QUOTED.findall(text))
+
+    def _meet(self, speaker: Speaker) -> Reason | None:
+        if max(len(self._verdicts), len(self._around)) >= _SPEAKERS:
+            self._verdicts, self._around, self._around_before = {}, {}, self._around
+        self._around[fold_name(speaker.nick)] = speaker
+        verdict = self._verdicts[speaker] = self.refusal(speaker)
+        return verdict
+
+    def refusal(self, speaker: Speaker) -> Reason | None:
+        """Why nothing that this speaker says is learned."""
+        if self._own_nick.fullmatch(speaker.nick):
+            return Reason.OWN
+        if speaker.bot:
+            return Reason.BOT
+        if speaker in self._policy.ignored:
+            return Reason.IGNORED
+        return Reason.UNWILLING if self._policy.directives.opt_outs.covers(speaker.nick, speaker.account) else None
+
+    def _unaddressed(self, text: str) -> tuple[str, bool, str]:
+        """The text after the names that open it, whether it is meant for a bot, and the first of those names."""
+        first = ""
+        while match := _ADDRESS.match(text):
+            name = match[1] or match[2]
+            addressee = (
+                self._find_member(name) or self._around.get(key := fold_name(name)) or self._around_before.get(key)
+            )
+            is_learned_from = addressee and self._verdicts.get(addressee, Reason.BOT) is None
+            if not is_learned_from and not self._own_nick.fullmatch(name):
+                if self._is_bot(addressee or Speaker(name)):
+                    return text, True, first or name
+                if not addressee and not self._names_a_stranger(match):
+                    break
+            text, first = text[match.end() :], first or name
+        return text, is_command(text, self._policy.settings.prefix), first
+
+    def _names_a_stranger(self, address: re.Match[str]) -> bool:
+        """`word: ` and `@word text` name somebody unless the word is a label or a command; `word, ` does not."""
+        if _LABEL.fullmatch(address[1] or address[2]):
+            return False
+        if address[2]:
+            return bool(_PLAIN_ADDRESS.fullmatch(address[0]))
+        is_alone = address.end() == len(address.string)
+        return not (is_alone or self._policy.settings.prefix == "@" or _AT_COMMAND.fullmatch(address[1]))
+
+    def _is_bot(self, speaker: Speaker) -> bool:
+        return (speaker.bot and speaker not in self._policy.bridges) or speaker in self._policy.ignored
+
+    def _is_repeat(self, nick: str, text: str, now: int) -> bool:
+        key = hash(text.lower() if len(text) >= _DISTINCTIVE else (nick, text.lower()))
+        count, last = self._seen.get(key) or self._seen_before.get(key) or (0, now)
+        count = count + 1 if now - last <= _REPEAT_SECONDS else 1
+        if len(self._seen) >= _REPEAT_LINES:
+            self._seen, self._seen_before = {}, self._seen
+        self._seen[key] = count, now
+        return count > _REPEATS

@@ -1,0 +1,78 @@
+"""Keeping the names of those who have opted out from what is said. Anyone can opt out under an ordinary word."""
+
+import re
+from collections.abc import Set
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from ..consent.snapshot import Directives
+from ..directives import LineCount
+from ..message import NICK_CHARACTER, fold_name, nick_stem
+from ..policy import Policy
+from ..store import directives
+from ..store.database import Connection
+from ..store.reading import MAX_COUNTED, last_line, word_uses
+from .output import replace_names
+
+_DETERMINERS = ("the", "a", "an", "my", "your", "our", "their", "his", "its", "any", "some")
+_DETERMINED = 0.1  # the share of a word's uses, after one of those, that makes it a common noun
+_MENTIONS = 3  # uses that make a word of a nick that never spoke
+_MENTIONS_A_LINE = 50  # and those for each line that it spoke, since people say more than is said about them
+_MENTIONS_IF_KNOWN = 10  # for each line, up to which a capital letter is taken to mean the person
+_UNCOUNTED = 20  # lines that somebody is taken to have spoken, if that is not on record
+
+_NAME = f"{NICK_CHARACTER}+"
+_AS_A_NAME = re.compile(
+    rf"""(?: (?<![\w@])@ | <[ @+]?(?={_NAME}>) | ^(?={_NAME}\ ?[:,：]) | ,\ (?={_NAME}[.!?]*$)
+           | \b(?:thanks|thank\ you|thx|ty|hi|hey|hello|bye|sorry|welcome|cc|ping)[,\ ]\ ?(?={_NAME}(?:$|\ ?[^\w\ ]))
+           | \b(?:ask|asked|tell|told)\ (?!(?:{"|".join(_DETERMINERS)}|me|you|him|her|us|them|it|if|for|about)\b)
+         )(?P<name>{_NAME})""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_CAPITALISED = re.compile(rf"(?<=[^\W\d_] )(?P<name>[A-Z][a-z]{NICK_CHARACTER}*)")
+_STAND_IN = "someone"
+
+
+class HiddenNames(NamedTuple):
+    everywhere: Set[str] = frozenset()  # names and nothing else
+    where_addressed: Set[str] = frozenset()  # ordinary words too
+    where_capitalised: Set[str] = frozenset()  # those of the latter that somebody has really gone by
+
+    def anonymise(self, text: str) -> str:
+        if self.everywhere:
+            stems = set(map(nick_stem, self.everywhere))
+            text = replace_names(text, lambda name: _STAND_IN if nick_stem(name) in stems else name)
+        for pattern, names in ((_AS_A_NAME, self.where_addressed), (_CAPITALISED, self.where_capitalised)):
+            for match in reversed(list(pattern.finditer(text))) if names else ():
+                if fold_name(match["name"]) in names:
+                    text = text[: match.start("name")] + _STAND_IN + text[match.end("name") :]
+        return text
+
+
+_found: WeakKeyDictionary[Directives, dict[str, tuple[object, HiddenNames]]] = WeakKeyDictionary()
+
+
+def hidden_names(connection: Connection, policy: Policy, brain: str | None = None) -> HiddenNames:
+    names, brain = policy.directives.opt_outs.names, brain or policy.place.brain
+    if not names:
+        return HiddenNames()
+    # The more names there are, the more lines are learned before they are all looked up again.
+    state = directives.revision(connection), last_line(connection) // (len(names) // 10 + 1)
+    by_brain = _found.setdefault(policy.directives, {})
+    if brain not in by_brain or by_brain[brain][0] != state:
+        by_brain[brain] = state, _look_up(connection, policy, brain, names)
+    return by_brain[brain][1]
+
+
+def _look_up(connection: Connection, policy: Policy, brain: str, names: Set[str]) -> HiddenNames:
+    counted = sorted((each.lines, each.nick) for each in policy.directives.of(LineCount))
+    spoken = dict.fromkeys(names, _UNCOUNTED) | {name: lines for lines, name in counted}
+    determiners = _DETERMINERS if policy.settings.language == "english" else ()
+    words = {
+        name: count
+        for name, (count, determined) in word_uses(connection, brain, names, determiners).items()
+        if (determined >= min(_DETERMINED * count, MAX_COUNTED) and count > spoken[name])
+        or count >= max(_MENTIONS, _MENTIONS_A_LINE * spoken[name])
+    }
+    gone_by = {name for name, count in words.items() if count <= _MENTIONS_IF_KNOWN * spoken[name]}
+    return HiddenNames(names - words.keys(), words.keys(), gone_by)

@@ -1,0 +1,81 @@
+"""What the bot may say: nothing blocked, no links, no commands and no highlights."""
+
+import re
+from collections.abc import Callable, Collection, Set
+
+from ..markov.tokens import fold
+from ..message import NICK_CHARACTER, Speaker, fold_name, strip_formatting
+from ..policy import Policy
+from .input import is_command
+
+_IRC_BYTES = 400
+_INVISIBLE = "\u200b"
+_UNFOLD = str.maketrans("{}|", "[]\\")
+_NAME = re.compile(f"{NICK_CHARACTER}+")
+_WORD = re.compile(r"[^\W_]+")
+_DRIVES_A_BOT = re.compile(r"[!#$%&*+,./=>?@\\^`|~-]|[:;](?!\S{1,2}(?:\s|$))")  # but not a face
+_LINK = re.compile(
+    r"""\w:// | \bwww\.\w | \b(?:mailto|magnet|xmpp):\S
+      | \w\.(?:com|org|net|edu|gov|info|biz|io|dev|app|xyz|chat|ly|gg|me|tv|co|uk|de|fr|nl|eu|ru|cn|jp|br|au|ca)\b
+      | (?<![\w./-])[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}/""",
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+class OutputFilter:
+    """For one answer. `present` are the folded nicks of those who would see it, and `max_bytes` its size."""
+
+    def __init__(
+        self,
+        policy: Policy,
+        asker: Speaker | None = None,
+        present: Collection[str] = (),
+        max_bytes: int = _IRC_BYTES,
+        own_nick: str = "",
+    ) -> None:
+        self._policy, self._max_bytes, self._own_nick = policy, max_bytes, fold_name(own_nick)
+        self._bystanders = {fold_name(nick) for nick in present} - {fold_name(asker.nick) if asker else ""}
+        self._address = ""
+        if asker and self._may_name(asker):
+            self._address = f"{asker.nick}: "
+
+    def shunned(self, opted_out: Set[str]) -> set[str]:
+        """Words to do without if it can be done. Names are not refused outright: anyone can take a word as a nick."""
+        names = self._bystanders | opted_out
+        return names | {fold(name.translate(_UNFOLD)) for name in names if not name.isalnum()}
+
+    def tolerates(self, text: str) -> bool:
+        """Whether learned text may be said at all."""
+        return not self._policy.blocks(text) and (self._policy.settings.links or not _LINK.search(text))
+
+    def permits(self, text: str) -> bool:
+        """Whether it may be said just as it is."""
+        fits = len(f"{self._address}{text}".encode(self._policy.network.encoding, "replace")) <= self._max_bytes
+        return fits and not self._drives_a_bot(text) and self.tolerates(text)
+
+    def release(self, text: str, *, addressed: bool) -> str:
+        """The line as it is sent."""
+        text = replace_names(strip_formatting(text).strip(), self._without_highlight)
+        if self._drives_a_bot(text):
+            return f"{self._address}… {text}" if addressed else f"… {text}"
+        return self._address + text if addressed else text
+
+    def _without_highlight(self, name: str) -> str:
+        if fold_name(name) == self._own_nick:  # which may stand in a command that is to be copied
+            return name
+        return name[0] + _INVISIBLE + name[1:] if fold_name(name) in self._bystanders else name
+
+    def _may_name(self, asker: Speaker) -> bool:
+        opted_out = self._policy.directives.opt_outs.covers(asker.nick, asker.account)
+        is_plain = _NAME.fullmatch(asker.nick) and not self._drives_a_bot(asker.nick)
+        return bool(is_plain) and not opted_out and not self._policy.blocks(asker.nick)
+
+    def _drives_a_bot(self, text: str) -> bool:
+        return bool(_DRIVES_A_BOT.match(text)) or is_command(text, self._policy.settings.prefix)
+
+
+def replace_names(text: str, replacement: Callable[[str], str]) -> str:
+    """Clients differ in where they take a name to end, so both the widest and the narrowest reading count."""
+    for pattern in (_NAME, _WORD):
+        text = pattern.sub(lambda match: replacement(match[0]), text)
+    return text

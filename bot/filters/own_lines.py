@@ -1,0 +1,83 @@
+"""Knowing the bot's own words when they come back, from checksums alone: no reply is kept as text."""
+
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from zlib import crc32
+
+from ..markov.tokens import skeleton, spaced
+from ..store.learning import KEPT_CHECKSUMS
+
+_WORD = re.compile(r"\w+")
+_DISTINCTIVE = 4  # words
+_LONGEST = 127
+_RECENT = 100
+
+
+class OwnLines:
+    """A checksum packs a hash of a text's first three words, its length, and a hash of the whole.
+
+    The first finds where it may start inside a longer line, and the others confirm it.
+    """
+
+    def __init__(self, checksums: Iterable[int] = ()) -> None:
+        self._checksums: dict[int, None] = {}  # oldest first
+        self._lengths: dict[int, tuple[int, ...]] = {}  # by opening
+        self._recent: deque[int] = deque(maxlen=_RECENT)
+        self.update(checksums)
+
+    def update(self, checksums: Iterable[int]) -> None:
+        for checksum in checksums:
+            self._checksums[checksum] = None
+            opening, length = checksum >> 31, checksum >> 24 & _LONGEST
+            if length not in (lengths := self._lengths.get(opening, ())):
+                self._lengths[opening] = (*lengths, length)
+        if len(self._checksums) > KEPT_CHECKSUMS * 1.5:
+            newest = list(self._checksums)[-KEPT_CHECKSUMS:]
+            self._checksums, self._lengths = {}, {}
+            self.update(newest)
+
+    def add(self, text: str, *, quote: bool = False) -> list[int]:
+        """Note a line of the bot's, and give what is to be stored of it.
+
+        A short line or a quote is also something that people say, so it counts only on its own, and not for long.
+        """
+        words = _words(text)[:_LONGEST]
+        if quote or len(words) < _DISTINCTIVE:
+            self._recent.append(_whole(text, words))
+            return []
+        self.update(checksums := [_checksum(words)])
+        return checksums
+
+    def drop_recent(self) -> None:
+        self._recent.clear()
+
+    def found_in(self, text: str) -> bool:
+        if not self._lengths and not self._recent:
+            return False
+        words = _words(text)
+        if _whole(text, words) in self._recent:
+            return True
+        return not self._lengths.keys().isdisjoint(_openings(words)) and any(
+            _checksum(words[start : start + length]) in self._checksums
+            for start, opening in enumerate(_openings(words))
+            for length in self._lengths.get(opening, ())
+        )
+
+
+def _words(text: str) -> list[bytes]:
+    return " ".join(_WORD.findall(spaced(skeleton(text)))).encode().split()
+
+
+def _whole(text: str, words: Sequence[bytes]) -> int:
+    """A hash of a line by its words, or as typed if it has none, like a face."""
+    return hash((*words,)) if words else hash(text)
+
+
+def _openings(words: Sequence[bytes]) -> Iterator[int]:
+    """A hash of each three words in a row."""
+    return map(crc32, words[2:], map(crc32, words[1:], map(crc32, words)))
+
+
+def _checksum(words: Sequence[bytes]) -> int:
+    return next(_openings(words)) << 31 | len(words) << 24 | crc32(b" ".join(words)) & 0xFFFFFF
