@@ -1,10 +1,13 @@
 """The installed `blether` command, in a folder with a config."""
 
 import json
+import multiprocessing
+import os
 import signal
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import ExitStack
 from pathlib import Path
@@ -14,6 +17,43 @@ import yaml
 
 COMMAND = Path(sys.executable).with_name("blether")
 PATIENT = [sys.executable, "-P", Path(__file__).with_name("patience.py")]  # -P, or irc.py would hide the library
+
+# Most of a short command's time goes on imports, so commands are forked from a server that has done those already.
+_FORKS = multiprocessing.get_context("forkserver")
+_FORKS.set_forkserver_preload(
+    ["blether.cli", "blether.app", "blether.importer", "blether.config.loader", "sqlalchemy.dialects.sqlite",
+     "sqlalchemy.dialects.postgresql", "psycopg", "pytest"]
+)  # fmt: skip
+
+
+def run_forked(arguments, folder, stdin):
+    """Run the command in a process of its own, as `subprocess.run` would."""
+    with tempfile.TemporaryDirectory() as scratch:
+        streams = [Path(scratch, name) for name in ("stdin", "stdout", "stderr")]
+        streams[0].write_text(stdin, encoding="utf-8")
+        process = _FORKS.Process(
+            target=_main, args=(list(map(os.fsdecode, arguments)), folder, {**os.environ}, streams)
+        )
+        process.start()
+        process.join(60)
+        if process.is_alive():
+            process.kill()
+            raise subprocess.TimeoutExpired(arguments, 60)
+        output = (path.read_text(encoding="utf-8") for path in streams[1:])
+        return subprocess.CompletedProcess(arguments, process.exitcode, *output)
+
+
+def _main(arguments, folder, environment, streams):
+    from blether.cli import main
+
+    os.chdir(folder)
+    os.environ.clear()
+    os.environ.update(environment)
+    time.tzset()
+    for number, path in enumerate(streams):
+        os.dup2(os.open(path, os.O_RDWR | os.O_CREAT), number)
+    sys.stdin, sys.argv = os.fdopen(0, closefd=False), ["blether", *arguments]
+    main()
 
 
 def eventually(condition, seconds=15):
@@ -44,10 +84,12 @@ class Program:
         return name
 
     def attempt(self, *arguments, stdin=""):
-        command = PATIENT if arguments[:1] == ("demo",) else [COMMAND]
-        result = subprocess.run(
-            [*command, *arguments], cwd=self.folder, input=stdin, capture_output=True, encoding="utf-8", timeout=60
-        )
+        if arguments[:1] == ("demo",):
+            result = subprocess.run(
+                [*PATIENT, *arguments], cwd=self.folder, input=stdin, capture_output=True, encoding="utf-8", timeout=60
+            )
+        else:
+            result = run_forked(arguments, self.folder, stdin)
         assert "Traceback" not in result.stderr, result.stderr
         return result
 
