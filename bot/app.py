@@ -23,7 +23,7 @@ from .network.client import Client
 from .store.database import Database
 from .wording import counted
 
-_WRITE_SECONDS = 5  # a write waits this long for its turn, and is then tried again
+_WRITE_SECONDS = 5  # A write waits this long for its turn, and is then tried again.
 
 log = logging.getLogger("blether")
 
@@ -55,7 +55,7 @@ class App:
         self._stopping.set()
 
     async def serve(self) -> None:
-        """Run, under the control of signals."""
+        """Run until SIGINT or SIGTERM, and reload on SIGHUP."""
         gc.freeze()  # or each full collection would walk every module, and stall a reply
         loop = asyncio.get_running_loop()
         for number in (signal.SIGINT, signal.SIGTERM):
@@ -111,7 +111,7 @@ class App:
     async def _live(self, services: Services) -> None:
         buffer = services.buffer
         self._tasks.create_task(buffer.run())
-        # Opt-outs are read before any network is, so that no line is heard without them.
+        # Read the opt-outs before connecting, so that no line is heard without them.
         while not (await self._reconcile(self._config) and await buffer.flush()) and not self._stopping.is_set():
             await asyncio.sleep(1)
         services.directives.on_change, buffer.on_erasure = self._follow_directives, self._drop_text
@@ -133,7 +133,7 @@ class App:
         buffer.stop()
 
     async def _reconcile(self, config: Config) -> bool:
-        """Carry over what a config has renamed. It runs on the writer, so that no flush sees it half adopted."""
+        """Carry over what a config has renamed. This runs on the writer's thread, so that it never overlaps a flush."""
         buffer = self.services.buffer
         try:
             job = buffer.writer.submit(reconcile, self.services.database, config, self._file)

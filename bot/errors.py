@@ -28,5 +28,5 @@ class TooMuchWork(StoreError):
 
 
 def describe_bug(error: Exception) -> str:
-    """Where any other error arose, for the log. Its message is left out, since that may quote what was said."""
+    """Return a traceback for the log, without the error's message, which may quote chat."""
     return "".join(traceback.format_tb(error.__traceback__)) + type(error).__name__

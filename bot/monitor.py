@@ -52,7 +52,7 @@ class Monitor(Collector):
                 self.wfile.write(body)
 
             def log_message(self, *_: object) -> None:
-                """A scrape is not news."""
+                """Do not log requests."""
 
         class Server(ThreadingHTTPServer):
             address_family = socket.AF_INET6 if ":" in self._settings.host else socket.AF_INET
@@ -90,7 +90,7 @@ class Monitor(Collector):
             yield gauge
 
     def _page(self, path: str) -> tuple[HTTPStatus, bytes]:
-        """Made on the event loop, which owns the figures. A loop that is stuck thus shows as ill health."""
+        """Render a page on the event loop, which owns the figures. A stuck loop therefore fails the health check."""
         try:
             return asyncio.run_coroutine_threadsafe(self._render(path), self._loop).result(_ANSWER_SECONDS)
         except TimeoutError:

@@ -1,4 +1,4 @@
-"""What holds in one channel: its settings, with the directives from chat laid over them."""
+"""A channel's policy: its settings, with the directives from chat applied."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
@@ -21,14 +21,14 @@ from .store.sources import Place
 
 
 class Policy:
-    """It never changes, so worker threads can read it."""
+    """A policy never changes, so worker threads can read it."""
 
     def __init__(self, network: Network, channel: Channel, directives: Directives) -> None:
         self.network, self.configured, self.directives = network, channel, directives
         self.place = Place(channel.brain, network.name, fold_name(channel.name))
         self.settings = tuned(channel, self.of(Setting))
         weights = {each.brain: each.weight for each in channel.speaks_from} | {channel.brain: 1.0}
-        self.weights = {brain: weight for brain, weight in weights.items() if weight}  # of those that it speaks from
+        self.weights = {brain: weight for brain, weight in weights.items() if weight}  # the brains that it speaks from
         self.ignored = People([*channel.ignore, *(each.pattern for each in self.of(Ignore))], fallbacks=True)
         self.retention = int(channel.retention.total_seconds()) if channel.retention else None
         self.bridges = People(channel.bridges)
@@ -47,7 +47,7 @@ class Policy:
         return policy
 
     def with_consent(self, directives: Directives) -> "Policy":
-        """A quick copy, under directives that differ in nothing else."""
+        """Return a quick copy, for directives that differ from the present ones only in consent."""
         policy = copy(self)
         policy.directives = directives
         return policy
@@ -56,7 +56,7 @@ class Policy:
         return self.directives.of(kind, self.place.channel)
 
     def quiet_for(self, now: float) -> float:
-        """The seconds of quiet that are left: never more than were asked for, though the clock be set back."""
+        """Return the seconds of quiet that are left: at most what was asked for, even if the clock went back."""
         return max([0, *(each.until - max(now, each.since) for each in self.of(Quiet))])
 
     def blocks(self, text: str) -> bool:
@@ -72,7 +72,7 @@ class Policy:
         )
 
     def hidden_speakers(self, connection: Connection) -> set[int]:
-        """Those whose stored lines are not spoken from: the ignored, and those who have opted out."""
+        """Return the speakers whose lines replies must not use, because they are ignored or have opted out."""
         return self.ignored_speakers(connection) | self.directives.hidden_speakers(connection, self.place.network)
 
     def ignored_speakers(self, connection: Connection) -> set[int]:
@@ -91,7 +91,7 @@ def limits(configured: Channel, name: str) -> tuple[float, float]:
 
 
 def tuned(configured: Channel, settings: Iterable[Setting]) -> Channel:
-    """The config may have become stricter since a value was set, and then has the last word."""
+    """Apply the settings made from chat, clamped to the config's limits, which may have tightened since."""
     values: dict[str, float] = {}
     for each in settings:
         least, most = limits(configured, each.name)
@@ -100,7 +100,7 @@ def tuned(configured: Channel, settings: Iterable[Setting]) -> Channel:
     if "min_words" in values:
         values["min_words"] = min(values["min_words"], values.get("max_words", configured.max_words))
     if values.get("chattiness") == 0:
-        values["unasked_minutes"] = 0  # which with no chattiness would mean speaking whenever the wait is over
+        values["unasked_minutes"] = 0  # Otherwise the bot would speak whenever the wait is over.
     return configured.model_copy(update=values) if values else configured
 
 
@@ -117,7 +117,7 @@ def default_policy(database: Database, wanted: str | None, settings: Mapping[str
     if not channel:
         raise BletherError(f"give `channel` as NETWORK/#NAME, such as {next(iter(places), _FIRST)}")
     place = places.get(f"{name}/{channel}") or places.get(f"{name}/{fold_name(channel)}")
-    has_channel = not place or place.channel  # a brain that is only spoken from has none
+    has_channel = not place or place.channel  # A brain that is only spoken from has no channel.
     listed = {"name": channel if has_channel else "#", **({"brain": place.brain} if place else {})}
     try:
         network = Network.model_validate({**settings, "name": name, "host": "localhost", "channels": [listed]})

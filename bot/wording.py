@@ -13,7 +13,7 @@ def timestamp(seconds: int) -> str:
 
 
 def span(length: timedelta) -> str:
-    """Rounded up, so that it can stand in a promise."""
+    """Describe a length of time. It is rounded up, so that it is safe to promise."""
     minutes = ceil(length.total_seconds() / 60)
     if minutes >= 48 * 60:
         return counted(ceil(minutes / (24 * 60)), "day")

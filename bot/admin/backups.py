@@ -17,7 +17,7 @@ from ..store.renaming import repeat_renames
 
 
 def rotate(database: Database, settings: Backups, now: float) -> Path | None:
-    """Make a backup if one is due, and delete those that have had their time. Gives the new one."""
+    """Make a backup if one is due and return its path. Delete backups that have expired."""
     pattern = f"{Path(database.name).stem.replace('%', '%%')}-auto-%Y%m%dT%H%M%SZ.db"
     path = settings.folder / datetime.fromtimestamp(now, UTC).strftime(pattern)
     try:
@@ -35,29 +35,29 @@ def rotate(database: Database, settings: Backups, now: float) -> Path | None:
 
 
 def _ages(folder: Path, pattern: str, now: float) -> dict[Path, float]:
-    """One from the future, after the clock was set back, neither puts off the next nor stays for ever."""
+    """Return each backup's age in seconds. Use the absolute age, in case the clock went back."""
     ages = {}
     for path in folder.glob("*.db"):
-        with suppress(ValueError):  # somebody else's file
+        with suppress(ValueError):  # This file is not a scheduled backup.
             ages[path] = abs(now - datetime.strptime(path.name, pattern).replace(tzinfo=UTC).timestamp())
     return ages
 
 
 def _prune(settings: Backups, ages: dict[Path, float], now: float) -> None:
-    """The newest stays however old it is: while backups fail, it may be the only sound copy."""
+    """Delete old backups, except the newest: while backups fail, it may be the only sound copy."""
     lifetime = settings.lifetime.total_seconds()
     for rank, path in enumerate(sorted(ages, key=ages.__getitem__)):
         if rank >= settings.keep or (rank and ages[path] >= lifetime):
             path.unlink(missing_ok=True)
     for killed in settings.folder.glob("backup-*.partial"):
-        if now - killed.stat().st_mtime >= max(lifetime, 3600):  # a younger one may still be being written
+        if now - killed.stat().st_mtime >= max(lifetime, 3600):  # A newer folder may still be in use.
             shutil.rmtree(killed)
 
 
 class Carried(NamedTuple):
     opt_outs: int
     withdrawals: int  # of consent to imitation
-    lines: int  # erased again
+    lines: int  # lines that were erased again
 
 
 def carry_consent(current: Database, restored: Database) -> Carried:
@@ -75,7 +75,7 @@ def carry_consent(current: Database, restored: Database) -> Carried:
         lines = matching_lines(connection, erased)
     count = forgetting.erase(restored, lines, Cause(ErasureKind.AGAIN, via="a restore"))
     with restored.writing() as connection:
-        add_final(connection, erased)  # of the lines that the backup lacks
+        add_final(connection, erased)  # This covers the lines that the backup lacks.
     forgetting.scrub(restored)
     people = {(each.network, each.account or each.stay) for each in withdrawn}
     return Carried(sum(isinstance(each, OptOut) for each in new), len(people), count)

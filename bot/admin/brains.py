@@ -18,8 +18,8 @@ from ..store.sources import Place
 
 class Listed(NamedTuple):
     summary: Summary
-    channels: list[str]  # NETWORK/#NAME: those that have fed it, or do now
-    readers: list[str]  # those that only speak from it
+    channels: list[str]  # each NETWORK/#NAME that feeds the brain, or has fed it
+    readers: list[str]  # the channels that only speak from it
     in_use: bool  # by the config, or by a channel that was joined from chat
 
 
@@ -45,14 +45,14 @@ def overview(database: Database, config: Config) -> dict[str, Listed]:
 
 
 def empty_sources(database: Database, config: Config) -> list[str]:
-    """The names under `speaks_from` that have no lines, which may be slips."""
+    """Return the names under `speaks_from` that have no lines, since they may be typing mistakes."""
     named = {each.brain for network in config.networks for c in (network, *network.channels) for each in c.speaks_from}
     with database.reading() as connection:
         return [name for name in sorted(named) if not StoredChain(connection, name).size]
 
 
 def size(database: Database, name: str) -> int:
-    """The lines of a brain that has some."""
+    """Return how many lines a brain has. An empty or unknown brain is an error."""
     with database.reading() as connection:
         found = brains.summaries(connection)
     if name not in found:
@@ -61,7 +61,7 @@ def size(database: Database, name: str) -> int:
 
 
 def past_retention(database: Database, config: Config, origin: str, destination: str, now: float) -> int:
-    """How many of one brain's lines the other's retention would erase."""
+    """Return how many lines of `origin` the retention of `destination` would erase."""
     with database.reading() as connection:
         for channel in _current_channels(connection, config).values():
             if channel.brain == destination and channel.retention:
@@ -71,7 +71,7 @@ def past_retention(database: Database, config: Config, origin: str, destination:
 
 
 def merge(database: Database, origin: str, destination: str) -> int:
-    """Gives the number of lines that both had."""
+    """Merge two brains, and return the number of lines that both had."""
     with database.writing() as connection:
         return brains.merge(connection, origin, destination)
 
@@ -101,7 +101,7 @@ def is_stored(database: Database, network: Network, channel: Channel) -> bool:
 
 
 def by_brain(database: Database, config: Config, name: str) -> list[tuple[Network, Channel]]:
-    """For a brain that is only spoken from, or that the config has dropped. A network's name may stand before it."""
+    """Find a brain that no configured channel feeds, by `NAME` or `NETWORK/NAME`, and make settings for it."""
     with database.reading() as connection:
         homes = {(place.network, place.brain) for place in sources.places(connection)}
     for network in config.networks:
@@ -110,14 +110,14 @@ def by_brain(database: Database, config: Config, name: str) -> list[tuple[Networ
     for home, brain in sorted(homes):
         if name in (brain, f"{home}/{brain}"):
             network = named.get(home) or config.networks[0].model_copy(update={"name": home})
-            # No channel's retention reaches it, so lines of any age can be imported.
+            # No channel feeds this brain, so it has no retention, and lines of any age can be imported.
             apart = {"brain": brain, "retention": None, "speaks_from": ()}
             found.append((network, network.channel("").model_copy(update=apart)))
     return found
 
 
 def promised(database: Database, configured: Mapping[Place, int | None]) -> list[tuple[Place, int]]:
-    """Record the seconds that are configured now, and give those of the channels that no longer are."""
+    """Record each configured channel's retention, and return the retention of channels that left the config."""
     with database.reading() as connection:
         stored = sources.retentions(connection)
     if changed := {place for place, seconds in stored if configured.get(place, seconds) != seconds}:

@@ -1,4 +1,4 @@
-"""Opt-outs in an export. They ride on its first lines, so that each line of the file is still a message."""
+"""Opt-outs in an export. They are added to its first lines, so that each line of the file is still a message."""
 
 import re
 
@@ -14,7 +14,7 @@ _A_LINE = 200
 
 class ExportedOptOuts:
     def __init__(self, brain: Brain, network: str | None, *, whole: bool) -> None:
-        """One person's export is for them, and names nobody else."""
+        """Unless the export is `whole`, it is for one person, and carries nobody's opt-outs."""
         with brain.database.reading() as connection:
             fed = {place.network for place in sources.places(connection) if place.brain == brain.name}
             self._left = {
@@ -23,7 +23,7 @@ class ExportedOptOuts:
             }
 
     def take(self, network: str) -> dict[str, object]:
-        """What the next line from a network is to carry."""
+        """Return the opt-outs to add to the next line from a network."""
         if not (left := self._left.get(network)):
             return {}
         self._left[network] = left[_A_LINE:]

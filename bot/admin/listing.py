@@ -45,7 +45,7 @@ class Entry(NamedTuple):
 def entries(
     database: Database, kind: str | None, name: str | None, network: str | None, channel: str | None
 ) -> dict[Entry, list[Directive]]:
-    """Those that meet every condition given."""
+    """Return the entries that meet every condition given, each with its directives."""
     grouped = defaultdict(list)
     with database.reading() as connection:
         for directive in directives.load(connection):
@@ -62,7 +62,7 @@ def entries(
 
 
 def lift(database: Database, found: dict[Entry, list[Directive]]) -> list[Entry]:
-    """Lift what these entries, of one kind and name, stand for. Gives those that stay."""
+    """Lift entries of one kind and name. A person's own opt-outs are not lifted, and are returned."""
     places = sorted({"/".join(filter(None, (entry.network, entry.channel))) for entry in found})
     if len(places) > 1:
         raise BletherError(f"that holds in several places; give --network or --channel: {', '.join(places)}")

@@ -11,19 +11,19 @@ from ..store.database import Connection, Database
 
 
 def rename_network(database: Database, config: Config, old: str, new: str) -> dict[str, str]:
-    """Gives the new names of the brains that were named after it."""
+    """Rename a network, and return the new names of the brains that were named after it."""
     if old == new or {old, new} <= {network.name for network in config.networks}:
         raise _both(old, new)
     with database.writing() as connection:
         if old not in (known := sources.networks(connection)):
             if Redirect(old, new) in directives.load_kind(connection, Redirect):
-                return {}  # done already, perhaps on sight of the config
+                return {}  # It has been renamed already, perhaps automatically.
             raise _unknown(f"a network {old}", known)
         return carry(connection, config, old, "", new)
 
 
 def rename_channel(database: Database, config: Config, network: str | None, old: str, new: str) -> dict[str, str]:
-    """`network` may be left out where only one has such a channel."""
+    """Rename a channel. `network` may be None if only one network has a channel of that name."""
     with database.writing() as connection:
         known = {place[1:] for place in sources.places(connection)}
         known |= {(d.network, d.channel) for d in directives.load(connection) if not isinstance(d, Redirect)}

@@ -1,4 +1,4 @@
-"""`Brain`: one set of learned lines, as one channel may use them. Each call is a transaction of its own."""
+"""`Brain`: one set of learned lines, as one channel may use them."""
 
 import os
 import threading
@@ -203,12 +203,12 @@ class Brain:
             return describe(connection, self.name)
 
     def transitions(self, context: Sequence[str]) -> list[tuple[str, int]]:
-        """What follows these folded words and how often, commonest first. The empty word is the edge of a line."""
+        """Return the words that follow a context, with counts, commonest first. The empty word is a line's edge."""
         with self.database.reading() as connection:
             return transitions(connection, self.name, context, self.policy.ignored_speakers(connection))
 
     def shared_transitions(self, context: Sequence[str]) -> list[tuple[str, int]]:
-        """The same as anybody may see it: only what two willing people have said."""
+        """Like `transitions`, but only with what two people have said, neither of whom has opted out."""
         with self.database.reading() as connection:
             return transitions(connection, self.name, context, self.policy.hidden_speakers(connection), shared=True)
 
@@ -225,7 +225,7 @@ class Brain:
             return sources.list_imports(connection, self.name)
 
     def messages(self, speakers: Collection[int] | None = None) -> Iterator[tuple[Message, dict[str, str]]]:
-        """Each line with where it came from, oldest first.
+        """Yield each line with its origin, oldest first.
 
         No snapshot stays open while the caller takes its time, since SQLite's log would grow for as long.
         """

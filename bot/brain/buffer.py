@@ -79,12 +79,12 @@ class Position(NamedTuple):
 
     revision: int = -1
     checksum: int = 0
-    line_ids: Mapping[Place, LineIds] = {}  # of what was stored lately, which the next lines may answer
+    line_ids: Mapping[Place, LineIds] = {}  # of recent lines, which the next lines may answer
 
 
 class FlushResult(NamedTuple):
     position: Position
-    directives: list[Directive] | None  # all of them, if any may have changed
+    directives: list[Directive] | None  # every stored directive, or None if none has changed
     erased_from: list[str]  # brains with lines newly erased or hidden, apart from what the batch deleted
     deleted: set[int]  # lines
     checksums: list[int]
@@ -101,7 +101,7 @@ class Buffer:
         self.learned = 0
         self.skipped: Counter[str] = Counter()
         self._waiting, self._position, self._run = Batch(), Position(), secrets.token_hex(8)
-        self._revision = -1  # at which `read_directives` last read them
+        self._revision = -1  # the revision at which `read_directives` last read the directives
 
     def learn(self, policy: Policy, message: Message) -> None:
         self._waiting.add(policy, message)
@@ -142,7 +142,7 @@ class Buffer:
 def flush(database: Database, batch: Batch, position: Position, run: str, now: int) -> FlushResult:
     learned, skipped, line_ids = 0, Counter[str](), dict(position.line_ids)
     with (database.writing if batch else database.reading)() as connection:
-        # Ask before deleting: these lines are known one by one, so there is no need to drop all text for them.
+        # Check this before the deletions below, which name their lines and so need not drop all text.
         stale = directives.revision(connection) != position.revision
         erased_from = forgetting.erased_since(connection, position.revision) if stale else []
         deleted = _erase_deleted(connection, batch.deletions)
@@ -171,7 +171,7 @@ def flush(database: Database, batch: Batch, position: Position, run: str, now: i
 
 
 def _erase_deleted(connection: Connection, deletions: Iterable[tuple[Place, Deletion]]) -> set[int]:
-    """The ids of the lines erased."""
+    """Erase the lines that moderators have deleted, and return their ids."""
     lines: set[int] = set()
     for place, (who, since, _, text) in deletions:
         selection = Selection(brain=place.brain, channel=(place.network, place.channel), since=since)

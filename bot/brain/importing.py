@@ -1,4 +1,4 @@
-"""One import's way into a brain. Its files are numbered, and each arrives in batches."""
+"""Storing one import in a brain. Its files are numbered, and each file arrives in batches."""
 
 import secrets
 import time
@@ -49,11 +49,11 @@ class Import:
             self._own_lines = OwnLines(checksums_since(connection).values())
 
     def input_filter(self) -> InputFilter:
-        """A new one, for one file."""
+        """Return a new filter. Each file needs its own, since a filter remembers earlier lines."""
         return InputFilter(self._policy, self._own_lines)
 
     def store(self, files: Mapping[int, Sequence[Message]], corpus: Corpus) -> Outcome:
-        """Nothing is kept until `commit`, and a failure undoes all since the last one."""
+        """Store a batch. Nothing is kept until `commit`, and a failure undoes everything since the last commit."""
         with self._transaction as transaction:
             connection, self._connection = self._connection, None
             if connection is None:
@@ -64,7 +64,7 @@ class Import:
         return outcome
 
     def should_commit(self) -> bool:
-        """A batch touches most pages of `bigrams`, and each commit writes those to the disk, so they are put off."""
+        """Commits are put off while nobody waits, because each one writes most pages of `bigrams` to the disk."""
         return time.monotonic() > self._deadline or self.database.is_awaited()
 
     def commit(self) -> None:
@@ -72,7 +72,7 @@ class Import:
         self._transaction.close()
 
     def preview(self, file: int, messages: Sequence[Message]) -> list[str | None]:
-        """For each message, why it would not be stored."""
+        """Return the reason why each message would be skipped, or None where it would be stored."""
         with self.database.reading() as connection:
             known = find_duplicates(connection, self._policy.place, *self._parts({file: messages}))
         return [known.get(index) for index in range(len(messages))]

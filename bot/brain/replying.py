@@ -29,7 +29,7 @@ def find_reply(
     only: Collection[int] | None,
     model: MakeGuide | None,
 ) -> Reply | None:
-    """From the first brain that has something to say. An imitation comes from the channel's own."""
+    """Return a reply from the first brain that has one. An imitation comes only from the channel's own brain."""
     hidden = policy.hidden_speakers(connection)
     chains = {policy.place.brain: StoredChain(connection, policy.place.brain, hidden, only)}
     for brain in policy.weights if only is None else ():
@@ -47,7 +47,7 @@ def find_reply(
 
 
 def _namesakes(connection: Connection, policy: Policy, brain: str) -> set[int]:
-    """An archive may be filed under another network, and still hold the people who are ignored or opted out here."""
+    """Return a brain's speakers on other networks who share a name with somebody ignored or opted out here."""
     found = set()
     for network in sources.networks_of(connection, brain) - {policy.place.network}:
         found |= policy.ignored.stored(connection, network)
@@ -55,14 +55,14 @@ def _namesakes(connection: Connection, policy: Policy, brain: str) -> set[int]:
     return found
 
 
-_GROWN = 1000  # lines, below which a brain has too little to say to get its full weight
+_GROWN = 1000  # A brain with fewer lines than this gets less than its full weight.
 _PROMPT_WORDS = 40
-# The least that one word of the prompt leaves of a brain's odds.
+# A brain's odds are multiplied by at least these for a prompt word that is rare, unknown, or unknown but required.
 _SELDOM, _UNKNOWN, _MISSING = 0.1, 0.02, 1e-12
 
 
 def in_turn(chains: Mapping[str, Chain], weights: Mapping[str, float], prompt: Prompt, rng: Random) -> Iterator[str]:
-    """The brains that have lines, drawn one by one."""
+    """Yield the brains that have lines, in a random order that favours heavy weights and a good fit to the prompt."""
     chains = {name: chain for name, chain in chains.items() if chain.size}
     if len(chains) < 2:
         yield from chains
@@ -76,7 +76,7 @@ def in_turn(chains: Mapping[str, Chain], weights: Mapping[str, float], prompt: P
 
 
 def _fits(chains: Mapping[str, Chain], prompt: Prompt) -> dict[str, float]:
-    """How likely each is to use the prompt's words, as in naive Bayes. Mere knowing would always favour the largest."""
+    """Score each brain by how often it uses the prompt's words, as in naive Bayes. Rates keep size out of it."""
     asked = list(dict.fromkeys(words(prompt.text or " ".join(prompt.topic[-2:]))))[:_PROMPT_WORDS]
     counts = {name: chain.counts(asked) for name, chain in chains.items()}
     fits = dict.fromkeys(chains, 1.0)
@@ -101,7 +101,7 @@ class _Exchange(NamedTuple):
 
 
 class Conversation:
-    """Times are on a monotonic clock."""
+    """Recent lines, which give a subject to a prompt that has none. Times are on a monotonic clock."""
 
     def __init__(self) -> None:
         self.topic: deque[str] = deque(maxlen=_TOPIC_LINES)  # the channel's last lines

@@ -9,7 +9,7 @@ from ..message import NICK_CHARACTER, fold_name
 
 # Chinese, Japanese and Thai put no space after a name, and Korean adds its endings straight to it.
 _LETTER = rf"(?![{UNSPACED}\uac00-\ud7a3]){NICK_CHARACTER}"
-# A name is no call in a URL, or where it is pasted as the speaker of a line.
+# The bot's name does not call it inside a URL, or as the speaker of a pasted line.
 _QUOTED = r"://\S*|\bwww\.\S*|<[ @+%~&]?[^\s<>]{1,64}>"
 _COMMA = ",，、"
 _ADDRESS = re.compile(rf"(?=@|{NICK_CHARACTER}+[:,：，])@?({NICK_CHARACTER}+)[:,：，\s@]*")
@@ -39,7 +39,7 @@ def opening_name(text: str, nick: str) -> str:
 
 
 def _close_gap(before: str, after: str) -> str:
-    """The name takes with it the punctuation that only set it off."""
+    """Join the text on both sides of a removed name, without the punctuation that set the name off."""
     if not before.strip():
         return after[match.end() :] if (match := _AFTER_OPENING.match(after)) else after
     if _STOP.match(after):

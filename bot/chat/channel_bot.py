@@ -34,7 +34,7 @@ class ChannelBot:
         self.last_reply: Reply | None = None
         self.unlearned: list[Message] = []  # lines that are being answered, and are learned afterwards
         self._drops, self._suggested_bridges = 0, False
-        self._deleted: set[int] = set()  # since the latest reply was begun
+        self._deleted: set[int] = set()  # lines deleted since the latest reply was begun
         self._last_unasked = services.monotonic()
         self._quiet_until = services.monotonic() + policy.quiet_for(services.clock())
 
@@ -52,13 +52,13 @@ class ChannelBot:
         self.brain.adopt(policy)
 
     def drop_text(self) -> None:
-        """Let go of all text, since some of it may have been erased. Line ids give nothing away."""
+        """Drop all text held in memory, since some of it may have been erased. Line ids can stay."""
         self._drop_replies()
         self.brain.conversation = Conversation()
         self.last_reply = self.last_reply and self.last_reply._replace(text="", keywords=())
 
     def delete(self, deletion: Deletion) -> Awaitable[None]:
-        """Start erasing now. Queued replies wait until it is known which lines those were."""
+        """Start erasing what a moderator deleted. Queued replies wait until the erased lines are known."""
         self.unlearned = [line for line in self.unlearned if not deletion.covers(line)]
         self.brain.conversation.drop_topics()
         self._buffer.delete(self.policy, deletion)
@@ -72,7 +72,7 @@ class ChannelBot:
         return finish()
 
     def drop_lines(self, lines: Set[int]) -> None:
-        """Let go of the replies that were made from erased lines, and of no others."""
+        """Drop the replies that were made from these erased lines."""
         self._link.drop_queued(self.name, lines)
         if self.replying.locked():
             self._deleted |= lines
@@ -84,7 +84,7 @@ class ChannelBot:
         return max(0.0, self._quiet_until - self._services.monotonic())
 
     def lift_expired_quiet(self) -> None:
-        """Or it would hold again after a restart, if the clock were set back."""
+        """Remove a quiet that has ended. Otherwise it would apply again if the clock went back before a restart."""
         if self.policy.quiet_until and not self.quiet_for():
             self._buffer.change(remove=self.policy.of(Quiet))
 
@@ -96,7 +96,7 @@ class ChannelBot:
         return OutputFilter(self.policy, asker, self._link.members(self.name), max_bytes, self._link.nick)
 
     def find_prompt(self, message: Message) -> str | None:
-        """What a line says to the bot, or None if it is no call."""
+        """Return what a line says to the bot, without the bot's name, or None if it does not call the bot."""
         text, settings, nick, fold = message.text.strip(), self.policy.settings, self._link.nick, self._link.fold
         threaded = fold(message.addressee) == fold(nick)
         # In a command, or in a line to somebody else, the name is only spoken of.
@@ -142,7 +142,7 @@ class ChannelBot:
         return is_due and not self.brain.input_filter.is_for_a_bot(text)
 
     async def _converse(self, asker: Speaker | None, prompt: str, line: Message | None) -> Answer:
-        """Answer, or with no asker join in. The line is learned afterwards, or it could be its own answer."""
+        """Answer `asker`, or with None join in. The line is learned afterwards, or it could be its own answer."""
         try:
             reply = await self.reply(asker, prompt)
         except StoreError:
@@ -161,7 +161,7 @@ class ChannelBot:
             self.brain.keep(line)
 
     def learn_answered(self, *lines: Message | None) -> None:
-        """Unless they have been learned or deleted meanwhile."""
+        """Learn lines that were waiting for their answers, unless they have been learned or deleted meanwhile."""
         for line in lines:
             if line and line in self.unlearned:
                 self.unlearned.remove(line)
@@ -176,12 +176,12 @@ class ChannelBot:
         only: Collection[int] | None = None,
         label: str = "",
     ) -> Reply | None:
-        """The caller sends it before awaiting anything else, so that no erasure or block can come between."""
+        """Make a reply. The caller must send it before awaiting anything, so that no erasure or block comes between."""
         began, nick = time.monotonic(), asker.nick if asker else None
         async with self.replying:
             await (self._buffer.save() if self._buffer.is_deleting(self.policy) else self._buffer.catch_up())
             drops, reply = None, None
-            # Again, if it may hold what was blocked or erased meanwhile.
+            # Make the reply again if something was blocked or erased while it was being made.
             while drops != self._drops or (reply and not self._deleted.isdisjoint(reply.lines)):
                 self._deleted.clear()
                 drops, rng = self._drops, Random(self._services.rng.getrandbits(64))
@@ -197,7 +197,7 @@ class ChannelBot:
         return reply
 
     async def latest_reply(self) -> Reply | None:
-        """A reply that is being made is waited for, unless a model makes it: that would hold up the command."""
+        """Return the latest reply. Wait for a reply in progress, unless a model is making it, which takes too long."""
         if not self.policy.settings.model:
             async with self.replying:
                 pass
@@ -207,6 +207,6 @@ class ChannelBot:
         return await self._services.quick.run(self.brain.excuse)
 
     def _drop_replies(self) -> None:
-        """Those that are queued, and the one that is being made."""
+        """Drop the replies that are queued, and the reply that is being made."""
         self._link.drop_queued(self.name)
         self._drops += 1

@@ -16,11 +16,11 @@ from ..policy import Policy
 from ..store.forgetting import Cause, ErasureKind, Selection, find_lines, scrub
 from .services import Services
 
-SCRUB_SECONDS = 30 * 60  # rewriting the file is costly, so nobody can have it done more often than this
+SCRUB_SECONDS = 30 * 60  # Rewriting the file is costly, so it is done at most this often.
 _EXPIRY_SECONDS = 12 * 3600  # at most; each expiry leads to a rewrite
 _RETRY_SECONDS = 60
 
-# When some lines were last seen to, by their brain, their channel if not all, and their retention.
+# When expired lines were last erased, keyed by brain, channel (None for all) and retention.
 Done = dict[tuple[str, tuple[str, str] | None, int], float]
 
 log = logging.getLogger("blether.chat")
@@ -38,7 +38,7 @@ class Expiry:
     def __init__(self, services: Services) -> None:
         self._services = services
         self._done: Done = {}
-        self._channels: list[tuple[Network, list[Directive]]] = []  # the config's, and those visited from chat
+        self._channels: list[tuple[Network, list[Directive]]] = []  # each network, with channels joined from chat
 
     async def run(self, networks: Sequence[Network]) -> None:
         services, done = self._services, self._done
@@ -46,7 +46,7 @@ class Expiry:
         try:
             left = await services.slow.run(promised, services.database, self._retentions)
             for key in (*self._periods, *((place.brain, place[1:], seconds) for place, seconds in left)):
-                # By the clock, which runs on while the machine sleeps, and which may have been set back.
+                # Use the wall clock, which runs while the machine sleeps, and `abs` in case it went back.
                 if abs(services.clock() - done.get(key, 0)) >= min(key[2] / 50, _EXPIRY_SECONDS):
                     await _expire(services, *key)
                     done[key] = services.clock()
@@ -57,12 +57,12 @@ class Expiry:
                     await services.erase(lines, cause)
                     services.buffer.change(remove=[erasure])
         except StoreError as error:
-            if not services.buffer.fault:  # which is in the log already
+            if not services.buffer.fault:  # The buffer has logged its own fault.
                 log.error("could not erase the lines that are due, and will try again: %s", error)
             await asyncio.sleep(_RETRY_SECONDS)
 
     def _follow(self, networks: Sequence[Network]) -> None:
-        """Policies are too costly to make each second on the event loop, so that waits for a change."""
+        """Work out the retentions again if the channels have changed. That is too slow to do every second."""
         before, self._channels = self._channels, [(each, self._visited(each)) for each in networks]
         if self._channels == before:
             return

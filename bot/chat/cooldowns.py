@@ -9,7 +9,7 @@ from cachetools import LRUCache
 from ..message import Speaker, fold_name
 
 MAX_WAIT_SECONDS = 7  # for the channel's cooldown; by default, more answers would overflow the send queue
-_STREAK = 30  # answers to one person with no pause, after which they may well be a bot
+_STREAK = 30  # After this many answers with no pause, the asker is probably a bot.
 _PAUSE_SECONDS = 60
 _REMEMBERED = 2000
 
@@ -49,7 +49,7 @@ class Cooldowns:
         max_wait: float = MAX_WAIT_SECONDS,
         kind: str = "",
     ) -> float | Silence:
-        """The seconds that an answer must wait, given those that must lie between a person's and a channel's.
+        """Return how long an answer must wait. `personal` and `shared` are the person's and the channel's cooldowns.
 
         A person who is too soon gets nothing, which is what ends a loop with another bot. Each `kind` of request has a
         personal cooldown of its own.
@@ -76,5 +76,5 @@ class Cooldowns:
 
 
 def client_key(speaker: Speaker) -> str:
-    """Not the nick alone, which can be changed."""
+    """Identify who is asking, for rate limits. The nick is the last resort, since it is easily changed."""
     return speaker.account or speaker.address or fold_name(speaker.nick)

@@ -45,7 +45,7 @@ class NetworkBot:
             log.warning("%s: staying out of %s after a kick, until an admin invites the bot", settings.name, name)
 
     def configure(self, settings: Network) -> None:
-        """Take up new settings or directives, and be in the channels that they name."""
+        """Apply new settings or directives, and join or leave channels to match."""
         self.settings, directives = settings, self._services.directives[settings.name]
         self._policy = Policy(settings, settings.channel(""), directives)  # for private messages
 
@@ -67,7 +67,7 @@ class NetworkBot:
         old, new = self._policy.directives, self._services.directives[self.settings.name]
         if not new.differs_only_in_consent(old):
             self.configure(self.settings)
-        elif new is not old:  # anybody can ask for these, and fast
+        elif new is not old:  # Anybody can change consent rapidly, so avoid rebuilding the policies.
             self._policy = self._policy.with_consent(new)
             for channel in self.channels.values():
                 channel.adopt(channel.policy.with_consent(new))
@@ -123,7 +123,7 @@ class NetworkBot:
         return {kick.channel for kick in kicks if kick.nick == self.settings.nick}
 
     def _identify(self, message: Message) -> Message:
-        """The message with what is known of its speaker, whose opt-out or ignore follows them to this nick."""
+        """Fill in what is known of the speaker, and extend any opt-out or ignore to their present nick."""
         speaker = self._nicks.identify(self._policy, message.speaker)
         if old_nick := self._nicks.earlier_nick(speaker):
             self.renamed(speaker, old_nick)
@@ -188,7 +188,7 @@ class NetworkBot:
             self._link, self._services, self._confirmations, self._nicks, self._reload, in_private=not heard_in,
         )  # fmt: skip
         if (delay := self.responder.turn(policy, heard_in, speaker, urgent=urgent, kind=kind)) is None:
-            if command.name == "optout" and command.at_once:  # it holds even if it cannot be answered
+            if command.name == "optout" and command.at_once:  # An opt-out takes effect even if it cannot be answered.
                 command.at_once(context)
             return
         if urgent and rank is Rank.ANYONE and self.responder.is_disruptive(policy, heard_in, speaker):

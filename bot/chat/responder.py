@@ -19,11 +19,11 @@ from .services import Services
 if TYPE_CHECKING:
     from .channel_bot import ChannelBot
 
-MAX_PENDING = 250  # and as many again of the urgent kind
-_MAX_URGENT_EACH = 100  # so that one person cannot take them all
+MAX_PENDING = 250  # answers under way on one network; urgent answers may take as many again
+_MAX_URGENT_EACH = 100  # urgent answers under way for one person
 HINT = "hint"  # the kind of answer that a private message gets when it is no command
-_HINT_SECONDS = 600  # between those to one person, who may be a bot that answers everything
-_PUBLIC_RUN = 4  # urgent answers to one person in a channel, with no pause, before the next go in private
+_HINT_SECONDS = 600  # between hints to one person, who may be a bot that answers everything
+_PUBLIC_RUN = 4  # After this many urgent answers in a row, one person's next go in private.
 
 log = logging.getLogger("blether.chat")
 
@@ -33,7 +33,7 @@ class Refusal(BletherError):
 
 
 class Remix(NamedTuple):
-    """An answer from the brain. Any other is a plain string, and always names the asker."""
+    """An answer from the brain. Other answers are plain strings, which are always addressed to the asker."""
 
     reply: Reply
     addressed: bool = False
@@ -53,7 +53,7 @@ class Responder:
     def __init__(self, link: Link, services: Services) -> None:
         self._link, self._buffer, self._clock = link, services.buffer, services.monotonic
         self._private, self._urgent = Cooldowns(), Cooldowns()
-        self._tasks: dict[asyncio.Task[None], str] = {}  # each with whom it answers, if it is urgent
+        self._tasks: dict[asyncio.Task[None], str] = {}  # The value is the asker, if the task is urgent.
 
     def turn(
         self,
@@ -65,7 +65,7 @@ class Responder:
         asked: bool = True,
         kind: str = "",
     ) -> float | None:
-        """The seconds that an answer must wait, or None if there is to be none. It starts the cooldowns."""
+        """Return the seconds that an answer must wait, or None for no answer. This starts the cooldowns."""
         turn: float | Silence
         if len(self._tasks) >= MAX_PENDING * (2 if urgent else 1):
             turn = Silence.BUSY
@@ -94,7 +94,7 @@ class Responder:
         log.debug("%s: no answer to %s: %s", channel.name if channel else "in private", speaker.nick, reason)
 
     def is_disruptive(self, policy: Policy, channel: ChannelBot | None, speaker: Speaker) -> bool:
-        """Privacy commands bypass cooldowns, so repeats are answered in private, or failing that within a cooldown."""
+        """Whether to keep an urgent answer out of the channel, because the asker is ignored or keeps asking."""
         run, cooldown = self._urgent.note(speaker, self._clock()), policy.settings.cooldown
         if speaker not in policy.ignored and not (cooldown and not speaker.bridged and run > _PUBLIC_RUN):
             return False
@@ -115,7 +115,7 @@ class Responder:
         reply_to: str | int | None = None,
         delay: float = 0,
     ) -> None:
-        """Send what some work has to say, or why it failed: in a channel, or with none in private."""
+        """Run `work` as a task, and send its answer or error to the channel, or with no channel in private."""
 
         async def respond() -> None:
             try:

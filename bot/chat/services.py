@@ -51,15 +51,15 @@ class Services:
         self.buffer = WriteBuffer(database, clock)
         self.directives = self.buffer.directives
         self.quick = Workers(1, "quick")  # replies and small look-ups
-        self.steered = Workers(4, "steered")  # replies by a model: one runs, and the rest wait or do without it
+        self.steered = Workers(4, "steered")  # replies by a model, which makes one at a time
         self.slow = Workers(2, "slow", max_jobs=16)  # operators' erasures and the chores, which must hold up no reply
         self.privacy = Workers(3, "privacy")  # nothing else runs here, so nothing else can keep people waiting
         self._counting = Workers(1, "counting", max_jobs=4)
         self.backups: Backups | None = None  # as the config has it now
-        self.on_reply: Callable[[float], None] = lambda _: None  # given the seconds that it took
+        self.on_reply: Callable[[float], None] = lambda _: None  # called with the seconds that a reply took
 
     async def count(self, work: Callable[P, Result], *arguments: P.args, **options: P.kwargs) -> Result:
-        """For reading that anyone can ask for, and whose cost depends on what people have said."""
+        """Run a query that anyone can ask for, and whose cost depends on what people have said, with a time limit."""
 
         def within_limit() -> Result:
             with self.database.time_limit(COUNTING_SECONDS):
@@ -69,7 +69,7 @@ class Services:
 
     async def erase(self, lines: Sequence[int], cause: Cause, brains: Collection[str] = ()) -> int:
         """Erase lines. The channels that speak from `brains` drop their text at once, and others after the flush."""
-        if not lines and cause.kind is not ErasureKind.OWN:  # which also bars the restoring of earlier ones
+        if not lines and cause.kind is not ErasureKind.OWN:  # A `!forgetme` also makes earlier erasures final.
             return 0
         try:
             workers = self.privacy if cause.kind is ErasureKind.OWN else self.slow

@@ -17,13 +17,13 @@ from ..store.database import Database
 
 MAX_BACKLOG = 50_000  # lines held while the database is down
 BACKLOG_FULL = "backlog full"
-PATIENCE_SECONDS = 0.3  # that a reply waits for a write
-SAVE_SECONDS = 15  # that is waited where going on without the write would be wrong
+PATIENCE_SECONDS = 0.3  # how long a reply waits for a write
+SAVE_SECONDS = 15  # how long to wait for a write that is required
 
-_BEHIND = 4000  # lines waiting, from which the networks are read no faster than they are stored
+_BEHIND = 4000  # With this many lines waiting, the networks are read no faster than lines are stored.
 _GATHER_SECONDS = 0.25
 _RETRY_SECONDS = 1
-_STUCK_SECONDS = 2  # a write that has taken this long is not waited for
+_STUCK_SECONDS = 2  # Nothing waits for a write that has taken this long.
 
 log = logging.getLogger("blether.chat")
 
@@ -38,7 +38,7 @@ class WriteBuffer(Buffer):
 
         self.writer = ThreadPoolExecutor(1, "writer")
         self.fault: str | None = None  # why the database cannot be written now
-        self.gone = False  # and that it never can be again
+        self.gone = False  # whether the database can never be written again
         self.on_gone: Callable[[], None] = lambda: None
         self.on_erasure: Callable[[Collection[str]], None] = lambda _: None  # given the brains' names
         self.on_deletion: Callable[[Set[int]], None] = lambda _: None  # given the lines' ids
@@ -80,30 +80,30 @@ class WriteBuffer(Buffer):
         self._waiting.spare[directive] = nick
 
     async def flush(self, patience: float | None = None) -> bool:
-        """Have all that is waiting stored now. False if the database would not take it, or not in that many seconds."""
+        """Store everything that is waiting now. Return False if that fails, or takes over `patience` seconds."""
         done = self._next = self._next or asyncio.get_running_loop().create_future()
         self._hurry.set()
         await asyncio.wait([done], timeout=patience)
         return done.done() and done.result()
 
     async def save(self) -> None:
-        """A flush that has to succeed."""
+        """Flush, and raise StoreError if that fails."""
         if not await self.flush(SAVE_SECONDS):
             raise StoreError(self.fault or "the database is busy")
 
     async def catch_up(self) -> None:
-        """Before a reply, so that it knows the lines that were just said."""
+        """Briefly wait for recent lines to be stored, so that a reply can use them."""
         if self.backlog and not self._is_stuck():
             await self.flush(PATIENCE_SECONDS)
 
     async def keep_up(self) -> None:
-        """Before more is read from a network, so that a flood waits in the socket and not in memory."""
+        """Wait while the backlog is large, so that a flood stays in the socket and not in memory."""
         while self._waiting.size >= _BEHIND and not self._is_stuck():
             self._hurry.set()
             await asyncio.sleep(0.005)
 
     async def run(self) -> None:
-        """Keep in step with the database. This is stopped, not cancelled, so that no write is left in doubt."""
+        """Write batches until `stop` is called. Cancelling this task could leave a write in doubt."""
         while True:
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._hurry.wait(), _GATHER_SECONDS)

@@ -40,4 +40,4 @@ def main() -> None:
     except UnicodeEncodeError:
         sys.exit("blether: an argument is not valid UTF-8; check the terminal's encoding")
     finally:
-        gc.freeze()  # spares the exit a tenth of a second of collecting
+        gc.freeze()  # This skips the final garbage collection, which takes a tenth of a second.

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 _MOST_TYPED = 200  # words on the command line
 _MOST_HELD = 2_500_000  # words in memory, unless --lines asks for more
 _LONGEST_HELD = 8  # context length in memory
-_WORDS_A_ROUND = 10_000_000  # of walks, if all were to reach --max-words
+_WORDS_A_ROUND = 10_000_000  # the most words that one round of walks may produce
 _TABLE_ROWS = 20
 _PICTURES = (".png", ".svg", ".pdf")
 
@@ -40,7 +40,7 @@ def _typed(_context: click.Context, _parameter: click.Parameter, words: Sequence
 
 
 def _picture(_context: click.Context, _parameter: click.Parameter, path: Path | None) -> Path | None:
-    """Refuses before the work starts what could not be drawn after it."""
+    """Check that a plot can be drawn, before the slow work starts."""
     if path and path.suffix.lower() not in _PICTURES:
         raise click.BadParameter(f"the name must end in one of {', '.join(_PICTURES)}")
     if path and not path.parent.is_dir():
@@ -142,7 +142,7 @@ def sample(
 def _walks(
     brain: Brain, opening: list[str], context: int, count: int, max_words: int, seed: int | None
 ) -> Iterator[str]:
-    """In rounds, with no snapshot open between them: one that waited for a stalled pipe would let SQLite's log grow."""
+    """Yield walks in rounds, with no snapshot open in between: a stalled pipe would make SQLite's log grow."""
     from random import Random
 
     from ..markov.walks import TOGETHER, Walker
@@ -292,7 +292,7 @@ def _held_out(texts: Sequence[str], seed: int) -> tuple[Split, Generator]:
 
 
 def _product(chances: Sequence[float]) -> dict[str, float | None]:
-    """Bits stay exact where a long line's probability is too small for a float."""
+    """Multiply probabilities. The bits stay exact even if the product is too small for a float."""
     if 0 in chances:
         return {"probability": 0.0, "bits": None, "perplexity": None}
     bits = sum(math.log2(1 / chance) for chance in chances)

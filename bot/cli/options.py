@@ -1,4 +1,4 @@
-"""The options that commands share, and what they lead to."""
+"""The options that commands share, and opening the config, database and brain that they name."""
 
 from __future__ import annotations
 
@@ -44,7 +44,7 @@ def load_config(option: str | None) -> Config:
 
 
 def open_database(settings: Config) -> Database:
-    """For a command that has no use for a new, empty one."""
+    """Open the database, and do not create it if it is missing."""
     from ..store.database import Database
 
     return Database(settings.database, create=False)

@@ -96,7 +96,7 @@ def _source(node: Node) -> str:
 
 
 def _is_key(name: Node, value: Node) -> bool:
-    """Whether this is a key that may be shown: `{password: one,two}` makes a key of half a password."""
+    """Whether a key is safe to show in an error: `{password: one,two}` makes a key of half a password."""
     if not isinstance(name, ScalarNode) or not re.fullmatch(r"[\w -]{1,40}", name.value):
         return False
     return bool(_source(value)) or (name.end_mark.buffer or "").startswith(":", name.end_mark.index)

@@ -48,7 +48,7 @@ _MESSAGES = {
 class Fault(NamedTuple):
     keys: Keys
     message: str
-    line: int | None = None  # where the keys do not tell
+    line: int | None = None  # set if the keys do not lead to a line
 
     def __str__(self) -> str:
         key = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in self.keys).lstrip(".")

@@ -72,6 +72,6 @@ def _sqlite_file(path: str, origin: Origin) -> str:
 
 
 File = Annotated[Path, AfterValidator(_file)]
-OwnFile = Annotated[Path, AfterValidator(_own_file)]  # which the bot writes
+OwnFile = Annotated[Path, AfterValidator(_own_file)]  # a file that the bot writes
 Model = Annotated[str, AfterValidator(_model)]
 Database = Annotated[str, AfterValidator(_database)]

@@ -181,7 +181,7 @@ class Config(Behaviour):
     log_level: Literal["debug", "info", "warning", "error"] = "info"
 
     def models(self) -> set[str]:
-        """A network's own counts too, since channels that are joined from chat use it."""
+        """Return every model in use. A network's own model counts, since channels joined from chat inherit it."""
         return {each.model for network in self.networks for each in (network, *network.channels) if each.model}
 
     @field_validator("log_level", mode="before")

@@ -55,7 +55,7 @@ def hides_channel(text: str) -> bool:
 
 
 def _stray_characters(lines: list[str]) -> list[Fault]:
-    """What comes along when a config is pasted from a web page or a chat."""
+    """Detect characters that creep in when a config is pasted from a web page or a chat."""
     return [
         Fault((), message, number)
         for number, line in enumerate(lines, 1)

@@ -102,7 +102,7 @@ def _encoding(name: str) -> str:
 
 
 def _long_span(value: object) -> object:
-    """Where months are as likely as minutes, and the wrong one erases."""
+    """Parse a retention. `6m` is refused, since reading months as minutes would erase lines."""
     if not isinstance(value, str):
         return value
     span, units = parse_duration(value), re.findall("[a-z]+", value.lower())

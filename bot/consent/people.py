@@ -20,7 +20,7 @@ class People:
     ) -> None:
         """With `fallbacks`, the nick `frank` also names a `frank_` who has no account."""
         self.patterns = tuple(patterns)
-        # Those that can name a stored speaker, who has no host.
+        # Hosts are not stored, so only these patterns can match a stored speaker.
         self.of_stored = [each for each in self.patterns if "!" not in each.removesuffix("!*@*")]
         self._fold = fold
         folded = [fold(pattern) for pattern in self.patterns]
@@ -41,7 +41,7 @@ class People:
         return self._masks.match(self._fold(speaker.mask or f"{speaker.nick}!@")) is not None
 
     def stored(self, connection: Connection, network: str) -> set[int]:
-        """The ids of the stored speakers among them."""
+        """Return the ids of the stored speakers that the patterns match."""
         if not self.of_stored:
             return set()
         fallbacks = [each for each in speakers.with_nicks(connection, network, self._fallbacks) if not each.account]
@@ -65,7 +65,7 @@ def find_person(connection: Connection, network: str, name: str) -> list[int]:
 def locate(
     database: Database, name: str | None, brain: str | None, network: str | None
 ) -> tuple[str | None, list[int] | None]:
-    """The network and the speakers that a name or a network narrows lines to. A name on two may be two people."""
+    """Return the network and speakers that `--nick` and `--network` select. A name on two networks is ambiguous."""
     with database.reading() as connection:
         known = sorted(networks(connection))
         if network and network not in known:

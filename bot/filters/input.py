@@ -16,10 +16,10 @@ MAX_CHARACTERS = 1000
 _MAX_WALK = 10_000  # a walk through another bot's brain may join parts of several lines
 
 _SPEAKERS = 400  # the latest 400 to 800 speakers count as present
-_REPEAT_LINES = 500  # the same for lines
+_REPEAT_LINES = 500  # The latest 500 to 1,000 lines are checked for repeats.
 _REPEAT_SECONDS = 3600
-_REPEATS = 2  # copies that are learned
-_DISTINCTIVE = 20  # characters from which a line is a repeat whoever says it
+_REPEATS = 2  # how many copies of a line are learned
+_DISTINCTIVE = 20  # A line of this many characters counts as a repeat whoever says it.
 
 _NICK = f"{NICK_CHARACTER}+"
 _ADDRESS = re.compile(rf"@({_NICK}(?:\.{_NICK})*)(?:[:,]\s*|\s+|$)|({_NICK}+) ?[:,：，](?:\s+|$|(?=\w))")
@@ -74,7 +74,7 @@ def is_command(text: str, prefix: str) -> bool:
 
 
 def learned_forms(text: str) -> list[str]:
-    """The texts that a line may have been stored as: which opening words were taken for names is no longer known."""
+    """Return every text that a line may have been stored as, with any number of opening names cut off."""
     forms = [text.strip()]
     while match := _ADDRESS.match(forms[-1]):
         forms.append(forms[-1][match.end() :])
@@ -82,7 +82,7 @@ def learned_forms(text: str) -> list[str]:
 
 
 def relayed(message: Message) -> Message:
-    """A bridge's line as that of the person whom it relays, or else as a bot's."""
+    """Attribute a bridge's line to the person whom it relays. If it relays nobody, mark it as a bot's."""
     speech = _RELAYED.fullmatch(message.text)
     match = speech or _RELAYED_ACTION.fullmatch(message.text)
     if not match or not (name := _MASK_SYNTAX.sub("_", as_nick(match[1]).lstrip("@+"))):
@@ -91,7 +91,7 @@ def relayed(message: Message) -> Message:
 
 
 class InputFilter:
-    """For one stream of lines, since the earlier ones show who is around, what is a repeat and what is answered."""
+    """Filters one stream of lines. Earlier lines show who is present, what is a repeat and what is answered."""
 
     def __init__(
         self,
@@ -106,7 +106,7 @@ class InputFilter:
         self._own_lines, self._clock, self._find_member = own_lines, clock, find_member
         self._around: dict[str, Speaker] = {}  # by folded nick
         self._around_before: dict[str, Speaker] = {}
-        self._seen: dict[int, tuple[int, int]] = {}  # by hash, so that no text is held: how often, and when last
+        self._seen: dict[int, tuple[int, int]] = {}  # each line's count and last time, keyed by its hash
         self._seen_before: dict[int, tuple[int, int]] = {}
         self._linker = Linker()
         self.adopt(policy)
@@ -120,14 +120,14 @@ class InputFilter:
         self._own_paste = re.compile(rf"<\s?[@+%~&]?{own}>", re.IGNORECASE)
 
     def attribute(self, message: Message) -> Message:
-        """The message under its true speaker, if it came through one of the `bridges`."""
+        """If a message came through one of the `bridges`, attribute it to the person who wrote it."""
         bridges = self._policy.bridges
         if not bridges.patterns or message.exported or message.speaker not in bridges:
             return message
         return relayed(message)
 
     def screen(self, message: Message) -> Message | Reason:
-        """The line as it is to be learned, or why it is not."""
+        """Return the line in the form in which it is to be learned, or the reason why it is not learned."""
         speaker, text, action, time, clock, exported, _, _, addressee, to_bot = message
         text, for_a_bot = text.strip(), False
         if speaker.nick and not exported and not action and len(text) <= MAX_CHARACTERS:
@@ -136,7 +136,7 @@ class InputFilter:
         number, reply_to = self._linker.link(message, addressee)
         if reason := self._reason(message, text, for_a_bot):
             return reason
-        if addressee and self._own_nick.fullmatch(addressee):  # which is no answer to learn from
+        if addressee and self._own_nick.fullmatch(addressee):  # A line to the bot answers no stored line.
             reply_to, to_bot = None, True
         return Message(speaker, text, action, time, clock, exported, number, reply_to, addressee, to_bot)
 
@@ -174,7 +174,7 @@ class InputFilter:
         return Reason.REPEAT if is_chat and self._is_repeat(speaker.nick, text, message.time or 0) else None
 
     def _quotes_somebody(self, text: str) -> bool:
-        """Nobody asked the person in `<name> text`. Within a line, `<word>` is mostly a placeholder."""
+        """Whether a line quotes somebody, as `<name> text`. In mid-line, `<word>` counts only if it is a known name."""
         if self._live and _PASTED.match(text):
             return True
         opt_outs = self._policy.directives.opt_outs
@@ -188,7 +188,7 @@ class InputFilter:
         return verdict
 
     def refusal(self, speaker: Speaker) -> Reason | None:
-        """Why nothing that this speaker says is learned."""
+        """Return the reason why nothing that this speaker says is learned, or None."""
         if self._own_nick.fullmatch(speaker.nick):
             return Reason.OWN
         if speaker.bot:
@@ -198,7 +198,7 @@ class InputFilter:
         return Reason.UNWILLING if self._policy.directives.opt_outs.covers(speaker.nick, speaker.account) else None
 
     def _unaddressed(self, text: str) -> tuple[str, bool, str]:
-        """The text after the names that open it, whether it is meant for a bot, and the first of those names."""
+        """Cut off the names that open a line. Return the rest, whether it is meant for a bot, and the first name."""
         first = ""
         while match := _ADDRESS.match(text):
             name = match[1] or match[2]

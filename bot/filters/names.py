@@ -1,4 +1,4 @@
-"""Keeping the names of those who have opted out from what is said. Anyone can opt out under an ordinary word."""
+"""Keeping the names of opted-out people out of replies, without losing ordinary words that are used as nicks."""
 
 import re
 from collections.abc import Set
@@ -15,11 +15,11 @@ from ..store.reading import MAX_COUNTED, last_line, word_uses
 from .output import replace_names
 
 _DETERMINERS = ("the", "a", "an", "my", "your", "our", "their", "his", "its", "any", "some")
-_DETERMINED = 0.1  # the share of a word's uses, after one of those, that makes it a common noun
-_MENTIONS = 3  # uses that make a word of a nick that never spoke
-_MENTIONS_A_LINE = 50  # and those for each line that it spoke, since people say more than is said about them
-_MENTIONS_IF_KNOWN = 10  # for each line, up to which a capital letter is taken to mean the person
-_UNCOUNTED = 20  # lines that somebody is taken to have spoken, if that is not on record
+_DETERMINED = 0.1  # A word is a common noun if this share of its uses follow a determiner.
+_MENTIONS = 3  # A nick counts as an ordinary word if it is used at least this often,
+_MENTIONS_A_LINE = 50  # and at least this often for each line that the nick has said.
+_MENTIONS_IF_KNOWN = 10  # Up to this many uses for each line said, a capitalised word is taken as the name.
+_UNCOUNTED = 20  # the number of lines assumed for a nick that has no `LineCount`
 
 _NAME = f"{NICK_CHARACTER}+"
 _AS_A_NAME = re.compile(
@@ -34,9 +34,9 @@ _STAND_IN = "someone"
 
 
 class HiddenNames(NamedTuple):
-    everywhere: Set[str] = frozenset()  # names and nothing else
-    where_addressed: Set[str] = frozenset()  # ordinary words too
-    where_capitalised: Set[str] = frozenset()  # those of the latter that somebody has really gone by
+    everywhere: Set[str] = frozenset()  # nicks that are not ordinary words
+    where_addressed: Set[str] = frozenset()  # nicks that are also ordinary words
+    where_capitalised: Set[str] = frozenset()  # ordinary words that are still likely to mean the person
 
     def anonymise(self, text: str) -> str:
         if self.everywhere:

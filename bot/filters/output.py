@@ -23,7 +23,7 @@ _LINK = re.compile(
 
 
 class OutputFilter:
-    """For one answer. `present` are the folded nicks of those who would see it, and `max_bytes` its size."""
+    """Filters one answer. `present` are the nicks of those who would see it, and `max_bytes` limits its size."""
 
     def __init__(
         self,
@@ -40,7 +40,7 @@ class OutputFilter:
             self._address = f"{asker.nick}: "
 
     def shunned(self, opted_out: Set[str]) -> set[str]:
-        """Words to do without if it can be done. Names are not refused outright: anyone can take a word as a nick."""
+        """Return the words to avoid if possible. Names are not refused outright, since any word can be a nick."""
         names = self._bystanders | opted_out
         return names | {fold(name.translate(_UNFOLD)) for name in names if not name.isalnum()}
 
@@ -49,19 +49,19 @@ class OutputFilter:
         return not self._policy.blocks(text) and (self._policy.settings.links or not _LINK.search(text))
 
     def permits(self, text: str) -> bool:
-        """Whether it may be said just as it is."""
+        """Whether a text may be sent unchanged."""
         fits = len(f"{self._address}{text}".encode(self._policy.network.encoding, "replace")) <= self._max_bytes
         return fits and not self._drives_a_bot(text) and self.tolerates(text)
 
     def release(self, text: str, *, addressed: bool) -> str:
-        """The line as it is sent."""
+        """Return the line to send: without formatting or highlights, and unable to trigger another bot."""
         text = replace_names(strip_formatting(text).strip(), self._without_highlight)
         if self._drives_a_bot(text):
             return f"{self._address}… {text}" if addressed else f"… {text}"
         return self._address + text if addressed else text
 
     def _without_highlight(self, name: str) -> str:
-        if fold_name(name) == self._own_nick:  # which may stand in a command that is to be copied
+        if fold_name(name) == self._own_nick:  # The bot's nick may be part of a command that is to be copied.
             return name
         return name[0] + _INVISIBLE + name[1:] if fold_name(name) in self._bystanders else name
 

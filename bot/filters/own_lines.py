@@ -1,4 +1,4 @@
-"""Knowing the bot's own words when they come back, from checksums alone: no reply is kept as text."""
+"""Recognising the bot's own words when somebody repeats them. Only checksums are kept, never text."""
 
 import re
 from collections import deque
@@ -38,7 +38,7 @@ class OwnLines:
             self.update(newest)
 
     def add(self, text: str, *, quote: bool = False) -> list[int]:
-        """Note a line of the bot's, and give what is to be stored of it.
+        """Remember a line that the bot said, and return the checksums to store.
 
         A short line or a quote is also something that people say, so it counts only on its own, and not for long.
         """
@@ -70,7 +70,7 @@ def _words(text: str) -> list[bytes]:
 
 
 def _whole(text: str, words: Sequence[bytes]) -> int:
-    """A hash of a line by its words, or as typed if it has none, like a face."""
+    """Hash a line's words. A line with no words, such as a smiley, is hashed as typed."""
     return hash((*words,)) if words else hash(text)
 
 

@@ -1,4 +1,4 @@
-"""Knowing text that looks like a secret or a contact detail. It errs towards refusing: a lost line costs nothing."""
+"""Recognising secrets and contact details. In doubt a line is refused, since losing it costs little."""
 
 import re
 import string
@@ -44,7 +44,7 @@ _RUN = b"x" * 20
 
 
 def looks_secret(text: str) -> bool:
-    """Each pattern runs only on a cue, which most lines lack and which is many times faster to look for."""
+    """Each pattern runs only after a quick test for a substring, which most lines fail."""
     lower, raw = text.lower(), text.encode(errors="replace")
     if ("identify" in lower or "kserv" in lower or "hserv" in lower or "ns " in lower[:5]) and _LOG_IN.search(lower):
         return True

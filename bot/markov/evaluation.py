@@ -24,7 +24,7 @@ class Split(NamedTuple):
 
 class Step(NamedTuple):
     word: str
-    times: int  # that the word followed its context
+    times: int  # how often the word followed its context
     out_of: int
     maximum_likelihood: float
     kneser_ney: float
@@ -69,7 +69,7 @@ def evaluate(split: Split, rng: np.random.Generator) -> Iterator[Evaluation]:
         yield Evaluation(
             length, perplexity(model.smoothed(split.held_out)), unknown, model.distinct(), quotes / _SAMPLES
         )
-        del model  # before the next is built
+        del model  # Free it before the next model is built.
 
 
 def _lines(tokens: Numbers) -> Iterator[bytes]:

@@ -1,4 +1,4 @@
-"""Telling which line a line answers, from who is named in it and whose turn it is. No text is held."""
+"""Working out which earlier line a line answers, from who is named in it and whose turn it is. No text is kept."""
 
 from collections import deque
 from functools import lru_cache
@@ -9,7 +9,7 @@ from ..message import Message, fold_name
 _NAMED_LINES = 40  # how far back a line that names somebody may reach
 _CALLED_LINES = 12  # how soon somebody who was named must speak, to be answering
 _TURN_SECONDS = 600
-# A channel is quiet while two people have said its last _TURNS lines, or a few who saw no need to name each other.
+# A line answers the previous line if at most two people said the last _TURNS lines, or _FEW if none named anybody.
 _TURNS = 8
 _FEW = 5
 _REMEMBERED = 1000
@@ -22,10 +22,10 @@ _folded = lru_cache(_REMEMBERED)(fold_name)
 
 
 class Linker:
-    """For one stream of lines. It is shown those that are not learned too, or their answers would go to others."""
+    """Links one stream of lines. It must also see unlearned lines, or answers to them would be misattributed."""
 
     def __init__(self) -> None:
-        self._first = next(_streams) << 40  # so that no id is also another stream's, or a file's own
+        self._first = next(_streams) << 40  # Each stream has its own range of negative ids.
         self._count, self._last_naming = 0, -_TURNS
         self._last: dict[tuple[str, str], _Turn] = {}  # by speaker and addressee, who is "" for everyone
         self._spoke: dict[str, int] = {}
@@ -48,7 +48,7 @@ class Linker:
         else:
             answered = self._whose_turn(speaker, message.time)
         if answered is not None:
-            # Somebody's second line in a row goes on from their first.
+            # A second line in a row continues the first, and is not another answer.
             is_first = self._answered.get(speaker) != answered
             self._answered[speaker], answered = answered, answered if is_first else None
         turn = number, own

@@ -16,7 +16,7 @@ def normalise_phrase(phrase: str) -> str:
 
 
 class Phrases:
-    """For one phrase, the time is linear in the text. Most texts lack its longest word, and are not searched."""
+    """Searches in time linear in the text. A text that lacks a phrase's longest word is not searched for it."""
 
     def __init__(self, phrases: Iterable[str]) -> None:
         self._searches = [search for search in map(_compile, phrases) if search]

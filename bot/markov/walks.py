@@ -99,7 +99,7 @@ def _in_a_row(terms: Sequence[Numbers], known: bool) -> Numbers:
     (back, rarest), *others = sorted(enumerate(reversed(terms)), key=lambda term: len(term[1]))
     found = rarest + back if back else rarest
     for back, places in others:
-        if len(found) <= known:  # none is left, or only the one that must be
+        if len(found) <= known:  # No place is left, or only the place that is known to match.
             break
         wanted = found - back
         found = found[places.take(places.searchsorted(wanted), mode="clip") == wanted]

@@ -22,12 +22,12 @@ _COPIES_A_STEP = 10_000
 class Summary(NamedTuple):
     lines: int = 0
     words: int = 0  # distinct
-    first: int | None = None  # times, of the lines that have one
+    first: int | None = None  # the times of the earliest and latest dated lines
     last: int | None = None
 
 
 def summaries(connection: Connection) -> dict[str, Summary]:
-    """Of each brain that holds a line, by name."""
+    """Summarise each brain that has lines, keyed by its name."""
     vocabulary = select(t.words.c.brain, func.count()).where(t.words.c.word > "").group_by(t.words.c.brain)
     words = dict(connection.execute(vocabulary).all())
     names = dict(connection.execute(select(t.brains.c.id, t.brains.c.name)).all())
@@ -56,12 +56,12 @@ def merge(connection: Connection, origin: str, destination: str) -> int:
             connection.execute(update(table).filter_by(brain=old).values(brain=new))
         connection.execute(delete(t.brains).filter_by(id=old))
         recount_totals(connection)
-        note_erasure(connection, [new])  # copies are gone, and running bots must take a fresh look
+        note_erasure(connection, [new])  # Copies were deleted, so running bots must drop what they hold.
     return copies
 
 
 def empty(connection: Connection, name: str) -> int:
-    """Erase all of a brain's lines. Its name stays, and with it the checksums of lines that must not come back."""
+    """Erase all of a brain's lines. The brain's row stays, so that its erased lines still cannot be imported."""
     brain = find_brain(connection, name)
     spoke = _speakers(connection, brain)
     _drop_model(connection, brain)
@@ -83,7 +83,7 @@ def _drop_model(connection: Connection, brain: int) -> None:
 
 
 def _drop_copies(connection: Connection, old: int, new: int) -> int:
-    """Where both brains have a line, as from one log, keep the new one's. The nth repeat is paired with the nth."""
+    """Delete the old brain's lines that the new brain has too. The nth repeat of a line is paired with the nth."""
     same = [*t.speakers.c["network", "folded"], *t.lines.c["time", "clock", "action", "text"]]
     repeat = func.row_number().over(partition_by=[t.lines.c.brain, *same], order_by=t.lines.c.id).label("repeat")
     both = (
@@ -106,7 +106,7 @@ def _drop_copies(connection: Connection, old: int, new: int) -> int:
 
 
 def _hand_over_links(connection: Connection, copies: Sequence[int], kept: Mapping[int, int]) -> None:
-    """From each copy to the line that is kept in its place, where a line then still answers an earlier one."""
+    """Move links from each copy to the line that is kept, provided that the answer still comes later."""
     linked = among(t.lines.c.id, "ids") | among(t.lines.c.reply_to, "ids")
     rows = connection.execute(select(*t.lines.c["id", "reply_to", "to_bot"]).where(linked), {"ids": copies}).all()
     moved = [(kept.get(line, line), kept.get(answered, answered), to_bot) for line, answered, to_bot in rows]
@@ -162,7 +162,7 @@ def verify(database: Database) -> Report:
 
 
 def rebuild(database: Database) -> None:
-    """In one transaction: replies come from the old rows until the new ones are whole."""
+    """Rebuild the derived tables in one transaction, so that replies use the old rows until it ends."""
     with database.reading() as connection:
         _check_file(database, connection)
     with database.writing() as connection:
@@ -171,12 +171,12 @@ def rebuild(database: Database) -> None:
         for brain, line_ids, corpus in _batches(connection):
             counts.add_bigrams(connection, brain, line_ids, corpus)
         recount_totals(connection)
-        # A word that no line called for may have come from an erased one.
+        # A stray word may have come from an erased line, so have the file scrubbed.
         note_erasure(connection)
 
 
 def _checksum(*numbers: Any) -> Any:
-    """Of arrays and of SQL columns alike. It is squared, or two rows could swap a value and leave the sum as it was."""
+    """Hash a row of arrays or SQL columns. Without the squaring, two rows could swap a value unnoticed."""
     mixed = sum((number + 1) * factor for number, factor in zip(numbers, _FACTORS, strict=False)) % _PRIME
     return mixed * mixed % _PRIME
 

@@ -35,7 +35,7 @@ Rows = Sequence[Sequence[object]] | NDArray[np.integer]
 _ROWS_A_STATEMENT = 128
 _ROWS_A_PAGE = 10_000
 
-# Without one, sqlite3 searches at length for a way to adapt each NULL, which is a fifth of the time of storing a line.
+# Without an adapter, sqlite3 searches for one at each NULL, which takes a fifth of the time of storing a line.
 sqlite3.register_adapter(type(None), lambda _: None)
 
 
@@ -92,14 +92,14 @@ def numbers(listed: str | None) -> Numbers:
 
 
 def append(connection: Connection, table: Table, rows: Rows) -> None:
-    """Insert rows that have every column, in the table's order, past SQLAlchemy's work for each row."""
+    """Insert rows, bypassing SQLAlchemy's work for each row. A row has every column, in the table's order."""
     target = f"{table.name} ({', '.join(column.name for column in table.columns)})"
     if connection.dialect.name != "sqlite":
         with connection.connection.cursor().copy(f"COPY {target} FROM STDIN") as copy:
             for row in _grouped(rows, 1):
                 copy.write_row(row)
         return
-    # Only two statements for each table, since SQLite keeps each one that it has compiled.
+    # Use only two statement sizes for each table, since SQLite caches every statement that it compiles.
     whole = len(rows) - len(rows) % _ROWS_A_STATEMENT
     with closing(connection.connection.cursor()) as cursor:
         for some, size in ((rows[:whole], _ROWS_A_STATEMENT), (rows[whole:], 1)):

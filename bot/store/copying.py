@@ -39,10 +39,10 @@ def back_up(database: Database, path: Path) -> None:
 
 @contextmanager
 def open_backup(location: str) -> Iterator[Database]:
-    """A file of an earlier format is the only way back to its release, so a passing copy is upgraded in its place."""
+    """Open a database. An SQLite file of an older format is left as it is, and a temporary copy is upgraded."""
     name = None
     with ExitStack() as stack:
-        # What is no SQLite file of ours is for `Database` to open or refuse.
+        # Anything but an SQLite file of ours is left for `Database` to open or refuse.
         uri = f"{Path(location).absolute().as_uri()}?mode=rw"
         with suppress(sqlite3.Error), closing(sqlite3.connect(uri, uri=True)) as file:
             if any(found in FORMATS[:-1] for (found,) in file.execute(f"SELECT * FROM {VERSION_TABLE}")):
@@ -59,7 +59,7 @@ def open_backup(location: str) -> Iterator[Database]:
 def move(origin: Database, destination: Database) -> int:
     """Copy everything into an empty database, in one transaction, and return the number of lines."""
     with destination.writing() as target:
-        target.execute(delete(directives).filter_by(kind=Configured.kind))  # which a bot leaves just by starting
+        target.execute(delete(directives).filter_by(kind=Configured.kind))  # A bot stores these just by starting.
         if any(
             target.execute(select(table).limit(1)).first() for table in metadata.sorted_tables if table is not state
         ):

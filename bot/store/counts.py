@@ -23,7 +23,7 @@ _DROP_ROWS = delete(bigrams).where(tuple_(*bigrams.c).in_(select(given("rows", *
 
 
 def by_brain(lines: Iterable[Sequence[Any]]) -> Iterator[tuple[int, list[int], Corpus]]:
-    """Rows of id, brain and text, as the arguments of `add` or `remove` for each brain among them."""
+    """Group rows of id, brain and text by brain, as the arguments of `add_bigrams` and `remove_bigrams`."""
     brains: dict[int, dict[int, str]] = defaultdict(dict)
     for number, brain, said in lines:
         brains[brain][number] = said
@@ -72,7 +72,7 @@ def remove_bigrams(connection: Connection, brain: int, line_ids: Sequence[int], 
 
 
 def _recount(connection: Connection, brain: int, wanted: Sequence[str], changes: Numbers) -> Numbers:
-    """Change the counts of those words that the brain has, and give the ids as `word_ids` does."""
+    """Change the counts of the words that the brain has, and return each word's id, or 0 if it is new."""
     found, found_ids, counts = connection.execute(_COUNTS, {"brain": brain, "words": wanted}).one()
     index = {word: number for number, word in enumerate(wanted)}
     places = [] if found is None else [index[word[1:]] for word in found.split(" ")]  # no word has a space
@@ -84,8 +84,8 @@ def _recount(connection: Connection, brain: int, wanted: Sequence[str], changes:
     return ids
 
 
-SOURCE, PERSON = "source", "person"  # lines, by the source's id and by the person's name
-WHOLE = "whole"  # with these keys:
+SOURCE, PERSON = "source", "person"  # These count lines, keyed by the source's id or the speaker's name.
+WHOLE = "whole"  # This counts things in the whole brain, under the keys below.
 PEOPLE, WORDS, ONCE, USES = "people", "words", "once", "uses"
 
 Totals = Counter[tuple[int, str, str]]  # by brain, kind and key
@@ -105,7 +105,7 @@ _DROP_SPENT = delete(t.totals).filter_by(count=0, **{name: bindparam(name) for n
 
 
 def count_lines(connection: Connection, lines: Iterable[tuple[int, int, int]], sign: int = 1) -> None:
-    """Note new lines, or with a sign of -1 lines that go. Each is its brain, its speaker and its source."""
+    """Count new lines, or with `sign` -1 erased lines. Each line is given as its brain, speaker and source."""
     grouped = Counter(lines)
     people = dict(connection.execute(_NAMES, {"ids": [speaker for _, speaker, _ in grouped]}).all())
     changes: Totals = Counter()

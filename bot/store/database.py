@@ -1,4 +1,4 @@
-"""Opening a database, and its transactions. Whatever goes wrong in one comes out as a StoreError."""
+"""Opening a database, and its transactions. Any database error in a transaction is raised as a StoreError."""
 
 import math
 import os
@@ -21,10 +21,10 @@ __all__ = ["Connection", "Database", "create_private", "require_sqlite"]
 
 OLDEST_SQLITE = (3, 33, 0)  # for UPDATE … FROM
 
-# PostgreSQL grants this lock in the order of asking. Its number is the name, which no other program will have chosen.
+# PostgreSQL grants this lock first come, first served. Its number spells "blether", to avoid clashes.
 _TAKE_TURN = f"BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock({int.from_bytes(b'blether')})"
 
-_STEPS = 100_000  # of SQLite's virtual machine between looks at the time: a few milliseconds
+_STEPS = 100_000  # SQLite checks the time limit after this many steps, which take a few milliseconds.
 
 _ADVICE = {
     "file is not a database": "it was left untouched; set `database` to another file",
@@ -60,7 +60,7 @@ class Database:
         self.close()
 
     def close(self) -> None:
-        """Any later use opens it again."""
+        """Close the connections. Any later use opens the database again."""
         held, self._held = self._held, None
         if held:
             held.close()
@@ -98,7 +98,7 @@ class Database:
 
     @contextmanager
     def time_limit(self, seconds: float) -> Iterator[None]:
-        """Have this thread's reading raise TooMuchWork once it has taken this long."""
+        """Within the block, this thread's reads raise TooMuchWork once `seconds` have passed."""
         self._thread.deadline = time.monotonic() + seconds
         try:
             yield
@@ -107,7 +107,7 @@ class Database:
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
-        """A transaction that no other writer, in any process, runs beside."""
+        """Open a write transaction. Only one runs at a time, across all processes."""
         with self._turn() as connection:
             upgrade.require_current(connection, self.name)
             yield connection
@@ -122,7 +122,7 @@ class Database:
             self._lock.insist(connection, "VACUUM")
 
     def empty_log(self) -> bool:
-        """Move all of SQLite's log into the file itself, or say that another program's reading kept it from that."""
+        """Checkpoint and empty SQLite's log. Return False if another program's reading prevented that."""
         with self.connect() as connection:
             return self._lock.empty_log(connection)
 
@@ -166,7 +166,7 @@ class Database:
                 upgrade.migrate(connection)
 
     def _open_log(self, files: Files) -> ExitStack:
-        """One connection stays open, so that the side files last, and can be reached whatever becomes of the path."""
+        """Keep one connection open, so that SQLite's side files stay and can be reached even if the path changes."""
 
         def empty_stray_log() -> None:
             if files.has_stray_log():
@@ -270,7 +270,7 @@ def _postgresql(url: URL, patience: float) -> Engine:
     def configure(connection: Any, _: object) -> None:
         # Every query here is a few index look-ups: compiling one costs more than running it.
         connection.execute("SET jit = off; SET random_page_cost = 1.1")
-        # With keep-alives, a host that vanishes in its turn does not hold up the others for hours.
+        # With keep-alives, a host that vanishes while it holds the lock does not block the others for hours.
         connection.execute(f"SET lock_timeout = {max(1, int(patience * 1000))}; SET tcp_keepalives_idle = 30")
         connection.execute("SET tcp_keepalives_interval = 5")
 

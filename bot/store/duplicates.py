@@ -1,4 +1,4 @@
-"""Knowing a line that a brain already has: from an earlier import, heard live, or heard by a second bot."""
+"""Recognising a line that a brain already has: from an earlier import, heard live, or heard by a second bot."""
 
 import re
 from collections import defaultdict
@@ -14,15 +14,15 @@ from .bulk import among, given
 from .sources import Source
 from .tables import erased, lines, sources
 
-DIGEST_BITS = 23  # which SQLite keeps in three bytes
+DIGEST_BITS = 23  # SQLite stores a number of this size in three bytes.
 
-# In place of a line's id, for a message that is not stored and is not to be.
+# These stand in for a line's id when a message is not stored and must not be.
 WAS_ERASED, NOT_ASKED_FOR = 0, -1
 
 TIME_ZONES = 15 * 3600  # a log's times may be in any zone
 _CLOCK_ERROR = 90
 _ECHO = 30  # seconds between two bots hearing one line
-_DISTINCTIVE = 20  # characters from which a line is unlikely to be typed twice in a day
+_DISTINCTIVE = 20  # A line of this many characters is unlikely to be typed twice in a day.
 
 # Whether `name,` was cut from a line depended on who was known to be there, so it is left out of the comparison.
 _ADDRESSES = re.compile(r"(?:\S+[:,] +|@\S+ +)*")
@@ -75,7 +75,7 @@ class _Claims:
 
 
 class Deduplicator:
-    """For one file, batch by batch. A stored line matches only one line of the file, so true repeats are kept.
+    """Checks one file, batch by batch. A stored line matches only one line of it, so true repeats are kept.
 
     Live lines leave nothing here, so a batch that failed can be tried again, and a long run takes no memory.
     """
@@ -95,7 +95,7 @@ class Deduplicator:
         messages: Sequence[Message],
         digests: Sequence[int],
     ) -> dict[int, int]:
-        """By their indexes, the messages that are not to be stored, each with the line that it is already.
+        """Map the index of each message that must not be stored to the id of the stored line that it duplicates.
 
         `ids` are the brain's, source's and last line's.
         """
@@ -106,7 +106,7 @@ class Deduplicator:
         if self._horizon is None:
             self._horizon = last_line
         known: dict[int, int] = {}
-        if self._horizon or last_line > self._passed:  # else the database holds this file and nothing more
+        if self._horizon or last_line > self._passed:  # Otherwise the database holds only this file.
             known = _stored(connection, source, {**where, "horizon": self._horizon}, messages, digests, self._claimed)
         if connection.execute(_ANY_ERASED).first():
             erasures = _erasures(connection, brain, messages, digests)
@@ -156,7 +156,7 @@ def _stored(
 def _erasures(
     connection: Connection, brain: int, messages: Sequence[Message], digests: Sequence[int]
 ) -> dict[int, set[int | None]]:
-    """By their indexes, the messages that have been erased, with the erasures that took them."""
+    """Map the index of each message that has been erased to the erasures that removed it."""
     rows = defaultdict(list)
     for row in connection.execute(_ERASED, {"brain": brain, "digests": digests}):
         rows[row.nick_digest, row.digest].append(row)

@@ -19,7 +19,7 @@ from .sources import find_brain
 
 _LINES_A_TRANSACTION = 2000  # so that other writers get their turns
 _DAY = 86400
-_NO_BRAIN = 0  # a final erasure holds in all of them
+_NO_BRAIN = 0  # stands for every brain, since a final erasure applies to all
 
 Checksums = tuple[int, int, int | None, int | None]  # of the nick and the text, with the time and the clock
 
@@ -31,7 +31,7 @@ class ErasureKind(StrEnum):
     REPLY = "forget that"
     OWN = "forgetme"
     DELETION = "moderation"
-    AGAIN = "erased again"  # either of those two, in a restored backup
+    AGAIN = "erased again"  # a `forgetme` or a moderator's deletion, repeated in a restored backup
     RETENTION = "retention"
     UNDO = "undo import"
     DROP = "drop brain"
@@ -43,7 +43,7 @@ class ErasureKind(StrEnum):
 
     @property
     def is_final(self) -> bool:
-        """Whether they stay out of every brain, whoever asks."""
+        """Whether its lines stay out of every brain for good."""
         return self in (self.OWN, self.DELETION, self.AGAIN)
 
 
@@ -75,8 +75,8 @@ class Selection(NamedTuple):
     live: bool | None = None  # heard in chat, or imported
     phrase: str | None = None
     texts: Collection[str] | None = None  # whole lines, exactly as stored
-    since: float | None = None  # a line with no date is never recent
-    before: float | None = None  # and is as old as its import
+    since: float | None = None  # A line with no date never matches.
+    before: float | None = None  # A line with no date is as old as its import.
 
 
 def find_lines(database: Database, selection: Selection) -> list[int]:
@@ -116,7 +116,7 @@ def choose(connection: Connection, selection: Selection) -> list[int]:
 
 
 def erase(database: Database, line_ids: Sequence[int], cause: Cause) -> int:
-    """Erase lines and all that came of them, and record that."""
+    """Erase lines with their words and bigrams, record the erasure, and return how many there were."""
     count = number = 0
     if cause.kind is ErasureKind.OWN:
         with database.writing() as connection:
@@ -136,14 +136,14 @@ def erase_and_scrub(database: Database, line_ids: Sequence[int], cause: Cause) -
 
 
 def erase_within(connection: Connection, line_ids: Sequence[int], cause: Cause) -> None:
-    """The same, as part of the caller's transaction."""
+    """Like `erase`, but within the caller's transaction."""
     number = 0
     for start in range(0, len(line_ids), _LINES_A_TRANSACTION):
         _, number = _erase(connection, list(line_ids[start : start + _LINES_A_TRANSACTION]), cause, number)
 
 
 def _erase(connection: Connection, line_ids: Sequence[int], cause: Cause, number: int) -> tuple[int, int]:
-    """Gives how many were still there, and the erasure's number, which is 0 until it has taken a line."""
+    """Return how many lines were erased, and the erasure's number, which is 0 until a line has been erased."""
     chosen = among(t.lines.c.id, "ids")
     query = select(t.lines, t.speakers.c.nick).join(t.speakers, t.speakers.c.id == t.lines.c.speaker).where(chosen)
     rows = connection.execute(query, {"ids": line_ids}).all()
@@ -170,7 +170,7 @@ def _nicks(connection: Connection, line_ids: Sequence[int]) -> Sequence[str]:
 
 
 def note_erasure(connection: Connection, brains: Collection[int] = ()) -> None:
-    """Have running bots drop the text that they hold from these brains, and the file scrubbed."""
+    """Tell running bots to drop the text that they hold from these brains, and mark the file for scrubbing."""
     connection.execute(update(t.state).values(revision=t.state.c.revision + 1, unscrubbed=True))
     revision = select(t.state.c.revision).scalar_subquery()
     connection.execute(update(t.brains).where(t.brains.c.id.in_(brains)).values(last_erasure=revision))
@@ -201,7 +201,7 @@ def scrub(database: Database) -> bool:
 def record_erasure(
     connection: Connection, cause: Cause, brain_ids: Collection[int], count: int, number: int = 0
 ) -> int:
-    """Note some erased lines, and give the erasure's number. With a `number`, they are a further part of that one."""
+    """Record erased lines, and return the erasure's number. With `number`, add them to that erasure."""
     names, now = set(connection.scalars(select(t.brains.c.name).where(t.brains.c.id.in_(brain_ids)))), int(time.time())
     if not number and cause.kind in (ErasureKind.RETENTION, ErasureKind.DELETION):  # too frequent for a row each
         same = select(t.erasures.c.id).filter_by(kind=cause.kind, via=cause.via, brains=_listed(names))
@@ -218,19 +218,19 @@ def record_erasure(
 
 
 def make_final(connection: Connection, nicks: Iterable[str]) -> None:
-    """Somebody who erases their lines means those too that an operator had erased before."""
+    """Make an operator's earlier erasures of these nicks' lines final, since their author has now erased them."""
     theirs = update(t.erased).where(among(t.erased.c.nick_digest, "nicks"), t.erased.c.erasure.is_not(None))
     connection.execute(theirs.values(erasure=None), {"nicks": [nick_digest(nick) for nick in nicks if nick]})
 
 
 def final_erasures(connection: Connection) -> set[Checksums]:
-    """The lines that may never come back, so that another database can be cleared of them."""
+    """Return the checksums of the lines that are erased for good, so that a restored backup can drop them too."""
     query = select(*t.erased.c["nick_digest", "digest", "time", "clock"]).where(t.erased.c.erasure.is_(None))
     return {(row.nick_digest, row.digest, row.time, row.clock) for row in connection.execute(query)}
 
 
 def add_final(connection: Connection, gone: Set[Checksums]) -> None:
-    """Keep another database's final erasures out of every import, even one that mends an operator's erasure."""
+    """Store another database's final erasures, so that no import brings those lines back."""
     append(connection, t.erased, [(_NO_BRAIN, *each, None) for each in gone - final_erasures(connection)])
 
 
@@ -247,7 +247,7 @@ def list_erasures(connection: Connection) -> list[Erasure]:
 
 
 def restorable_from(connection: Connection, number: int) -> list[str]:
-    """The brains that may have lines of an erasure back."""
+    """Return the names of the brains to which an erasure's lines can be restored."""
     lost_lines = t.brains.c.id.in_(select(t.erased.c.brain).filter_by(erasure=number))
     return list(connection.scalars(select(t.brains.c.name).where(lost_lines).order_by(t.brains.c.name)))
 
@@ -257,7 +257,7 @@ def _listed(names: Iterable[str]) -> str:
 
 
 def kind_of(selection: Selection) -> ErasureKind:
-    """An operator's `forget`, by the narrowest of its conditions."""
+    """Classify an operator's `forget` by the narrowest of its conditions."""
     if selection.lines is not None:
         return ErasureKind.REPLY
     if selection.phrase is not None:

@@ -23,10 +23,10 @@ ERASED = "erased"
 NOT_RESTORED = "not of that erasure"
 TOO_LONG = "too long"
 
-_WORD_BYTES = 2600  # PostgreSQL cannot index more, and what one database holds must fit the other
+_WORD_BYTES = 2600  # PostgreSQL cannot index a longer word, and SQLite's data must fit there too.
 _SURELY_SHORT = _WORD_BYTES // 12  # characters; none folds to more than 12 bytes
 
-LineIds = dict[str | int | None, int]  # by the ids of one stream's latest messages, oldest first
+LineIds = dict[str | int | None, int]  # line ids by message id, for one stream's latest messages, oldest first
 
 LIVE_REACH, FILE_REACH = 2000, 50_000  # how many lines back an answer may reach
 
@@ -38,7 +38,7 @@ class Part(NamedTuple):
 
     deduplicator: Deduplicator
     messages: Sequence[Message]
-    line_ids: LineIds | None = None  # of its earlier messages; those of these are added
+    line_ids: LineIds | None = None  # the line ids of its earlier messages, which `learn` adds to
 
 
 class Outcome(NamedTuple):
@@ -74,7 +74,7 @@ def learn(
         new, unused = list(compress(fitting, is_new)), count(last + 1)
         numbers = [known[index] if index in known else next(unused) for index in range(len(fitting))]
         answered = _resolve_links(connection, {} if line_ids is None else line_ids, fitting, numbers, before + 1)
-        # A log may show more than was known when a line was stored. Where it shows nothing, the link stays.
+        # A log may show a link that was not known when the line was stored. Otherwise the stored link stays.
         shown = [index for index in known if answered[index] or fitting[index].addressee or fitting[index].to_bot]
         relink(connection, [(numbers[index], answered[index], fitting[index].to_bot) for index in shown])
 
@@ -117,7 +117,7 @@ def _fits(text: str) -> bool:
 
 
 def find_duplicates(connection: Connection, place: sources.Place, part: Part) -> dict[int, str]:
-    """By their indexes, why an import would pass over some messages. Nothing is stored."""
+    """Map the index of each message that an import would skip to the reason. Nothing is stored."""
     ids = (sources.find_brain(connection, place.brain), 0, connection.execute(_LAST_LINE).scalar_one())
     digests = [digest(message.text) for message in part.messages]
     source = sources.Source(place, live=False, name="", started=0, run="")
@@ -138,7 +138,7 @@ _UNLINK = update(lines).where(among(lines.c.reply_to, "ids")).values(reply_to=No
 def _resolve_links(
     connection: Connection, line_ids: LineIds, messages: Sequence[Message], numbers: Sequence[int], first_new: int
 ) -> list[int | None]:
-    """The line that each message answers, given the line that each is. That is always an earlier one."""
+    """Return the earlier line that each message answers, or None. `numbers` are the messages' own line ids."""
     line_ids.update(zip([message.id for message in messages], numbers, strict=True))
     line_ids.pop(None, None)
     answered = [line_ids.get(message.reply_to, 0) for message in messages]
@@ -148,12 +148,12 @@ def _resolve_links(
 
 
 def latest_ids(line_ids: LineIds, reach: int) -> LineIds:
-    """A copy, without the oldest."""
+    """Return a copy with only the latest `reach` entries."""
     return dict(islice(line_ids.items(), max(0, len(line_ids) - reach), None))
 
 
 def relink(connection: Connection, links: Iterable[tuple[int, int | None, bool]]) -> None:
-    """Give stored lines the line that each answers, and say which were said to the bot."""
+    """Update stored lines. Each link is a line's id, the id that it answers, and whether it was said to the bot."""
     if rows := [(line, reply_to or 0, int(to_bot)) for line, reply_to, to_bot in links]:
         connection.execute(_RELINK, {"links": rows})
 
@@ -175,5 +175,5 @@ def add_checksums(connection: Connection, checksums: Sequence[int]) -> None:
 
 
 def checksums_since(connection: Connection, after: int = 0) -> dict[int, int]:
-    """The checksums that are newer than one of them, by their numbers, oldest first."""
+    """Return the checksums stored after the number `after`, keyed by number, oldest first."""
     return dict(connection.execute(_SINCE, {"after": after}).all())

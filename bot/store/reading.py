@@ -19,7 +19,7 @@ from .tables import bigrams, brains, lines, sources, speakers, state, words
 def messages(
     connection: Connection, brain: str, only: Collection[int] | None = None, after: int = 0, most: int | None = None
 ) -> Iterator[tuple[Message, dict[str, str]]]:
-    """Each line with where it came from; `only` narrows them to some speakers, and `after` to later ids."""
+    """Yield each line with its origin. `only` limits the speakers, and `after` the line ids."""
     query = (
         select(lines.c.id, speakers.c.nick, speakers.c.account, *lines.c["text", "action", "time", "clock", "source"])
         .add_columns(lines.c.reply_to, lines.c.to_bot)

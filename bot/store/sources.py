@@ -40,12 +40,12 @@ _SOURCE = select(sources.c.id).filter_by(**{key: bindparam(key) for key in ("run
 
 
 def find_brain(connection: Connection, name: str) -> int:
-    """A brain's id, or 0, which no row has, if it has never learned."""
+    """Return a brain's id, or 0 if it has never learned. No row has the id 0."""
     return connection.scalar(_BRAIN, {"name": name}) or 0
 
 
 def register(connection: Connection, source: Source) -> tuple[int, int]:
-    """The ids of a source's brain and of the source; each is made if it is new."""
+    """Return the ids of a source's brain and of the source, and create each if it is new."""
     brain = find_brain(connection, source.place.brain)
     if not brain:
         brain = next_id(connection, brains)
@@ -80,7 +80,7 @@ def places(connection: Connection) -> list[Place]:
 
 
 def retentions(connection: Connection) -> list[tuple[Place, int | None]]:
-    """What each channel's lines were promised. It is kept here, since it outlasts the channel's place in the config."""
+    """Return each channel's last known retention, which still applies after the channel leaves the config."""
     query = select(brains.c.name, *sources.c["network", "channel", "retention"]).distinct()
     rows = connection.execute(query.join(sources, sources.c.brain == brains.c.id))
     return [(Place(*row[:3]), row.retention) for row in rows]
@@ -92,7 +92,7 @@ def set_retention(connection: Connection, place: Place, seconds: int | None) -> 
 
 
 def networks(connection: Connection) -> set[str]:
-    """The names that lines and directives are filed under, whether or not the config still has them."""
+    """Return the networks that lines or directives are stored under, whether or not the config has them."""
     in_use = select(directives.c.network).where(directives.c.kind != Redirect.kind)
     return set(connection.scalars(union(select(sources.c.network), in_use)))
 

@@ -33,7 +33,7 @@ def with_nicks(connection: Connection, network: str, nicks: Iterable[str]) -> li
 
 
 def with_stems(connection: Connection, network: str, nicks: Iterable[str]) -> list[StoredSpeaker]:
-    """The same, with their fallbacks. This reads every speaker."""
+    """Like `with_nicks`, but `frank` also finds `frank_`. This scans every speaker."""
     query = _ON_NETWORK.where(among(_STEM, "stems"))
     rows = connection.execute(query, {"network": network, "stems": [nick_stem(nick) for nick in nicks]})
     return [StoredSpeaker(*row) for row in rows.all()]
@@ -73,7 +73,7 @@ def enrol(
     since: Callable[[str], int] = lambda _: 0,
     kept_stays: Container[int] = (),
 ) -> dict[Speaker, int]:
-    """The id for each, made if it is new. `since` gives that of a nick, for those who have none yet."""
+    """Return each speaker's id, adding rows as needed. `since` looks up the cutoff of a speaker that has none."""
     keys = {}
     for each in people:
         account, boundary = fold_name(each.account or ""), since(each.nick) if each.since is None else each.since
@@ -91,7 +91,7 @@ def enrol(
 
 
 def _end_stay(connection: Connection, speaker: int, usual: int) -> None:
-    """Put a stay's lines with the nick's others, so that rows do not pile up with each reconnection."""
+    """Merge a finished stay into the nick's usual row, so that rows do not pile up with each reconnection."""
     if speaker == usual:
         connection.execute(update(speakers).filter_by(id=speaker).values(stay=0))
     else:
@@ -104,6 +104,6 @@ def newest(connection: Connection) -> int:
 
 
 def drop_silent(connection: Connection, ids: Collection[int]) -> None:
-    """Remove those of these speakers who have no line left."""
+    """Delete any of these speakers who have no lines left."""
     silent = ~exists().where(lines.c.speaker == speakers.c.id)
     connection.execute(delete(speakers).where(among(speakers.c.id, "ids"), silent), {"ids": list(ids)})

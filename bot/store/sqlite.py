@@ -35,7 +35,7 @@ class Files:
 
     @contextmanager
     def watching_side_files(self) -> Iterator[None]:
-        """For as long as a connection is open, since SQLite removes them with the last one."""
+        """Watch the side files too. Use this only while a connection is open, since SQLite then removes them."""
         database = self._opened
         self._opened = database | {each: _identity(each) for each in (self.log, self._index)}
         self.note_write()
@@ -50,7 +50,7 @@ class Files:
                 raise DatabaseGone(f"{path} was {'replaced' if found else 'deleted'} while in use; {_ADVICE}")
 
     def has_stray_log(self) -> bool:
-        """Whether our log is left beside another file, or none, into which the next program would play it."""
+        """Whether our log now lies beside a different or missing file, into which SQLite would replay it."""
         database, log = (_identity(each) == self._opened.get(each) for each in (self._database, self.log))
         return log and not database
 
@@ -80,7 +80,7 @@ def _status(path: Path) -> os.stat_result | None:
         return None
 
 
-_ATTEMPT_MS = 8  # SQLite tries four times in these
+_ATTEMPT_MS = 8  # SQLite retries four times within this timeout.
 _PAUSE = 0.002
 _REST = 0.1  # as a share of the transaction's time
 _LONGEST_REST = 0.05
@@ -117,7 +117,7 @@ class WriteLock:
             pass
 
     def empty_log(self, connection: Connection) -> bool:
-        """Empty the write-ahead log, or say that a reader held on to it for too long."""
+        """Empty the write-ahead log. Return False if a reader held on to it for too long."""
         deadline = time.monotonic() + self._patience
         # One long attempt would shut writers out for as long as the reader takes.
         while True:
@@ -144,7 +144,7 @@ class WriteLock:
 
     @contextmanager
     def _alone(self, deadline: float) -> Iterator[None]:
-        """The lock is on the log, where SQLite has none: closing a file drops all the process's `fcntl` locks on it."""
+        """Hold our own lock. It is on the log, because closing the database would drop SQLite's `fcntl` locks."""
         with ExitStack() as stack:
             if self.log:
                 try:
@@ -166,7 +166,7 @@ class WriteLock:
 
     @contextmanager
     def _folder(self) -> Iterator[int | None]:
-        """The log's, if it can be opened."""
+        """Yield a descriptor of the log's folder, or None if that cannot be opened."""
         with ExitStack() as stack:
             folder = None
             if self.log:

@@ -65,8 +65,8 @@ speakers = Table(
     _required("nick", Text),
     _required("folded", Word),
     _required("account", Text),  # folded, and empty where there is none
-    _required("stay", BigInteger),  # while that may still matter: in which stay the lines were said with no account
-    _required("since", BigInteger),  # the nick's latest unproven opt-in or pending erasure before them
+    _required("stay", BigInteger),  # the stay of a speaker with no account, or 0 once it has been merged
+    _required("since", BigInteger),  # the nick's latest cutoff when the lines were said
     Index("speakers_by_nick", "folded"),
 )
 
@@ -111,7 +111,7 @@ bigrams = Table(
     sqlite_with_rowid=False,
 )
 
-# Running totals of `lines` and `words`; see totals.py. None is zero.
+# Running totals of `lines` and `words`; see counts.py. A total of zero has no row.
 totals = Table(
     "totals",
     metadata,
@@ -132,7 +132,7 @@ directives = Table(
     Column("fields", Text, primary_key=True),  # the record's other fields, as a JSON object with sorted keys
 )
 
-# Checksums of what the bot has said, to know it when it comes back.
+# Checksums of what the bot has said, to recognise it when somebody repeats it.
 reply_checksums = Table(
     "reply_checksums",
     metadata,
@@ -149,7 +149,7 @@ erased = Table(
     _required("digest", Integer),
     Column("time", BigInteger),
     Column("clock", SmallInteger),
-    Column("erasure", Integer),  # whose restoring brings the line back; with none, nothing does, in any brain
+    Column("erasure", Integer),  # the erasure that can restore the line, or NULL if it is final
     Index("erased_by_digest", "digest"),
 )
 

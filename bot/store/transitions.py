@@ -17,10 +17,10 @@ from .counts import word_ids
 from .sources import find_brain
 from .tables import bigrams, lines, speakers, words
 
-OTHERS = " "  # which is no word
+OTHERS = " "  # stands for all the words that are not shown; no real word has a space
 
-_ASKED, _AUTHORS = 40, 100  # the commonest followers whose authors are looked up, and how many of each one's
-_SHARED_LINES = 5000  # the newest, which are read for a context of more than two words
+_ASKED, _AUTHORS = 40, 100  # Look up authors for this many of the commonest words, and this many lines each.
+_SHARED_LINES = 5000  # For a context of more than two words, only this many of the newest lines are read.
 
 _names = speakers.c.folded, speakers.c.account
 
@@ -78,7 +78,7 @@ def _followers(
 
 
 def _authors(ids: Sequence[int], hidden: Collection[int]) -> Select[str, str]:
-    """Some of those who have said a `word` after one or two others."""
+    """Build a query for some authors who have said the parameter `word` after the context `ids`."""
     query = select(*_names).select_from(bigrams).filter_by(first=ids[-1], second=bindparam("word"))
     if len(ids) == 2:
         before = select(bigrams.alias()).filter_by(first=ids[0], second=ids[1], line=bigrams.c.line)
@@ -93,7 +93,7 @@ def _only(counts: dict[str, int], shown: Collection[str]) -> dict[str, int]:
 
 
 def _are_several(names: Collection[Sequence[str]]) -> bool:
-    """Prose is nobody's, and counts as everybody's."""
+    """The two-speaker rule: whether at least two people are among the authors. Text with no author passes."""
     authors = {Author.of(nick, account) for nick, account in names}
     return any(not each.nick for each in authors) or headcount(authors) > 1
 

@@ -1,4 +1,4 @@
-"""Knowing a database's format, and bringing it up to date."""
+"""Reading a database's format, and upgrading it."""
 
 from importlib.resources import files
 
@@ -20,7 +20,7 @@ _FORMAT = select(_version)
 
 
 def format_of(connection: Connection, name: str) -> str | None:
-    """None for an empty database; an error for one that must be left alone."""
+    """Return the format, or None for an empty database. Another program's or a newer release's is an error."""
     tables = inspect(connection).get_table_names()
     if not tables:
         return None
@@ -52,7 +52,7 @@ def run_migrations(connection: Connection) -> None:
 
 
 def _create(connection: Connection) -> None:
-    """What the migrations would make of an empty database, without the wait for Alembic."""
+    """Create the tables directly, as the migrations would. This avoids importing Alembic, which is slow."""
     metadata.create_all(connection, checkfirst=False)
     _version.create(connection)
     connection.execute(insert(_version).values(version_num=FORMATS[-1]))

@@ -5,7 +5,7 @@ import re
 from . import admin, erasing, moderation, privacy, status, talk
 from .context import Command, CommandContext, Rank, Scope
 
-Request = tuple[Command, str]  # with the words that follow its name
+Request = tuple[Command, str]  # a command, and the words that follow its name
 
 
 async def _help(context: CommandContext) -> str:

@@ -23,7 +23,7 @@ def _join(context: CommandContext) -> str:
     before = directives.of(Joined, name)
     joined = [Joined(context.network, name, key, channel=fold_name(name))]
     if not key and (before or context.policy.network.listed(name)):
-        joined = list(before)  # with the key that it has
+        joined = list(before)  # Keep the key that is stored.
     away = [each for kind in (Parted, Kicked, Redirect) for each in directives.of(kind, name)]
     context.change(add=joined, remove=[*before, *away])
     context.link.rejoin(name)

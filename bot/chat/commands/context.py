@@ -1,4 +1,4 @@
-"""What a command is, and what it is given."""
+"""The record that defines a chat command, and the context that its handlers receive."""
 
 import asyncio
 import re
@@ -33,7 +33,7 @@ class Rank(IntEnum):
 
 class Scope(Enum):
     TALK = auto()  # in a channel only, since it shows what was said there
-    CHANNEL = auto()  # about a channel, which in private is its first word
+    CHANNEL = auto()  # about one channel, which a private message names first
     NETWORK = auto()
 
 
@@ -51,7 +51,7 @@ class Command(NamedTuple):
     scope: Scope = Scope.TALK
     rank: Rank = Rank.ANYONE
     urgent: bool = False  # never swallowed by a cooldown, and sent first
-    follow_up: bool = False  # about the last answer, so that answer's cooldown does not swallow it
+    follow_up: bool = False  # It is about the last answer, so it has a cooldown of its own.
 
     def usage(self, prefix: str) -> str:
         return f"{prefix}{self.name} {self.arguments}".rstrip()
@@ -63,7 +63,7 @@ class Question(NamedTuple):
 
 
 class Confirmations:
-    """What people have been asked to confirm. Each is for one person as they appeared then, once."""
+    """Questions that wait for `confirm`. Only the same nick, account and mask can confirm, and only once."""
 
     def __init__(self, clock: Callable[[], float]) -> None:
         self._clock = clock
@@ -71,7 +71,7 @@ class Confirmations:
 
     def ask(self, context: "CommandContext", question: Question | None = None) -> None:
         for key in [key for key, (until, _) in self._asked.items() if until <= self._clock()]:
-            del self._asked[key]  # it may list a whole brain's lines
+            del self._asked[key]  # An expired question may hold a whole brain's line ids.
         self._asked[self._key(context)] = self._clock() + CONFIRM_SECONDS, question or Question()
 
     def take(self, context: "CommandContext") -> Question | None:
@@ -144,12 +144,12 @@ class CommandContext:
         return command.later(self) if command.later else self.saved(done)
 
     def _takes(self, words: str) -> bool:
-        """For a command with no argument, or one fixed word. Any other reads its own."""
+        """Check the words of a command that takes none, or one fixed word. Other commands check their own."""
         usage = self.command.arguments
         return words.lower() == usage.strip("[]") if re.fullmatch(r"(\[[a-z]+\])?", usage) else True
 
     def check_name(self) -> None:
-        """Anyone can take any name beyond a bridge, even one that is in use here."""
+        """Refuse a bridged speaker whose name is a nick in the channel, since bridged names are not verified."""
         if self.speaker.bridged and self.about and self.about.member(self.speaker.nick):
             raise Refusal("Somebody in the channel has that nick, so I can't do this for a relayed name. Ask an admin.")
 
@@ -181,7 +181,7 @@ class CommandContext:
         return f"{done} (My database is not answering, so a restart before it does would undo this.)"
 
     async def settle(self) -> None:
-        """Have every line heard so far stored, or an erasure would miss it."""
+        """Wait until every line heard so far is stored, so that an erasure does not miss any."""
         if self.about:
-            self.about.learn_answered(*self.about.unlearned)  # now, and not when their answers are done
+            self.about.learn_answered(*self.about.unlearned)  # Do not wait for their answers.
         await self.services.buffer.save()

@@ -48,7 +48,7 @@ async def _selection(context: CommandContext) -> Selection:
         case ["phrase", phrase]:
             return Selection(phrase=phrase)
         case ["last", span]:
-            as_typed = context.words[-len(span) :]  # 3M is refused, since it need not mean 3m
+            as_typed = context.words[-len(span) :]  # Keep the case, so that `3M` is refused and not read as `3m`.
             return Selection(since=context.services.clock() - context.seconds(as_typed))
     raise context.misuse()
 

@@ -81,7 +81,7 @@ def _unquoted(typed: str) -> str:
 
 
 def _list(context: CommandContext, title: str, from_chat: Iterable[str], configured: Sequence[str]) -> str | Private:
-    """In private, since it holds just what the channel is not to see."""
+    """Answer with a list in private, since it holds exactly what the channel should not see."""
     if not context.link.has_private_messages:
         return (
             f"{title} here: {len(set(from_chat))} from chat and {len(configured)} in my config. I can't send the list"

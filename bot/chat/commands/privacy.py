@@ -33,7 +33,7 @@ def _opt_out(context: CommandContext) -> None:
 
 
 async def _finish_opting_out(context: CommandContext) -> Answer:
-    with suppress(StoreError):  # it holds all the same, and `saved` says that it is not stored yet
+    with suppress(StoreError):  # The opt-out holds anyway, and `saved` reports that it is not stored yet.
         await context.settle()
         await _cover_past_nicks(context)
     return await context.saved(
@@ -103,7 +103,7 @@ async def _erase_own_lines(context: CommandContext) -> Answer:
 
 
 async def _cover_past_nicks(context: CommandContext) -> None:
-    """Logs know no accounts, so an opt-out has to name the nicks that the account or the stay has spoken under."""
+    """Extend an opt-out to the nicks that the account or the stay has used, since logs have no accounts."""
     speaker = context.speaker
     found = await context.services.privacy.run(consent.identities, context.services.database, context.network, speaker)
     nicks = (each.nick for each in found if each.account or (each.stay and each.stay == speaker.stay))

@@ -1,4 +1,4 @@
-"""How the bot stands in one channel, and the settings that its operators may change."""
+"""`status` shows the bot's state in a channel, and `set` changes the settings that its operators may change."""
 
 import re
 from datetime import timedelta

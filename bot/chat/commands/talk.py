@@ -13,7 +13,7 @@ from ..responder import Answer, Refusal, Remix
 from .context import Command, CommandContext
 
 _FOLLOWERS = 8
-_CONSIDERED = 50  # followers, each of which is filtered on the event loop
+_CONSIDERED = 50  # how many next words are filtered, which happens on the event loop
 _CONTEXT = 5
 _LONGEST_WORD = 24
 
