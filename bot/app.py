@@ -12,7 +12,7 @@ from random import Random
 from typing import NamedTuple
 
 from .admin.brains import empty_sources
-from .admin.config_changes import reconcile
+from .admin.renaming import reconcile
 from .chat import chores
 from .chat.network_bot import NetworkBot
 from .chat.services import Services

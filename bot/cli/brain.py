@@ -2,9 +2,8 @@
 
 import click
 
-from .display import print_json, print_table
 from .options import channel_option, config_option, json_option, open_brain, seed_option
-from .terminal import piped_lines, typed_lines
+from .terminal import piped_lines, print_json, print_table, typed_lines
 
 
 @click.command()

@@ -1,4 +1,4 @@
-"""Whole brains, and the names that they are filed under."""
+"""The commands that look after brains, their names and their directives."""
 
 from __future__ import annotations
 
@@ -9,17 +9,9 @@ import click
 
 from ..errors import BletherError
 from ..wording import counted, timestamp
-from .display import print_records
 from .forget import by_this_user, confirm, yes_option
-from .options import (
-    as_setting,
-    config_option,
-    config_path,
-    json_option,
-    load_config,
-    open_database,
-    split_channel,
-)
+from .options import as_setting, config_option, config_path, json_option, load_config, open_database, split_channel
+from .terminal import print_records
 
 if TYPE_CHECKING:
     from ..config.settings import Config
@@ -127,9 +119,53 @@ def rename(network: tuple[str, str] | None, channel: tuple[str, str] | None, con
 @config_option
 def unrelated(name: str, config: str | None) -> None:
     """Say that a network or channel is new, when the config is refused because it may be a renamed one."""
-    from ..admin.config_changes import declare_unrelated
+    from ..admin.renaming import declare_unrelated
 
     settings = load_config(config)
     with open_database(settings) as database:
         declare_unrelated(database, settings, config_path(config), name)
     click.echo(f"{name} starts with no lines, opt-outs or blocks of any other.")
+
+
+_WITH_A_NAME = ("block", "ignore", "opt-out", "erasure", "hidden", "imitable", "setting")
+_KINDS = (*_WITH_A_NAME, "quiet", "not-learning", "joined", "parted", "kicked", "renamed")
+
+
+@click.command(epilog=f"KIND is one of: {', '.join(_KINDS)}.")
+@click.argument("kind", type=click.Choice(_KINDS), metavar="[KIND]", required=False)
+@click.argument("name", nargs=-1)
+@click.option("--lift", is_flag=True, help="Lift the one that KIND and NAME pick. For an erasure, that cancels it.")
+@click.option("--network", metavar="NAME", help="Only those on this network.")
+@click.option("--channel", metavar="[NETWORK/]#NAME", help="Only those that hold in this channel.")
+@json_option
+@config_option
+def directives(
+    kind: str | None,
+    name: tuple[str, ...],
+    lift: bool,
+    network: str | None,
+    channel: str | None,
+    as_json: bool,
+    config: str | None,
+) -> None:
+    """List blocks, ignores, opt-outs and the like, or lift one.
+
+    Pending erasures are among them, and what the config sets is not. The bot may be running.
+    """
+    from ..admin import listing
+
+    if lift and (not kind or (kind in _WITH_A_NAME and not name)):
+        raise click.UsageError("say what to lift, such as: --lift block WORDS, or --lift opt-out NICK")
+    home, channel = split_channel(channel) if channel else (None, None)
+    with open_database(load_config(config)) as database:
+        found = listing.entries(database, kind, " ".join(name) or None, home or network, channel)
+        if not lift:
+            print_records(listing.Entry._fields, list(found), as_json)
+            if not found and not as_json:
+                click.echo("There are none.")
+        elif not found:
+            raise BletherError(f"there is no such {kind} directive; `blether directives` lists them")
+        elif listing.lift(database, found):
+            click.echo("Lifted the operator's opt-out. Their own still holds, and is theirs alone to lift.")
+        else:
+            click.echo("Cancelled. The nick's opt-out still holds." if kind == "erasure" else "Lifted.")

@@ -11,7 +11,6 @@ import click
 
 from ..errors import BletherError
 from ..wording import counted, timestamp
-from .display import print_records
 from .options import (
     channel_option,
     config_option,
@@ -22,6 +21,7 @@ from .options import (
     open_database,
     pick,
 )
+from .terminal import print_records
 
 if TYPE_CHECKING:
     from ..store.forgetting import Cause, ErasureKind
@@ -53,7 +53,7 @@ def forget(
     config: str | None,
 ) -> None:
     """Erase the lines that meet every condition given. The bot may be running."""
-    from ..config.durations import parse_duration
+    from ..config.values import parse_duration
     from ..consent import opt_out_by_name
     from ..consent.people import locate
     from ..store.forgetting import ErasureKind, Selection, erase_and_scrub, find_lines

@@ -14,8 +14,8 @@ import click
 from ..errors import BletherError
 from ..markov.tokens import EDGE, END, START, fold, join, split
 from ..message import strip_formatting
-from .display import print_json, print_json_strings, print_records, print_table
 from .options import channel_option, config_option, json_option, open_brain, seed_option
+from .terminal import print_json, print_json_strings, print_records, print_table
 
 if TYPE_CHECKING:
     from numpy.random import Generator
@@ -230,11 +230,11 @@ def collapse(
 
     It runs twice, with no human lines kept and with a share kept. The brain is not changed.
     """
-    from ..markov import collapse as recursion
+    from ..markov import evaluation
 
     split, rng = _held_out(_newest(config, channel, lines), seed)
-    rows = [row for kept in sorted({0.0, keep}) for row in recursion.collapse(split, context, generations, kept, rng)]
-    print_records(recursion.Generation._fields, rows, as_json)
+    rows = [row for kept in sorted({0.0, keep}) for row in evaluation.collapse(split, context, generations, kept, rng)]
+    print_records(evaluation.Generation._fields, rows, as_json)
     if plot:
         from .plots import plot_collapse
 

@@ -15,7 +15,6 @@ import click
 from ..errors import BletherError
 from ..logs.options import DATE_ORDERS, FORMATS, NOT_UNDERSTOOD, UNDECODABLE, Options
 from ..wording import counted, timestamp
-from .display import print_records, print_table
 from .forget import by_this_user, confirm, yes_option
 from .options import (
     channel_option,
@@ -28,6 +27,7 @@ from .options import (
     open_database,
     pick,
 )
+from .terminal import print_records, print_table
 
 if TYPE_CHECKING:
     from ..importer import Summary

@@ -54,7 +54,7 @@ def open_database(settings: Config) -> Database:
 def open_brain(
     config: str | None, channel: str | None, seed: int | None = None, location: str | None = None
 ) -> Iterator[Brain]:
-    from ..admin.config_changes import may_be_renamed
+    from ..admin.renaming import may_be_renamed
     from ..brain import Brain
     from ..store.copying import open_backup
     from ..store.database import Database
@@ -69,7 +69,7 @@ def open_brain(
 
 
 def follow_renames(database: Database, settings: Config, config: str | None) -> None:
-    from ..admin.config_changes import reconcile
+    from ..admin.renaming import reconcile
 
     for note in reconcile(database, settings, config_path(config)):
         click.echo(f"blether: {note}", err=True)

@@ -9,8 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
 
 from ..errors import BletherError
-from ..markov.collapse import Generation
-from ..markov.evaluation import Evaluation
+from ..markov.evaluation import Evaluation, Generation
 
 _EVALUATION = {
     "perplexity": "Perplexity on held-out lines",

@@ -108,7 +108,7 @@ def demo(model: str | None, seed: int | None) -> None:
 @config_option
 def init(config: str | None) -> None:
     """Write a starter config."""
-    from ..config.starter import write_starter
+    from ..config.loader import write_starter
 
     path = config_path(config)
     write_starter(path)
@@ -138,7 +138,7 @@ def check(config: str | None) -> None:
 
 def _check_names(settings: "Config", path: Path) -> None:
     """Refuse a config that may have renamed a network or a channel, or that still has a name from before a rename."""
-    from ..admin.config_changes import reconcile
+    from ..admin.renaming import reconcile
     from ..policy import Policy
     from ..store.copying import open_backup
 

@@ -1,10 +1,14 @@
-"""Reading what a person types, or what is piped in."""
+"""Reading what is typed or piped in, and printing tables and JSON. People's text is never cut or read as markup."""
 
 import io
+import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+
+import click
 
 from ..errors import BletherError
+from ..message import strip_formatting
 
 _LONGEST_LINE = 4096  # characters; no prompt or chat line uses more
 
@@ -39,3 +43,53 @@ def typed_lines(prompt: str) -> Iterator[str]:
         yield from filter(None, map(str.strip, lines))
     except (EOFError, KeyboardInterrupt):
         return
+
+
+def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Columns that hold numbers are set to the right, and None is a dash."""
+    from rich.cells import cell_len
+
+    columns = []
+    for values in zip(headers, *rows, strict=True):
+        numeric = any(isinstance(value, int | float) for value in values)
+        cells = [_cell(value) for value in values]
+        width = max(map(cell_len, cells))
+        gaps = (" " * (width - cell_len(cell)) for cell in cells)
+        columns.append([gap + cell if numeric else cell + gap for cell, gap in zip(cells, gaps, strict=True)])
+    click.echo("\n".join("  ".join(cells).rstrip() for cells in zip(*columns, strict=True)))
+
+
+def print_json(value: object) -> None:
+    click.echo(json.dumps(value, ensure_ascii=False, allow_nan=False, indent=2))
+
+
+def print_json_strings(strings: Iterable[str]) -> None:
+    """A list as `print_json` lays it out, but each item as it comes."""
+    separator = "["
+    for string in strings:
+        print(separator, json.dumps(string, ensure_ascii=False), sep="\n  ", end="")
+        separator = ","
+    click.echo("[]" if separator == "[" else "\n]")
+
+
+def print_records(fields: Sequence[str], rows: Sequence[Sequence[object]], as_json: bool) -> None:
+    """The same rows as a JSON list of objects, or as a table if there are any."""
+    if as_json:
+        print_json([dict(zip(fields, row, strict=True)) for row in rows])
+    elif rows:
+        print_table([field.replace("_", " ") for field in fields], rows)
+
+
+def _cell(value: object) -> str:
+    match value:
+        case None:
+            return "-"
+        case list():
+            return ", ".join(map(_cell, value)) or "-"
+        case bool():
+            return "yes" if value else "no"
+        case int():
+            return f"{value:,}"
+        case float():
+            return f"{value:,.1f}" if abs(value) >= 100 else f"{value:#.4g}" if value else "0"
+    return strip_formatting(str(value)).replace("\t", " ")

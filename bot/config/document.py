@@ -1,12 +1,13 @@
 """YAML nodes to plain data that remembers its lines, refusing what YAML would silently misread."""
 
+import os
 import re
+from urllib.parse import quote
 
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from .faults import Fault, Keys
 from .paths import Origin
-from .references import expand
 from .syntax import COMMENT, QUOTE_IT, hides_channel
 
 MAX_VALUES = 50_000
@@ -123,3 +124,46 @@ def _scalar(node: ScalarNode, keys: Keys) -> str | None:
         raise ValueError("runs on into the next line; check the indentation, and the space after each colon")
     is_name = isinstance(key, int) or key in ("nick", "name", "owner", "account", "brain", "prefix")
     return None if not text or (text in ("null", "Null", "NULL", "~") and not is_name) else text
+
+
+_MAX_FILE_CHARACTERS = 4096
+_REFERENCE = re.compile(r"\$\$\{|\$\{([^{}]*)\}")
+_ESCAPE = "for a literal ${ write $${"
+
+
+def expand(text: str, origin: Origin) -> str:
+    """Text with its references replaced, or a ValueError. What they hold is not expanded again."""
+    scheme_end, credentials_end = text.find("://"), text.rfind("@")
+
+    def replace(match: re.Match[str]) -> str:
+        if match[1] is None:
+            return "${"
+        value = _file(match[1], origin) if match[1].startswith("file:") else _variable(match[1])
+        # In a URL, a password's @, / or % would be read as syntax.
+        return quote(value, safe="") if 0 < scheme_end < match.start() < credentials_end else value
+
+    return _REFERENCE.sub(replace, text)
+
+
+def _variable(name: str) -> str:
+    if not name.isidentifier():
+        raise ValueError("a reference is ${NAME} or ${file:PATH}; " + _ESCAPE)
+    if value := os.environ.get(name):
+        return value
+    # Only a name that looks like a variable's is shown: any other may be a piece of a literal password.
+    shown = name if name.isupper() or "_" in name else "that it names"
+    raise ValueError(f"the environment variable {shown} is {'empty' if value == '' else 'not set'} ({_ESCAPE})")
+
+
+def _file(reference: str, origin: Origin) -> str:
+    path = origin.locate(reference.removeprefix("file:").strip())
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(_MAX_FILE_CHARACTERS + 1)
+    except OSError as error:
+        raise ValueError(f"cannot read {path}: {error.strerror}") from None
+    except UnicodeError:
+        raise ValueError(f"{path} is not UTF-8 text") from None
+    if not text.strip() or len(text) > _MAX_FILE_CHARACTERS:
+        raise ValueError(f"{path} must hold the value alone, in 1 to {_MAX_FILE_CHARACTERS} characters")
+    return text.rstrip("\n")

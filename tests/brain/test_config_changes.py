@@ -2,8 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from blether.admin.config_changes import UnclearRename, declare_unrelated, reconcile
-from blether.admin.renaming import rename_channel, rename_network
+from blether.admin.renaming import UnclearRename, declare_unrelated, reconcile, rename_channel, rename_network
 from blether.brain import Brain
 from blether.config.paths import Origin
 from blether.config.settings import Config

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from blether.config.durations import parse_duration
+from blether.config.values import parse_duration
 
 
 @pytest.mark.parametrize(

@@ -6,9 +6,8 @@ from pathlib import Path
 import pytest
 import yaml
 
-from blether.config.loader import load
+from blether.config.loader import load, write_starter
 from blether.config.settings import Backups, Behaviour, Channel, Config, Login, Metrics, Network, Twitch
-from blether.config.starter import write_starter
 from blether.errors import ConfigError
 
 ROOT = Path(__file__).parents[2]

@@ -5,8 +5,7 @@ import pytest
 from numpy.random import default_rng
 from pytest import approx
 
-from blether.markov.collapse import collapse
-from blether.markov.evaluation import split_of
+from blether.markov.evaluation import collapse, split_of
 from tests.markov.counting import babble
 
 HUMAN = babble(1500, 2000)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from cachetools import FIFOCache
 
 from ...brain import Brain
-from ...config.durations import parse_duration
+from ...config.values import parse_duration
 from ...directives import Directive
 from ...message import Link, Speaker
 from ...policy import Policy
