@@ -19,6 +19,9 @@ from .store.database import Connection, Database
 from .store.directives import AnyDirective
 from .store.sources import Place
 
+TUNABLE = ("chattiness", "max_words", "min_words", "temperature")  # what `!set` can change
+_FIRST = "local/#chat"  # the library's channel in an empty database
+
 
 class Policy:
     """A policy never changes, so worker threads can read it."""
@@ -79,9 +82,6 @@ class Policy:
         return self.ignored.stored(connection, self.place.network)
 
 
-TUNABLE = ("chattiness", "max_words", "min_words", "temperature")
-
-
 def limits(configured: Channel, name: str) -> tuple[float, float]:
     if name == "chattiness":
         return 0, max(configured.chattiness, configured.max_chattiness)
@@ -102,9 +102,6 @@ def tuned(configured: Channel, settings: Iterable[Setting]) -> Channel:
     if values.get("chattiness") == 0:
         values["unasked_minutes"] = 0  # Otherwise the bot would speak whenever the wait is over.
     return configured.model_copy(update=values) if values else configured
-
-
-_FIRST = "local/#chat"
 
 
 def default_policy(database: Database, wanted: str | None, settings: Mapping[str, object]) -> Policy:

@@ -72,7 +72,7 @@ class Brain:
         self.close()
 
     def close(self) -> None:
-        self._buffer.close()
+        self._buffer.save_own_lines()
         if self._owns_database:
             self.database.close()
 

@@ -125,10 +125,12 @@ class Buffer:
         self._take_in(result)
         return result.learned
 
-    def close(self) -> None:
-        if self._waiting:
-            with suppress(StoreError):  # A read-only database can still be used for replies.
-                self.store()
+    def save_own_lines(self) -> None:
+        """Store the checksums of recent replies. Failure is ignored, so that a read-only database can still reply."""
+        if self._waiting.checksums:
+            with suppress(StoreError), self.database.writing() as connection:
+                add_checksums(connection, self._waiting.checksums)
+            self._waiting.checksums.clear()
 
     def _take_in(self, result: FlushResult) -> None:
         self._position = result.position

@@ -19,6 +19,17 @@ from ..store.database import Connection
 EMPTY_BRAIN = "I haven't learned anything yet. Talk among yourselves for a bit, then ask me again!"
 LOST_FOR_WORDS = "I can't think of anything that I may say yet. Keep talking, and I'll pick more up."
 
+_GROWN = 1000  # A brain with fewer lines than this gets less than its full weight.
+_PROMPT_WORDS = 40
+# A brain's odds are multiplied by at least these for a prompt word that is rare, unknown, or unknown but required.
+_SELDOM, _UNKNOWN, _MISSING = 0.1, 0.02, 1e-12
+
+FRESH_SECONDS = 180
+_TOPIC_LINES = 3
+_EXCHANGE_LINES = 6
+_ASKERS = 100
+_LATE_REPLIES = 50
+
 
 def find_reply(
     connection: Connection,
@@ -55,12 +66,6 @@ def _namesakes(connection: Connection, policy: Policy, brain: str) -> set[int]:
     return found
 
 
-_GROWN = 1000  # A brain with fewer lines than this gets less than its full weight.
-_PROMPT_WORDS = 40
-# A brain's odds are multiplied by at least these for a prompt word that is rare, unknown, or unknown but required.
-_SELDOM, _UNKNOWN, _MISSING = 0.1, 0.02, 1e-12
-
-
 def in_turn(chains: Mapping[str, Chain], weights: Mapping[str, float], prompt: Prompt, rng: Random) -> Iterator[str]:
     """Yield the brains that have lines, in a random order that favours heavy weights and a good fit to the prompt."""
     chains = {name: chain for name, chain in chains.items() if chain.size}
@@ -86,13 +91,6 @@ def _fits(chains: Mapping[str, Chain], prompt: Prompt) -> dict[str, float]:
             for name in fits:
                 fits[name] *= max(_SELDOM, rates[name] / most) if name in rates else unknown
     return fits
-
-
-FRESH_SECONDS = 180
-_TOPIC_LINES = 3
-_EXCHANGE_LINES = 6
-_ASKERS = 100
-_LATE_REPLIES = 50
 
 
 class _Exchange(NamedTuple):
