@@ -42,13 +42,13 @@ def migrate(connection: Connection) -> None:
     (run_migrations if inspect(connection).get_table_names() else _create)(connection)
 
 
-def run_migrations(connection: Connection) -> None:
+def run_migrations(connection: Connection, target: str = "head") -> None:
     from alembic import command
     from alembic.config import Config
 
     config = Config(attributes={"connection": connection, "version_table": VERSION_TABLE})
     config.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
-    command.upgrade(config, "head")
+    command.upgrade(config, target)
 
 
 def _create(connection: Connection) -> None:

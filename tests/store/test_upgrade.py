@@ -134,6 +134,18 @@ def test_a_bare_nicks_consent_to_imitation_survives_on_a_network_without_account
     assert imitable == ([] if accounts else ["bob"])
 
 
+def test_directives_are_converted_on_either_database(database, location):
+    with database.writing() as connection:
+        metadata.drop_all(connection)
+        connection.exec_driver_sql(f"DROP TABLE {upgrade.VERSION_TABLE}")
+        upgrade.run_migrations(connection, "0002")
+        connection.exec_driver_sql("INSERT INTO speakers VALUES (4, 'net', 'Bob', 'bob', '', 0, 0)")
+        rows = "('net', '', 'imitable', 'bob', ''), ('net', '', 'forgotten', 'zoë', '50')"
+        connection.exec_driver_sql(f"INSERT INTO directives VALUES {rows}")
+    with Database(location) as upgraded, upgraded.reading() as connection:
+        assert set(directives.load(connection)) == {Imitable("net", "bob", stay=-4), Hidden("net", "zoë", 50, True)}
+
+
 def test_no_migration_imports_the_bots_own_code():
     sources = [path.read_text() for path in Path(__file__).parents[2].glob("migrations/versions/0*.py")]
     assert len(sources) == len(upgrade.FORMATS)
