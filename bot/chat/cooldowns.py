@@ -4,11 +4,12 @@ from enum import StrEnum
 from math import inf
 from typing import NamedTuple
 
+from cachetools import LRUCache
+
 from ..message import Speaker, fold_name
-from .recent import Recent
 
 MAX_WAIT_SECONDS = 7  # for the channel's cooldown; by default, more answers would overflow the send queue
-_STREAK = 30  # answers to one person with no pause, after which they may well be a bot
+_STREAK = 30  # After this many answers with no pause, the asker is probably a bot.
 _PAUSE_SECONDS = 60
 _REMEMBERED = 2000
 
@@ -31,7 +32,7 @@ class _Turn(NamedTuple):
 
 class Cooldowns:
     def __init__(self) -> None:
-        self._people = Recent[tuple[str, str], _Turn](_REMEMBERED)  # by person and kind
+        self._people = LRUCache[tuple[str, str], _Turn](_REMEMBERED)  # by person and kind
         self._channel = -inf  # when the latest answer is due, which may lie ahead
 
     def wait(self, now: float, shared: float) -> float:
@@ -48,7 +49,7 @@ class Cooldowns:
         max_wait: float = MAX_WAIT_SECONDS,
         kind: str = "",
     ) -> float | Silence:
-        """The seconds that an answer must wait, given those that must lie between a person's and a channel's.
+        """Return how long an answer must wait. `personal` and `shared` are the person's and the channel's cooldowns.
 
         A person who is too soon gets nothing, which is what ends a loop with another bot. Each `kind` of request has a
         personal cooldown of its own.
@@ -66,14 +67,14 @@ class Cooldowns:
     def note(self, speaker: Speaker, when: float, kind: str = "") -> int:
         """Count an answer, and say how many this person has had with no pause."""
         turn = _Turn(when, self._turn(speaker, kind, when).streak + 1)
-        self._people[person(speaker), kind], self._channel = turn, when
+        self._people[client_key(speaker), kind], self._channel = turn, when
         return turn.streak
 
     def _turn(self, speaker: Speaker, kind: str, now: float) -> _Turn:
-        turn = self._people.get((person(speaker), kind), _Turn())
+        turn = self._people.get((client_key(speaker), kind), _Turn())
         return turn if now - turn.answered < _PAUSE_SECONDS else turn._replace(streak=0)
 
 
-def person(speaker: Speaker) -> str:
-    """Not the nick alone, which can be changed."""
+def client_key(speaker: Speaker) -> str:
+    """Identify who is asking, for rate limits. The nick is the last resort, since it is easily changed."""
     return speaker.account or speaker.address or fold_name(speaker.nick)

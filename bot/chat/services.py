@@ -2,16 +2,17 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from math import inf
 from random import Random
 from typing import Any, ParamSpec, TypeVar
 
-from ..brain import Brain, Database
-from ..brain.erasures import Cause, ErasureKind
 from ..config.settings import Backups
 from ..errors import TooMuchWork
+from ..store import forgetting
+from ..store.database import Database
+from ..store.forgetting import Cause, ErasureKind
 from .write_buffer import PATIENCE_SECONDS, WriteBuffer
 
 COUNTING_SECONDS = 5
@@ -50,15 +51,15 @@ class Services:
         self.buffer = WriteBuffer(database, clock)
         self.directives = self.buffer.directives
         self.quick = Workers(1, "quick")  # replies and small look-ups
-        self.steered = Workers(4, "steered")  # replies by a model: one runs, and the rest wait or do without it
+        self.steered = Workers(4, "steered")  # replies by a model, which makes one at a time
         self.slow = Workers(2, "slow", max_jobs=16)  # operators' erasures and the chores, which must hold up no reply
         self.privacy = Workers(3, "privacy")  # nothing else runs here, so nothing else can keep people waiting
         self._counting = Workers(1, "counting", max_jobs=4)
         self.backups: Backups | None = None  # as the config has it now
-        self.on_reply: Callable[[float], None] = lambda _: None  # given the seconds that it took
+        self.on_reply: Callable[[float], None] = lambda _: None  # called with the seconds that a reply took
 
     async def count(self, work: Callable[P, Result], *arguments: P.args, **options: P.kwargs) -> Result:
-        """For reading that anyone can ask for, and whose cost depends on what people have said."""
+        """Run a query that anyone can ask for, and whose cost depends on what people have said, with a time limit."""
 
         def within_limit() -> Result:
             with self.database.time_limit(COUNTING_SECONDS):
@@ -66,14 +67,15 @@ class Services:
 
         return await self._counting.run(within_limit)
 
-    async def erase(self, brain: Brain, lines: Sequence[int], cause: Cause) -> int:
-        if not lines and cause.kind is not ErasureKind.OWN:  # which also bars the restoring of earlier ones
+    async def erase(self, lines: Sequence[int], cause: Cause, brains: Collection[str] = ()) -> int:
+        """Erase lines. The channels that speak from `brains` drop their text at once, and others after the flush."""
+        if not lines and cause.kind is not ErasureKind.OWN:  # A `!forgetme` also makes earlier erasures final.
             return 0
         try:
-            return await (self.privacy if cause.kind is ErasureKind.OWN else self.slow).run(brain.erase, lines, cause)
+            workers = self.privacy if cause.kind is ErasureKind.OWN else self.slow
+            return await workers.run(forgetting.erase, self.database, lines, cause)
         finally:
-            # The flush finds out which brains lost lines, and has their channels drop the text that they hold.
-            self.buffer.on_erasure([brain.name] if lines else [])
+            self.buffer.on_erasure(brains if lines else [])
             await self.buffer.flush(PATIENCE_SECONDS)
 
     def close(self) -> None:

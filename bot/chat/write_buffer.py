@@ -4,48 +4,42 @@ import asyncio
 import logging
 import secrets
 import time
-from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Set
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
-from ..brain import Brain, Database
-from ..brain.directives import Directive
-from ..brain.flush import Batch, FlushResult, Position, flush
-from ..brain.own_lines import OwnLines
+from ..brain.buffer import Batch, Buffer, FlushResult, flush
+from ..directives import Directive
 from ..errors import DatabaseGone, StoreError
 from ..message import Deletion, Message
-from .directive_cache import DirectiveCache
+from ..policy import Policy
+from ..store.database import Database
 
 MAX_BACKLOG = 50_000  # lines held while the database is down
 BACKLOG_FULL = "backlog full"
-PATIENCE_SECONDS = 0.3  # that a reply waits for a write
-SAVE_SECONDS = 15  # that is waited where going on without the write would be wrong
+PATIENCE_SECONDS = 0.3  # how long a reply waits for a write
+SAVE_SECONDS = 15  # how long to wait for a write that is required
 
-_BEHIND = 4000  # lines waiting, from which the networks are read no faster than they are stored
+_BEHIND = 4000  # With this many lines waiting, the networks are read no faster than lines are stored.
 _GATHER_SECONDS = 0.25
 _RETRY_SECONDS = 1
-_STUCK_SECONDS = 2  # a write that has taken this long is not waited for
+_STUCK_SECONDS = 2  # Nothing waits for a write that has taken this long.
 
 log = logging.getLogger("blether.chat")
 
 
-class WriteBuffer:
+class WriteBuffer(Buffer):
     def __init__(self, database: Database, clock: Callable[[], float]) -> None:
-        self._database, self._clock = database, clock
-        self._waiting, self._writing = Batch(), Batch()
+        super().__init__(database, clock)
+        self._writing = Batch()
         self._next: asyncio.Future[bool] | None = None  # the outcome of the next flush, once somebody waits for it
         self._hurry = asyncio.Event()
         self._began, self._stopping, self._overflowing = 0.0, False, False
-        self._position, self._run = Position(), secrets.token_hex(8)
 
         self.writer = ThreadPoolExecutor(1, "writer")
-        self.directives, self.own_lines = DirectiveCache(), OwnLines()
         self.fault: str | None = None  # why the database cannot be written now
-        self.gone = False  # and that it never can be again
+        self.gone = False  # whether the database can never be written again
         self.on_gone: Callable[[], None] = lambda: None
-        self.learned = 0
-        self.skipped: Counter[str] = Counter()
         self.on_erasure: Callable[[Collection[str]], None] = lambda _: None  # given the brains' names
         self.on_deletion: Callable[[Set[int]], None] = lambda _: None  # given the lines' ids
 
@@ -57,62 +51,59 @@ class WriteBuffer:
     def unsaved_directives(self) -> int:
         return sum(len(batch.directives) + len(batch.deletions) for batch in (self._waiting, self._writing))
 
-    def learn(self, brain: Brain, message: Message) -> None:
+    def learn(self, policy: Policy, message: Message) -> None:
         if self.backlog < MAX_BACKLOG:
-            self._waiting.add(brain.policy, message)
+            super().learn(policy, message)
             return
         if not self._overflowing:
             self._overflowing = True
             log.error("%d lines are waiting for the database; no more are kept until it can be written", MAX_BACKLOG)
         self.skipped[BACKLOG_FULL] += 1
 
-    def delete(self, brain: Brain, deletion: Deletion) -> None:
+    def delete(self, policy: Policy, deletion: Deletion) -> None:
         if len(self._waiting.deletions) < MAX_BACKLOG:
-            self._waiting.delete(brain.policy.place, deletion)
+            self._waiting.delete(policy.place, deletion)
         self._hurry.set()
 
-    def is_deleting(self, brain: Brain) -> bool:
-        return any(place.brain == brain.name for place, _ in (*self._writing.deletions, *self._waiting.deletions))
-
-    def note_own_line(self, text: str, *, quote: bool = False) -> None:
-        checksums = self.own_lines.add(text, quote=quote)
-        if len(self._waiting.checksums) < MAX_BACKLOG:
-            self._waiting.checksums += checksums
+    def is_deleting(self, policy: Policy) -> bool:
+        return any(
+            place.brain == policy.place.brain for place, _ in (*self._writing.deletions, *self._waiting.deletions)
+        )
 
     def change(self, add: Iterable[Directive] = (), remove: Iterable[Directive] = ()) -> None:
         changes = dict.fromkeys(remove, False) | dict.fromkeys(add, True)
         self._waiting.directives.update(changes)
         self.directives.update(changes)
 
-    def remove_if_unused(self, directive: Directive) -> None:
-        """Lift a directive, unless lines are stored under its nick."""
-        self._waiting.spare.append(directive)
+    def remove_if_unused(self, directive: Directive, nick: str) -> None:
+        """Lift a directive, unless lines are stored under the nick."""
+        self._waiting.spare[directive] = nick
 
     async def flush(self, patience: float | None = None) -> bool:
-        """Have all that is waiting stored now. False if the database would not take it, or not in that many seconds."""
+        """Store everything that is waiting now. Return False if that fails, or takes over `patience` seconds."""
         done = self._next = self._next or asyncio.get_running_loop().create_future()
         self._hurry.set()
         await asyncio.wait([done], timeout=patience)
         return done.done() and done.result()
 
     async def save(self) -> None:
-        """A flush that has to succeed."""
+        """Flush, and raise StoreError if that fails."""
         if not await self.flush(SAVE_SECONDS):
             raise StoreError(self.fault or "the database is busy")
 
     async def catch_up(self) -> None:
-        """Before a reply, so that it knows the lines that were just said."""
+        """Briefly wait for recent lines to be stored, so that a reply can use them."""
         if self.backlog and not self._is_stuck():
             await self.flush(PATIENCE_SECONDS)
 
     async def keep_up(self) -> None:
-        """Before more is read from a network, so that a flood waits in the socket and not in memory."""
+        """Wait while the backlog is large, so that a flood stays in the socket and not in memory."""
         while self._waiting.size >= _BEHIND and not self._is_stuck():
             self._hurry.set()
             await asyncio.sleep(0.005)
 
     async def run(self) -> None:
-        """Keep in step with the database. This is stopped, not cancelled, so that no write is left in doubt."""
+        """Write batches until `stop` is called. Cancelling this task could leave a write in doubt."""
         while True:
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._hurry.wait(), _GATHER_SECONDS)
@@ -134,7 +125,7 @@ class WriteBuffer:
         self._hurry.clear()
         self._writing, self._waiting = self._waiting, Batch()
         done, self._next, self._began = self._next, None, time.monotonic()
-        job = (self._database, self._writing, self._position, self._run, int(self._clock()))
+        job = (self.database, self._writing, self._position, self._run, int(self.clock()))
         try:
             self._take_in(await asyncio.wrap_future(self.writer.submit(flush, *job)))
         except StoreError as error:
@@ -147,12 +138,7 @@ class WriteBuffer:
         if self.fault:
             log.info("the database can be written again; %d lines that had waited are stored", result.learned)
         self.fault, self._overflowing = None, False
-        self._position = result.position
-        self.learned += result.learned
-        self.skipped += result.skipped
-        self.own_lines.update(result.checksums)
-        if result.directives is not None:
-            self.directives.update(self._waiting.directives, result.directives)
+        super()._take_in(result)
         if result.deleted:
             self.on_deletion(result.deleted)
         if result.erased_from:

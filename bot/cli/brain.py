@@ -2,9 +2,8 @@
 
 import click
 
-from .display import print_json, print_table
 from .options import channel_option, config_option, json_option, open_brain, seed_option
-from .terminal import piped_lines, typed_lines
+from .terminal import piped_lines, print_json, print_table, typed_lines
 
 
 @click.command()
@@ -44,10 +43,12 @@ def chat(seed: int | None, channel: str | None, config: str | None) -> None:
 @config_option
 def stats(as_json: bool, channel: str | None, config: str | None) -> None:
     """Describe a brain: its size, and where its lines came from."""
-    from ..brain.maintenance import size
+    from ..store.reading import database_size
 
     with open_brain(config, channel) as brain:
-        found, taken = brain.stats(), size(brain.database)
+        found = brain.stats()
+        with brain.database.reading() as connection:
+            taken = database_size(connection)
     sources = [
         (f"{o.network}/{o.channel}".removesuffix("/"), "live" if o.live else "import", o.lines) for o in found.origins
     ]

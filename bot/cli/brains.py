@@ -1,4 +1,4 @@
-"""Whole brains, and the names that they are filed under."""
+"""The commands that look after brains, their names and their directives."""
 
 from __future__ import annotations
 
@@ -9,13 +9,13 @@ import click
 
 from ..errors import BletherError
 from ..wording import counted, timestamp
-from .display import print_records
-from .erasures import by_this_user, confirm, yes_option
-from .options import as_setting, config_option, follow_renames, json_option, load_config, open_database, split_channel
+from .forget import by_this_user, confirm, yes_option
+from .options import as_setting, config_option, config_path, json_option, load_config, open_database, split_channel
+from .terminal import print_records
 
 if TYPE_CHECKING:
-    from ..brain import Database
     from ..config.settings import Config
+    from ..store.database import Database
 
 
 @click.command()
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 @config_option
 def brains(merge: tuple[str, str] | None, drop: str | None, yes: bool, as_json: bool, config: str | None) -> None:
     """List every brain, merge two, or drop one. The bot may be running."""
-    from ..brain import Database
+    from ..store.database import Database
 
     if merge and drop is not None:
         raise click.UsageError("give either --merge or --drop")
@@ -41,7 +41,7 @@ def brains(merge: tuple[str, str] | None, drop: str | None, yes: bool, as_json: 
 
 
 def _list(database: Database, config: Config, as_json: bool) -> None:
-    from ..brain.brains import overview
+    from ..admin.brains import overview
 
     rows = []
     for name, ((lines, words, *times), channels, readers, in_use) in overview(database, config).items():
@@ -51,7 +51,7 @@ def _list(database: Database, config: Config, as_json: bool) -> None:
 
 
 def _merge(database: Database, config: Config, origin: str, destination: str, yes: bool) -> None:
-    from ..brain.brains import merge, overview, past_retention, size
+    from ..admin.brains import merge, overview, past_retention, size
     from ..config.values import Name
 
     if origin == as_setting(Name, destination, "the new name"):
@@ -73,8 +73,8 @@ def _merge(database: Database, config: Config, origin: str, destination: str, ye
 
 
 def _drop(database: Database, name: str, yes: bool) -> None:
-    from ..brain.brains import drop, size
-    from ..brain.erasures import ErasureKind
+    from ..admin.brains import drop, size
+    from ..store.forgetting import ErasureKind
 
     confirm(f"Erase {name}, with its {counted(size(database, name), 'line')}?", yes)
     click.echo(f"Erased {counted(drop(database, name, by_this_user(ErasureKind.DROP)), 'line')}: all of {name}.")
@@ -90,7 +90,7 @@ def rename(network: tuple[str, str] | None, channel: tuple[str, str] | None, con
     Lines, people, opt-outs, blocks and ignores go along. It works before or after the config is edited, and the bot
     may be running.
     """
-    from ..brain import renaming
+    from ..admin import renaming
     from ..config.values import ChannelName, Name
 
     if bool(network) == bool(channel):
@@ -118,8 +118,54 @@ def rename(network: tuple[str, str] | None, channel: tuple[str, str] | None, con
 @click.argument("name", metavar="NETWORK[/#CHANNEL]")
 @config_option
 def unrelated(name: str, config: str | None) -> None:
-    """Say that a network or channel on hold is a new one, and not a renamed one."""
+    """Say that a network or channel is new, when the config is refused because it may be a renamed one."""
+    from ..admin.renaming import declare_unrelated
+
     settings = load_config(config)
     with open_database(settings) as database:
-        follow_renames(database, settings, config, name)
+        declare_unrelated(database, settings, config_path(config), name)
     click.echo(f"{name} starts with no lines, opt-outs or blocks of any other.")
+
+
+_WITH_A_NAME = ("block", "ignore", "opt-out", "erasure", "hidden", "imitable", "setting")
+_KINDS = (*_WITH_A_NAME, "quiet", "not-learning", "joined", "parted", "kicked", "renamed")
+
+
+@click.command(epilog=f"KIND is one of: {', '.join(_KINDS)}.")
+@click.argument("kind", type=click.Choice(_KINDS), metavar="[KIND]", required=False)
+@click.argument("name", nargs=-1)
+@click.option("--lift", is_flag=True, help="Lift the one that KIND and NAME pick. For an erasure, that cancels it.")
+@click.option("--network", metavar="NAME", help="Only those on this network.")
+@click.option("--channel", metavar="[NETWORK/]#NAME", help="Only those that hold in this channel.")
+@json_option
+@config_option
+def directives(
+    kind: str | None,
+    name: tuple[str, ...],
+    lift: bool,
+    network: str | None,
+    channel: str | None,
+    as_json: bool,
+    config: str | None,
+) -> None:
+    """List blocks, ignores, opt-outs and the like, or lift one.
+
+    Pending erasures are among them, and what the config sets is not. The bot may be running.
+    """
+    from ..admin import listing
+
+    if lift and (not kind or (kind in _WITH_A_NAME and not name)):
+        raise click.UsageError("say what to lift, such as: --lift block WORDS, or --lift opt-out NICK")
+    home, channel = split_channel(channel) if channel else (None, None)
+    with open_database(load_config(config)) as database:
+        found = listing.entries(database, kind, " ".join(name) or None, home or network, channel)
+        if not lift:
+            print_records(listing.Entry._fields, list(found), as_json)
+            if not found and not as_json:
+                click.echo("There are none.")
+        elif not found:
+            raise BletherError(f"there is no such {kind} directive; `blether directives` lists them")
+        elif listing.lift(database, found):
+            click.echo("Lifted the operator's opt-out. Their own still holds, and is theirs alone to lift.")
+        else:
+            click.echo("Cancelled. The nick's opt-out still holds." if kind == "erasure" else "Lifted.")

@@ -10,8 +10,13 @@ _LETTER = r"[^\W_]"
 _UNSPACED_CHARACTER = re.compile(f"[{UNSPACED}]")
 
 
+def normalise_phrase(phrase: str) -> str:
+    """Return the form in which a blocked phrase is stored, which is the same however it was typed."""
+    return " ".join(words(skeleton(phrase)))
+
+
 class Phrases:
-    """For one phrase, the time is linear in the text. Most texts lack its longest word, and are not searched."""
+    """Searches in time linear in the text. A text that lacks a phrase's longest word is not searched for it."""
 
     def __init__(self, phrases: Iterable[str]) -> None:
         self._searches = [search for search in map(_compile, phrases) if search]

@@ -26,11 +26,6 @@ _STEM = func.coalesce(func.nullif(func.rtrim(speakers.c.folded, FALLBACK_ENDINGS
 _BY_NICK = _ON_NETWORK.where(among(speakers.c.folded, "nicks"))
 
 
-def stay_name(stay: int) -> str:
-    """A stay as the value of a directive. No account has a space in its name."""
-    return f"stay {stay}"
-
-
 def with_nicks(connection: Connection, network: str, nicks: Iterable[str]) -> list[StoredSpeaker]:
     """Everyone who has spoken under one of these nicks, in any case and with any account."""
     rows = connection.execute(_BY_NICK, {"network": network, "nicks": [fold_name(nick) for nick in nicks]})
@@ -38,7 +33,7 @@ def with_nicks(connection: Connection, network: str, nicks: Iterable[str]) -> li
 
 
 def with_stems(connection: Connection, network: str, nicks: Iterable[str]) -> list[StoredSpeaker]:
-    """The same, with their fallbacks. This reads every speaker."""
+    """Like `with_nicks`, but `frank` also finds `frank_`. This scans every speaker."""
     query = _ON_NETWORK.where(among(_STEM, "stems"))
     rows = connection.execute(query, {"network": network, "stems": [nick_stem(nick) for nick in nicks]})
     return [StoredSpeaker(*row) for row in rows.all()]
@@ -76,9 +71,9 @@ def enrol(
     network: str,
     people: Collection[Speaker],
     since: Callable[[str], int] = lambda _: 0,
-    kept_stays: Container[str] = (),
+    kept_stays: Container[int] = (),
 ) -> dict[Speaker, int]:
-    """The id for each, made if it is new. `since` gives that of a nick, for those who have none yet."""
+    """Return each speaker's id, adding rows as needed. `since` looks up the cutoff of a speaker that has none."""
     keys = {}
     for each in people:
         account, boundary = fold_name(each.account or ""), since(each.nick) if each.since is None else each.since
@@ -90,13 +85,13 @@ def enrol(
         append(connection, speakers, [(ids[key], network, key[0], fold_name(key[0]), *key[1:]) for key in new])
         returned = {nick for nick, _, stay, _ in new if stay}
         for (nick, account, stay, boundary), number in [each for each in ids.items() if each[0] not in wanted]:
-            if stay and nick in returned and stay_name(stay) not in kept_stays:
+            if stay and nick in returned and stay not in kept_stays:
                 _end_stay(connection, number, ids.setdefault((nick, account, 0, boundary), number))
     return {person: ids[key] for person, key in keys.items()}
 
 
 def _end_stay(connection: Connection, speaker: int, usual: int) -> None:
-    """Put a stay's lines with the nick's others, so that rows do not pile up with each reconnection."""
+    """Merge a finished stay into the nick's usual row, so that rows do not pile up with each reconnection."""
     if speaker == usual:
         connection.execute(update(speakers).filter_by(id=speaker).values(stay=0))
     else:
@@ -109,6 +104,6 @@ def newest(connection: Connection) -> int:
 
 
 def drop_silent(connection: Connection, ids: Collection[int]) -> None:
-    """Remove those of these speakers who have no line left."""
+    """Delete any of these speakers who have no lines left."""
     silent = ~exists().where(lines.c.speaker == speakers.c.id)
     connection.execute(delete(speakers).where(among(speakers.c.id, "ids"), silent), {"ids": list(ids)})

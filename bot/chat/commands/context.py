@@ -1,4 +1,4 @@
-"""What a command is, and what it is given."""
+"""The record that defines a chat command, and the context that its handlers receive."""
 
 import asyncio
 import re
@@ -7,15 +7,16 @@ from dataclasses import dataclass
 from enum import Enum, IntEnum, auto
 from typing import NamedTuple
 
+from cachetools import FIFOCache
+
 from ...brain import Brain
-from ...brain.directives import Directive
-from ...brain.erasures import Cause, ErasureKind
-from ...brain.policy import Policy
-from ...config.durations import parse_duration
+from ...config.values import parse_duration
+from ...directives import Directive
 from ...message import Link, Speaker
-from ..channel_bot import HELD, ChannelBot
+from ...policy import Policy
+from ...store.forgetting import Cause, ErasureKind
+from ..channel_bot import ChannelBot
 from ..nicks import NickTracker
-from ..recent import Recent
 from ..responder import Answer, Private, Refusal
 from ..services import Services
 from ..write_buffer import SAVE_SECONDS
@@ -32,7 +33,7 @@ class Rank(IntEnum):
 
 class Scope(Enum):
     TALK = auto()  # in a channel only, since it shows what was said there
-    CHANNEL = auto()  # about a channel, which in private is its first word
+    CHANNEL = auto()  # about one channel, which a private message names first
     NETWORK = auto()
 
 
@@ -50,7 +51,7 @@ class Command(NamedTuple):
     scope: Scope = Scope.TALK
     rank: Rank = Rank.ANYONE
     urgent: bool = False  # never swallowed by a cooldown, and sent first
-    follow_up: bool = False  # about the last answer, so that answer's cooldown does not swallow it
+    follow_up: bool = False  # It is about the last answer, so it has a cooldown of its own.
 
     def usage(self, prefix: str) -> str:
         return f"{prefix}{self.name} {self.arguments}".rstrip()
@@ -62,15 +63,15 @@ class Question(NamedTuple):
 
 
 class Confirmations:
-    """What people have been asked to confirm. Each is for one person as they appeared then, once."""
+    """Questions that wait for `confirm`. Only the same nick, account and mask can confirm, and only once."""
 
     def __init__(self, clock: Callable[[], float]) -> None:
         self._clock = clock
-        self._asked = Recent[object, tuple[float, Question]](_CONFIRMATIONS)
+        self._asked = FIFOCache[object, tuple[float, Question]](_CONFIRMATIONS)
 
     def ask(self, context: "CommandContext", question: Question | None = None) -> None:
         for key in [key for key, (until, _) in self._asked.items() if until <= self._clock()]:
-            del self._asked[key]  # it may list a whole brain's lines
+            del self._asked[key]  # An expired question may hold a whole brain's line ids.
         self._asked[self._key(context)] = self._clock() + CONFIRM_SECONDS, question or Question()
 
     def take(self, context: "CommandContext") -> Question | None:
@@ -91,7 +92,7 @@ class CommandContext:
     speaker: Speaker
     rank: Rank
     about: ChannelBot | None
-    brain: Brain  # that channel's, or else an empty one under the network's policy
+    network_policy: Callable[[], Policy]
     link: Link
     services: Services
     confirmations: Confirmations
@@ -101,7 +102,16 @@ class CommandContext:
 
     @property
     def policy(self) -> Policy:
-        return self.brain.policy
+        """The current policy of the channel that the command is about, or else of the network."""
+        return self.about.policy if self.about else self.network_policy()
+
+    @property
+    def network(self) -> str:
+        return self.policy.place.network
+
+    @property
+    def brain(self) -> Brain:
+        return self.channel.brain
 
     @property
     def prefix(self) -> str:
@@ -121,8 +131,6 @@ class CommandContext:
         try:
             if command.scope is not Scope.NETWORK:
                 _ = self.channel
-            if self.policy.held and (command.name in ("imitate", "next", "forget")):
-                raise Refusal(HELD)
             if self.rank < command.rank:
                 who = "my admins" if command.rank is Rank.ADMIN else "the channel's operators and my admins"
                 raise Refusal(f"Only {who} can do that.")
@@ -136,12 +144,12 @@ class CommandContext:
         return command.later(self) if command.later else self.saved(done)
 
     def _takes(self, words: str) -> bool:
-        """For a command with no argument, or one fixed word. Any other reads its own."""
+        """Check the words of a command that takes none, or one fixed word. Other commands check their own."""
         usage = self.command.arguments
         return words.lower() == usage.strip("[]") if re.fullmatch(r"(\[[a-z]+\])?", usage) else True
 
     def check_name(self) -> None:
-        """Anyone can take any name beyond a bridge, even one that is in use here."""
+        """Refuse a bridged speaker whose name is a nick in the channel, since bridged names are not verified."""
         if self.speaker.bridged and self.about and self.about.member(self.speaker.nick):
             raise Refusal("Somebody in the channel has that nick, so I can't do this for a relayed name. Ask an admin.")
 
@@ -162,7 +170,7 @@ class CommandContext:
             raise Refusal(f"Sorry, {error}.") from None
 
     def cause(self, kind: ErasureKind) -> Cause:
-        return Cause(kind, self.speaker.nick, self.policy.place.network, self.speaker.account)
+        return Cause(kind, self.speaker.nick, self.network, self.speaker.account)
 
     def change(self, add: Iterable[Directive] = (), remove: Iterable[Directive] = ()) -> None:
         self.services.buffer.change(add, remove)
@@ -173,7 +181,7 @@ class CommandContext:
         return f"{done} (My database is not answering, so a restart before it does would undo this.)"
 
     async def settle(self) -> None:
-        """Have every line heard so far stored, or an erasure would miss it."""
+        """Wait until every line heard so far is stored, so that an erasure does not miss any."""
         if self.about:
-            self.about.learn_answered(*self.about.unlearned)  # now, and not when their answers are done
+            self.about.learn_answered(*self.about.unlearned)  # Do not wait for their answers.
         await self.services.buffer.save()

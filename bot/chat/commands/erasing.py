@@ -1,8 +1,7 @@
 """`forget`: erasing other people's lines. A channel operator's reach ends at the lines said in that channel."""
 
-from ...brain import Selection
-from ...brain.erasures import kind_of
 from ...markov.reply.values import Reply
+from ...store.forgetting import Selection, kind_of
 from ...wording import counted
 from ..responder import Refusal
 from .context import CONFIRM_SECONDS, Command, CommandContext, Question, Rank, Scope
@@ -49,13 +48,13 @@ async def _selection(context: CommandContext) -> Selection:
         case ["phrase", phrase]:
             return Selection(phrase=phrase)
         case ["last", span]:
-            as_typed = context.words[-len(span) :]  # 3M is refused, since it need not mean 3m
+            as_typed = context.words[-len(span) :]  # Keep the case, so that `3M` is refused and not read as `3m`.
             return Selection(since=context.services.clock() - context.seconds(as_typed))
     raise context.misuse()
 
 
 async def _erase(context: CommandContext, question: Question) -> str:
-    erased = await context.services.erase(context.brain, question.lines, context.cause(question.kind))
+    erased = await context.services.erase(question.lines, context.cause(question.kind), [context.brain.name])
     return f"I have erased {counted(erased, 'line')}." if erased else "I found no such lines, so I erased nothing."
 
 

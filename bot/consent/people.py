@@ -1,0 +1,79 @@
+"""Naming people by nick, by `nick!user@host` mask or by `account:NAME`."""
+
+import fnmatch
+import re
+from collections.abc import Callable, Iterable
+
+from ..errors import BletherError
+from ..message import FALLBACK_ENDINGS, Speaker, fold_name, nick_stem
+from ..store import speakers
+from ..store.database import Connection, Database
+from ..store.forgetting import Selection, choose
+from ..store.sources import networks
+
+ACCOUNT = "account:"
+
+
+class People:
+    def __init__(
+        self, patterns: Iterable[str], fold: Callable[[str], str] = fold_name, *, fallbacks: bool = False
+    ) -> None:
+        """With `fallbacks`, the nick `frank` also names a `frank_` who has no account."""
+        self.patterns = tuple(patterns)
+        # Hosts are not stored, so only these patterns can match a stored speaker.
+        self.of_stored = [each for each in self.patterns if "!" not in each.removesuffix("!*@*")]
+        self._fold = fold
+        folded = [fold(pattern) for pattern in self.patterns]
+        self._accounts = {pattern.removeprefix(ACCOUNT) for pattern in folded if pattern.startswith(ACCOUNT)}
+        nicks = (each for each in folded if fallbacks and not re.search("[!*?:]", each))
+        self._fallbacks = {nick_stem(nick) + end for nick in nicks for end in ("", "__", "___", *FALLBACK_ENDINGS)}
+        masks = [pattern if "!" in pattern else f"{pattern}!*" for pattern in folded if not pattern.startswith(ACCOUNT)]
+        # Only * and ? are wildcards in a mask: a bracket is part of a nick.
+        self._masks = re.compile("|".join(fnmatch.translate(mask.replace("[", "[[]")) for mask in masks) or "(?!)")
+
+    def __contains__(self, speaker: Speaker) -> bool:
+        if not self.patterns or not speaker.nick:
+            return False
+        if speaker.account and self._fold(speaker.account) in self._accounts:
+            return True
+        if self._fallbacks and not speaker.account and fold_name(speaker.nick) in self._fallbacks:
+            return True
+        return self._masks.match(self._fold(speaker.mask or f"{speaker.nick}!@")) is not None
+
+    def stored(self, connection: Connection, network: str) -> set[int]:
+        """Return the ids of the stored speakers that the patterns match."""
+        if not self.of_stored:
+            return set()
+        fallbacks = [each for each in speakers.with_nicks(connection, network, self._fallbacks) if not each.account]
+        return {each.id for each in speakers.matching(connection, network, self.of_stored) + fallbacks}
+
+
+def plain_name(typed: str) -> str:
+    """A name without the status mark or the punctuation that a client's completion adds.
+
+    One that was copied from a line of the bot's may also have the invisible space that prevents a highlight.
+    """
+    return typed.replace("\u200b", "").lstrip("@+%&<").rstrip(":,>")
+
+
+def find_person(connection: Connection, network: str, name: str) -> list[int]:
+    """The stored speakers that an operator means by a name: that nick, and the account of that name under any nick."""
+    name = plain_name(name)
+    return [known.id for known in speakers.matching(connection, network, [name, ACCOUNT + name]) if known.nick]
+
+
+def locate(
+    database: Database, name: str | None, brain: str | None, network: str | None
+) -> tuple[str | None, list[int] | None]:
+    """Return the network and speakers that `--nick` and `--network` select. A name on two networks is ambiguous."""
+    with database.reading() as connection:
+        known = sorted(networks(connection))
+        if network and network not in known:
+            raise BletherError(f"nothing is stored from a network {network}; there are: {', '.join(known)}")
+        if name is None:
+            return network, [each.id for each in speakers.matching(connection, network, ["*"])] if network else None
+        found = {each: find_person(connection, each, name) for each in ([network] if network else known)}
+        found = {each: ids for each, ids in found.items() if ids and choose(connection, Selection(brain, speakers=ids))}
+    if len(found) > 1:
+        raise BletherError(f"{name} has spoken on several networks; give --network as one of: {', '.join(found)}")
+    return next(iter(found.items()), (network, []))
