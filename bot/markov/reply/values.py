@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from ..authors import Author
 from ..corpus import Numbers
 
 Term = tuple[str, ...]  # some folded words in a row
@@ -30,6 +31,8 @@ class Prompt(NamedTuple):
     permits: Callable[[str], bool] = lambda _: True  # no reply starts with a text that fails this
     shunned: Collection[str] = ()  # folded words that are used only when nothing else can be said
     actions: bool = True  # whether the reply may be a /me
+    unasked: bool = False  # give no reply unless it is a sentence that takes up a keyword
+    asker: Author | None = None  # whose own lines do not make a word shared
 
 
 class Reply(NamedTuple):
