@@ -3,10 +3,9 @@
 import gzip
 import re
 import tempfile
-from collections import Counter
 from collections.abc import Iterator, Set
 from contextlib import nullcontext
-from itertools import chain, pairwise
+from itertools import pairwise
 from pathlib import Path
 
 import chitchat_dataset
@@ -32,14 +31,10 @@ def held_out_lines(files: list[Path]) -> set[str]:
 
 
 def from_chitchat(held_out: Set[str]) -> Iterator[Exchange]:
-    """The turns of each conversation, but for those that are the only one to have one of the `held_out` lines."""
-    conversations = [
-        [[message["text"].strip() for message in turn] for turn in conversation["messages"]]
-        for conversation in chitchat_dataset.Dataset().values()
-    ]
-    holders = Counter(line for turns in conversations for line in held_out & set(chain(*turns)))
-    for turns in conversations:
-        if not any(holders[line] == 1 for line in chain(*turns)):
+    """The turns of each conversation that has none of the `held_out` lines."""
+    for conversation in chitchat_dataset.Dataset().values():
+        turns = [[message["text"].strip() for message in turn] for turn in conversation["messages"]]
+        if held_out.isdisjoint(line for turn in turns for line in turn):
             lines = [[tokens for tokens in map(tokenize, turn) if tokens] for turn in turns]
             for asked, answered in pairwise(filter(None, lines)):
                 yield _joined(_first(asked[::-1])[::-1]), _joined(_first(answered))

@@ -3,7 +3,7 @@
 import argparse
 import math
 import time
-from collections import Counter, defaultdict
+from collections import Counter
 from pathlib import Path
 from random import Random
 
@@ -52,14 +52,14 @@ class Network(nn.Module):
         embedded = self.drop(self.embed(self.known(lines)))
         states = self.drop(self.lstm(embedded)[0])
         both = torch.cat([states, embedded.to(states.dtype)], -1)
-        return states, both, self.pool(both).masked_fill(is_past(lines)[..., None], -1e4).amax(1)
+        return states, both, self.pool(both).masked_fill((lines == PAD)[..., None], -1e4).amax(1)
 
-    def forward(self, messages, answers, splices):
-        """The losses of predicting each answer's words, and of picking it out as the answer to its message."""
-        _, message_both, message_summary = self.read(messages[:, :-1])
+    def forward(self, messages, answers):
+        """The losses: of an answer's words given the message, of words alone, and of matching answers to messages."""
+        message_states, message_both, message_summary = self.read(messages[:, :-1])
         states, _, summary = self.read(answers[:, :-1])
         keys, values, pointers = self.memory(message_both).chunk(3, -1)
-        is_read = ~is_past(messages[:, :-1])[:, None]
+        is_read = (messages[:, :-1] != PAD)[:, None]
 
         def heads(vectors):
             return vectors.unflatten(-1, (HEADS, -1)).transpose(1, 2)
@@ -71,47 +71,27 @@ class Network(nn.Module):
         copies = (pointing @ pointers.mT / EMBEDDING**0.5).float().masked_fill(~is_read, -1e4)
 
         # A sampled softmax, over the common words and the batch's others, which stand for all that are rare.
-        targets = answers[:, 1:]
-        is_target = targets != PAD
-        wanted = targets[is_target]
+        targets, message_targets = answers[:, 1:], messages[:, 1:]
+        is_target, is_message_target = targets != PAD, message_targets != PAD
+        wanted = torch.cat([targets[is_target], message_targets[is_message_target]])
         columns, column = torch.cat([torch.arange(COMMON), self.known(wanted)]).unique(return_inverse=True)
+        column, count = column[COMMON:], int(is_target.sum())
         shares = self.shares[columns]
         bias = (shares / torch.where(columns < COMMON, 1, -torch.expm1(-shares * len(wanted)))).log()
-        outputs = self.alone(states[is_target]) + change[is_target]
-        logits = functional.linear(outputs, self.embed(columns) / EMBEDDING**0.5, bias)
-        every = torch.cat([logits.float(), copies[is_target]], 1).log_softmax(1)
-        said = every.gather(1, column[COMMON:, None]) + UNKNOWN_SHARE * (wanted[:, None] >= len(self.shares))
-        is_copy = (targets[..., None] == messages[:, None, :-1])[is_target]
+        table = self.embed(columns) / EMBEDDING**0.5
+
+        alone = self.alone(torch.cat([states[is_target], message_states[is_message_target]]))
+        alone_loss = functional.cross_entropy(functional.linear(alone, table, bias), column)
+
+        logits = functional.linear(alone[:count] + change[is_target], table, bias)
+        copies, is_copy = copies[is_target], (targets[..., None] == messages[:, None, :-1])[is_target]
+        every = torch.cat([logits.float(), copies], 1).log_softmax(1)
+        said = every.gather(1, column[:count, None]) + UNKNOWN_SHARE * (wanted[:count, None] >= len(self.shares))
         copied = every[:, len(columns) :].masked_fill(~is_copy, -1e4)
-        words_loss = -torch.cat([said, copied], 1).logsumexp(1).mean()
+        answer_loss = -torch.cat([said, copied], 1).logsumexp(1).mean()
 
-        # The wrong answers are the mistakes that a search makes: another subject, a splice that derails, and an echo.
-        asks = self.asks(self.drop(message_summary)) / EMBEDDING**0.5
-        candidates = torch.stack([summary, self.read(splices[:, :-1])[2], message_summary])
-        answer, splice, echo = self.answers(self.drop(candidates))
-        others = asks @ answer.T
-        own = torch.stack([others.diagonal(), (asks * splice).sum(1), (asks * echo).sum(1)], 1)
-        match_loss = functional.cross_entropy(others, torch.arange(len(asks)))
-        return torch.stack([words_loss, match_loss, functional.cross_entropy(own, torch.zeros(len(asks), dtype=int))])
-
-
-def is_past(lines):
-    """The closing edge and the padding, which the bot does not read either."""
-    return (lines <= 0) & (torch.arange(lines.shape[1]) > 0)
-
-
-def splice(answer, places, rng):
-    """Part of the answer, and part of another from a word that they share. `places` has the others by their tokens."""
-    options = [
-        (at, other, there)
-        for at in rng.sample(range(1, len(answer) - 1), min(3, len(answer) - 2))
-        for other, there in places[answer[at]][:20]
-        if abs(at - there) <= 3 and other[there:] != answer[at:] and other[:there] != answer[:at]
-    ]
-    if not options:
-        return rng.choice(places[0])[0]
-    at, other, there = rng.choice(options)
-    return answer[:at] + other[there:] if rng.random() < 0.7 else other[:there] + answer[at:]
+        matches = self.asks(self.drop(message_summary)) @ self.answers(self.drop(summary)).T / EMBEDDING**0.5
+        return torch.stack([answer_loss, alone_loss, functional.cross_entropy(matches, torch.arange(len(matches)))])
 
 
 def batches(corpora, rng):
@@ -122,16 +102,7 @@ def batches(corpora, rng):
         made += [pairs[start : start + BATCH] for start in range(0, len(pairs), BATCH)]
     rng.shuffle(made)
     for batch in made:
-        (messages, answers), places = zip(*batch, strict=True), defaultdict(list)
-        for answer in answers:
-            for place, token in enumerate(answer):
-                places[token].append((answer, place))
-        yield [padded(lines) for lines in (messages, answers, [splice(answer, places, rng) for answer in answers])]
-
-
-def padded(lines):
-    longest = max(map(len, lines))
-    return torch.tensor([line + [PAD] * (longest - len(line)) for line in lines])
+        yield [nn.utils.rnn.pad_sequence(side, True, PAD) for side in zip(*batch, strict=True)]
 
 
 @torch.no_grad()
@@ -149,7 +120,7 @@ def main():
     parser.add_argument("log", type=Path, help="an IRC log to learn from, beside the ChitChat data set")
     parser.add_argument("--ignore", nargs="*", default=[], help="the bots in that log")
     parser.add_argument("--hold-out", nargs="*", default=[], type=Path, help="chat that replies will be graded on")
-    parser.add_argument("--epochs", type=int, default=7)
+    parser.add_argument("--epochs", type=int, default=9)
     parser.add_argument("--output", type=Path, default=WEIGHTS)
     options = parser.parse_args()
     torch.manual_seed(0)
@@ -166,20 +137,20 @@ def main():
 
     def encode(pairs):
         lines = ((message[-LONGEST:], answer) for message, answer in pairs)
-        return [[[numbers[token] for token in ["", *line, ""][: LONGEST + 2]] for line in pair] for pair in lines]
+        return [[torch.tensor([numbers[t] for t in ["", *line, ""][: LONGEST + 2]]) for line in pair] for pair in lines]
 
     checks, casual, irc = encode(casual[:3000]), encode(casual[3000:]), encode(irc)
     print(f"{len(casual):,} casual and {len(irc):,} IRC exchanges", flush=True)
     optimizer = torch.optim.AdamW(network.parameters(), 3e-3, (0.9, 0.98), weight_decay=0.1, fused=True)
-    share = len(irc) // 2  # of the IRC exchanges in each epoch, since most channels are casual
+    share = len(irc) // 3  # of the IRC exchanges in each epoch, since most channels are casual
     steps = options.epochs * (math.ceil(len(casual) / BATCH) + math.ceil(share / BATCH))
     schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda step: min(step / 200, 1, 1.5 * (1 - step / steps)))
     for epoch in range(options.epochs):
         began = time.monotonic()
-        for batch in batches([casual, rng.sample(irc, share)], rng):
+        for messages, answers in batches([casual, rng.sample(irc, share)], rng):
             with torch.autocast("cpu"):
-                losses = network.train()(*batch)
-            (losses @ torch.tensor([1, 0.4, 0.4])).backward()
+                losses = network.train()(messages, answers)
+            (losses @ torch.tensor([1, 0.6, 0.3])).backward()
             nn.utils.clip_grad_norm_(network.parameters(), 1)
             optimizer.step()
             optimizer.zero_grad()

@@ -9,7 +9,8 @@ MARKS = ("", ",", ".", "?", "!")
 PAUSE, STOP, QUESTION, EXCLAMATION = 1, 2, 3, 4
 
 _KINDS = {QUESTION: "?？؟", EXCLAMATION: "!！", STOP: ".。．।…", PAUSE: ",;:、，；：،"}
-_ANY_MARK = "".join(_KINDS.values())
+_KIND_OF = {mark: kind for kind, marks in _KINDS.items() for mark in marks}
+_ANY_MARK = "".join(_KIND_OF)
 _OPENING, _CLOSING = '([{“„«（【「『《〈"*`', ')]}”“»）】」』》〉"*`'
 _PAIRS = dict(zip(_OPENING, _CLOSING, strict=True))
 _LEADING, _TRAILING = _OPENING + "'‘¿¡", _CLOSING + "'’"
@@ -22,16 +23,21 @@ def take_apart(piece: str) -> tuple[str, str, int]:
     A reply seldom takes in the whole of a quotation, so brackets and quotes stay only if the piece has both halves.
     """
     piece = piece.removesuffix(GLUE)
-    if piece.isalnum():
-        return piece, "", 0
-    if not _WORD.search(piece):
+    if piece.isalnum() or not _WORD.search(piece):
         return piece, "", 0
     word = piece.rstrip(_ANY_MARK + _TRAILING)
     after = piece[len(word) :]
     closing = "".join(each for each in after if each in _TRAILING)
     mark = "".join(each for each in after if each in _ANY_MARK)
     word = word + closing if _is_balanced(word + closing) else word.lstrip(_LEADING)
-    return word, mark, next(kind for kind, forms in _KINDS.items() if set(forms) & set(mark)) if mark else 0
+    return word, mark, QUESTION if is_question(mark) else max(map(_KIND_OF.__getitem__, mark), default=0)
+
+
+def kind_of_mark(piece: str) -> int:
+    """The last of what `take_apart` gives, with a short cut for the usual pieces."""
+    if piece[-1].isalnum():
+        return 0
+    return _KIND_OF[piece[-1]] if piece[-1] in _KIND_OF and piece[:-1].isalnum() else take_apart(piece)[2]
 
 
 def is_question(text: str) -> bool:

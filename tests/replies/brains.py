@@ -17,7 +17,9 @@ DEEDS = ["found", "painted", "never liked", "almost sold", "keep losing", "want 
 THINGS = ["teapot", "ladder", "old piano", "canoe", "garden gnome", "telescope", "blue bicycle", "accordion"]
 WHERE = ["in the attic", "behind the station", "at the market", "on the way home", "near the harbour", "last winter"]
 ENDINGS = ["", "", ".", "!", " :)", ", and it was fine", " but nobody noticed", " (for a while at least)", ", right?"]
-REMARKS = [f"{a} {b}{end}" for a in ("so", "well", "oh") for b in ("that was odd", "i think so too", "no") for end in ".!"]
+REMARKS = [
+    f"{a} {b}{end}" for a in ("so", "well", "oh") for b in ("that was odd", "i think so too", "no") for end in ".!"
+]
 
 CHINESE = [
     ["我", "你", "我的朋友", "隔壁的老师", "他们"],

@@ -22,7 +22,7 @@ def test_length_keeps_to_the_settings(database):
 
 
 def test_a_longer_context_gives_longer_runs_of_learned_words(database):
-    lines = chat(200)
+    lines = chat(150)
     teach(database, lines)
 
     def runs(text):
@@ -45,7 +45,7 @@ def test_replies_end_where_a_line_did_with_brackets_and_quotes_closed(database):
     ]
     teach(database, lines)
     for text in say(database, "ladder", 25):
-        assert text.split()[-1] in {line.split()[-1] for line in lines}
+        assert words(text)[-1] in {words(line)[-1] for line in lines}
         text = text.replace(":)", "")
         assert [text.count(mark) for mark in "([“"] == [text.count(mark) for mark in ")]”"]
         assert text.count('"') % 2 == 0
@@ -54,10 +54,10 @@ def test_replies_end_where_a_line_did_with_brackets_and_quotes_closed(database):
 def test_a_reply_that_starts_as_an_action_is_one(database):
     actions = [f"juggles a walrus and the {thing} {where}" for thing in THINGS[:3] for where in WHERE]
     teach(database, [*chat(200), *(Message(Speaker("ann"), text, action=True) for text in actions)])
-    replies = ask(database, "walrus", 5) + ask(database, "canoe", 5)
+    replies = ask(database, "juggles", 5, insist=True) + ask(database, "canoe", 5)
     assert {reply.action for reply in replies} == {True, False}
     assert all(reply.action == reply.text.startswith("juggles") for reply in replies)
-    assert not any(reply.action for reply in ask(database, "walrus", 5, actions=False))
+    assert not any(reply.action for reply in ask(database, "walrus", 5, insist=True, actions=False))
 
 
 def test_a_seed_gives_the_same_replies_in_any_process(database, location):

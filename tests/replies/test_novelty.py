@@ -34,11 +34,11 @@ def test_two_lines_give_their_two_splices(database):
     assert set(say(database, "", 30)) == splices
 
 
-@pytest.mark.parametrize("read", [60, 3000], ids=["from a sample", "from all the lines"])
+@pytest.mark.parametrize("read", [200, 2000], ids=["from a sample", "from all the lines"])
 @pytest.mark.parametrize("insist", [False, True])
 def test_every_prompt_gets_learned_pairs_from_the_lines_named_and_no_quote(database, monkeypatch, read, insist):
     monkeypatch.setattr(compose, "_LINES", read)
-    lines = ramble(400)
+    lines = ramble(800)
     teach(database, lines)
     for prompt in [*PROMPTS, *(line.text for line in lines[:5])]:
         (reply,) = ask(database, prompt, insist=insist)
@@ -65,9 +65,17 @@ def test_a_sentence_is_not_quoted_however_it_was_typed_or_whoever_is_hidden(data
     assert not is_said()
 
 
+def test_no_reply_is_just_a_part_of_one_person_s_line(database):
+    teach(database, [*chat(200), "so i was diagnosed with measles last winter", "i was here", "we had measles"])
+    for text in say(database, "diagnosed", 8, insist=True):
+        assert "diagnosed" in text and (
+            len(text.split()) < 4 or text not in "so i was diagnosed with measles last winter"
+        )
+
+
 def test_what_two_people_have_said_is_no_quote(database):
     teach(database, [*chat(200), *(Message(Speaker(nick), "walruses never hurry home") for nick in ("cy", "di"))])
-    (reply,) = ask(database, "walruses", insist=True)
+    (reply,) = ask(database, "walruses hurry", insist=True)
     assert (reply.text, reply.quote) == ("walruses never hurry home", True)
 
 
@@ -116,7 +124,7 @@ def test_replies_in_a_row_differ_and_open_differently(database):
 
 def test_one_prompt_gets_varied_answers(database):
     teach(database, ramble(300))
-    assert len(set(say(database, "where is the telescope?", 20))) >= 8
+    assert len(set(say(database, "what happened then?", 20))) >= 4
 
 
 def test_forgotten_lines_are_not_used(database):

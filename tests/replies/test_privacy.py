@@ -80,3 +80,18 @@ def test_only_lines_that_gave_a_reply_something_of_their_own_are_distinctive(dat
     teach(database, [*common, by("ann", "we all hope walruses"), by("bob", "two walruses sing"), *chat(200)])
     reply = next(r for r in ask(database, "i walruses sing", 5, insist=True) if r.text == "i hope walruses sing")
     assert (reply.lines, reply.distinctive) == ((1, 7, 8), (7, 8))
+
+
+@pytest.mark.parametrize(("size", "secret"), [(0, "4711"), (2000, "biopsy")])
+def test_the_asker_s_guess_is_no_second_person(database, size, secret):
+    guesses = by("Bob_", f"door code is 0000 code is {secret} code is 0002")
+    teach(database, [*crowd(size), by("ann", f"door code is {secret}"), by("cy", "door code is lost"), guesses])
+
+    def is_said(asker):
+        return any(
+            secret in text
+            for text in say(database, f"code {secret}" if size == 0 else "code", 12, insist=True, asker=asker)
+        )
+
+    assert is_said(Author.of("di", ""))
+    assert not is_said(Author.of("bob", ""))

@@ -58,11 +58,12 @@ def test_a_few_usable_lines_are_found_among_many_hidden(database):
 
 def test_an_imitation_uses_one_person_s_lines_and_is_new(database):
     teach(database, chat(1000))
-    teach(database, chat(30, things=["walrus", "volcano"]), nick="bob")
+    own = chat(30, things=["walrus", "volcano"])
+    teach(database, own, nick="bob")
     for prompt in ("", "teapot", "volcano"):
         for reply in ask(database, prompt, 4, only=[BOB]):
             assert min(reply.lines) > 1000
-            assert not reply.quote
+            assert not any(" ".join(words(line)) in " ".join(words(reply.text)) for line in own)
     assert all("volcano" in text for text in say(database, "volcano", 4, only=[BOB]))
     assert ask(database, only=[BOB], hidden=[BOB]) == ask(database, only=[]) == ask(database, only=[99]) == [None]
 

@@ -79,3 +79,18 @@ def test_insisting_keeps_an_unspaced_word_together(database):
 def test_a_subject_mentioned_once_is_found(database, size):
     teach(database, chat(size) + chat(1, things=["walrus"]))
     assert all("walrus" in text for text in say(database, "walrus?", 8))
+
+
+def test_unasked_it_takes_up_the_talk_or_stays_quiet(database):
+    teach(database, chat(400))
+    for text in say(database, "i miss my accordion", 3, unasked=True):
+        assert "accordion" in text and len(text.split()) >= 4
+    assert ask(database, "the zebra", 3, unasked=True) == [None] * 3
+
+
+def test_with_no_words_it_does_not_stay_on_one_subject(database):
+    teach(database, chat(400) + chat(9, things=["walrus"]))
+    said = []
+    for _ in range(3):
+        said += say(database, "", topic=["a walrus!"], avoid=said, insist=True)
+    assert ["walrus" in text for text in said] == [True, False, False]

@@ -3,10 +3,11 @@
 import numpy as np
 
 from ..corpus import Numbers
-from ..reply.graph import Graph
+from ..reply.graph import KINDS, Graph
 from ..reply.values import Scores
 
-_SMOOTHING = 1.0  # how many occurrences the estimate from the next shorter context counts for
+_SMOOTHING = 0.5  # how many occurrences the estimate from the next shorter context counts for
+_WITHIN_A_WORD = 0.01  # the same for one character of a script without spaces, since leaving a line there cuts words
 
 
 class Contexts:
@@ -15,6 +16,7 @@ class Contexts:
     def __init__(self, graph: Graph, context: int, weights: Scores | None = None) -> None:
         self._graph, sample = graph, graph.sample
         self._context = round(context / sample.sizes[sample.word].mean())
+        self._is_character = sample.sizes < 1
         self._weights = np.ones(len(graph.path)) if weights is None else weights[sample.line[graph.place]]
         edges, occurrences = graph.occurrences(np.arange(len(graph.target)))
         counts = np.bincount(edges, self._weights[occurrences])
@@ -28,11 +30,13 @@ class Contexts:
         option = np.searchsorted(options, self._drafts * count + taken).clip(max=len(options) - 1)
         is_option = (drafts[option] == self._drafts) & (edges[option] == taken)
         probability = self._bigram[edges]
+        smoothing = np.where(self._is_character[self._graph.source[edges] // KINDS], _WITHIN_A_WORD, _SMOOTHING)
         for length in range(1, self._context):
             weights = self._weights[self._occurrences] * (self._lengths >= length)
             seen = np.bincount(self._drafts, weights, drafts[-1] + 1)[drafts]
             followed = np.bincount(option, weights * is_option, len(options))
-            probability = (followed + _SMOOTHING * probability) / (seen + _SMOOTHING)
+            probability = (followed + smoothing * probability) / (seen + smoothing)
+            smoothing = np.full(1, _SMOOTHING)
         scores: Scores = np.log(probability)
         return scores
 

@@ -1,4 +1,4 @@
-"""The guides that need no download: the small network's for English, and the chain's alone for any other language.
+"""The guides that need no download: the network's for English, and the chain's for other languages and young brains.
 
 The weights are in the unit of the scores that they join, the natural logarithm of a probability. They were fitted to
 blind grades of replies.
@@ -17,23 +17,27 @@ from .network import Listener, listen
 
 
 def default_guide(graph: Graph, subject: Subject, material: Material, style: Style) -> Guide:
-    if listener := listen(graph, subject.message):
-        return NetworkGuide(graph, listener, style.context)
+    if not material.may_quote and (listener := listen(graph, subject.message)):
+        return NetworkGuide(graph, subject, listener, style.context)
     return ChainGuide(graph, material.relevance, style.context)
 
 
 class NetworkGuide(Guide):
     """A step is good if the network expects it, and if it makes the draft a better match for the message."""
 
-    width, keyword_bonus = 24, 3.0
+    width, cut_penalty = 24, 1.5
+    KEYWORD, RARE_KEYWORD = 3.0, 8.0  # it has learned little about rare words, such as names, and would pass them over
     CHAIN, MATCH, WORD = 0.25, 6.0, 1.7
 
-    def __init__(self, graph: Graph, listener: Listener, context: int) -> None:
+    def __init__(self, graph: Graph, subject: Subject, listener: Listener, context: int) -> None:
+        is_rare = subject.keywords and not listener.knows_well(subject.keywords[0].term[0])
+        self.keyword_bonus = self.RARE_KEYWORD if is_rare else self.KEYWORD
         self._contexts, self._listener, self._size = Contexts(graph, context), listener, graph.size
 
     def scores(self, drafts: Numbers, edges: Numbers) -> Scores:
         chain = self._contexts.scores(drafts, edges)
-        return self._listener.predict(drafts, edges) + self.CHAIN * chain + self.WORD * self._size[edges]
+        scores: Scores = self._listener.predict(drafts, edges) + self.CHAIN * chain + self.WORD * self._size[edges]
+        return scores
 
     def advance(self, drafts: Numbers, edges: Numbers) -> Scores:
         self._contexts.advance(drafts, edges)
@@ -41,7 +45,7 @@ class NetworkGuide(Guide):
 
 
 class ChainGuide(Guide):
-    """A step is good if the chain often takes it. A draft gains once by passing through a line that bears on the message."""
+    """A step is good if the chain often takes it. A draft gains once by using a line that bears on the message."""
 
     width, keyword_bonus = 48, 6.0
     RELEVANT_SHARE, RELEVANCE = 0.4, 15.0

@@ -86,7 +86,9 @@ class LanguageModel:
 
     def _encode(self, texts: Sequence[str], **options: bool) -> list[list[int]]:
         """As they would be in the middle of a text: some tokenizers put a space before the start."""
-        start, *encoded = self._tokenizer([f"0{text}" for text in ("", *texts)], add_special_tokens=False, **options).input_ids
+        start, *encoded = self._tokenizer(
+            [f"0{text}" for text in ("", *texts)], add_special_tokens=False, **options
+        ).input_ids
         return [ids[len(start) :] for ids in encoded]
 
 
@@ -151,7 +153,9 @@ class _Int8Linear(torch.nn.Module):  # type: ignore[misc]
         self._smoothing = (peaks.clamp(min=1e-3) / torch.linalg.vector_norm(weight, inf, 0).clamp(min=1e-4)).sqrt()
         steps = torch.linalg.vector_norm(weight.mul_(self._smoothing), inf, 1).clamp(min=1e-8) / 127
         with warnings.catch_warnings(action="ignore"):  # PyTorch plans to move this to another package
-            rounded = torch.quantize_per_channel(weight, steps, torch.zeros(len(steps), dtype=torch.long), 0, torch.qint8)
+            rounded = torch.quantize_per_channel(
+                weight, steps, torch.zeros(len(steps), dtype=torch.long), 0, torch.qint8
+            )
         self._packed, self.bias = torch.ops.quantized.linear_prepack(rounded, None), linear.bias
 
     def forward(self, inputs: torch.Tensor) -> torch.Tensor:

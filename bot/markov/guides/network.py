@@ -27,6 +27,7 @@ COMMON = 2000  # tokens over which probabilities are normalised
 HEADS = 4
 LONGEST = 28  # tokens of a message
 
+_WELL_KNOWN = 5000  # of the commonest tokens
 _ENGLISH = 0.8  # the share of a text that the network must have words for
 
 
@@ -117,8 +118,12 @@ class Listener:
         before, self._match = self._match[drafts], self._matches()
         return self._match - before
 
+    def knows_well(self, word: str) -> bool:
+        return bool(UNKNOWN < self._network.numbers([word])[0] < _WELL_KNOWN)
+
     def _matches(self) -> Scores:
-        return self._network.layer("answers", self._state.summary) @ self._asks
+        matches: Scores = self._network.layer("answers", self._state.summary) @ self._asks
+        return matches
 
 
 def listen(graph: Graph, message: str) -> Listener | None:
@@ -150,4 +155,5 @@ def _heads(vectors: Scores) -> Scores:
 
 
 def _sigmoid(values: Scores) -> Scores:
-    return 0.5 + 0.5 * np.tanh(0.5 * values)
+    squashed: Scores = 0.5 + 0.5 * np.tanh(0.5 * values)
+    return squashed

@@ -70,7 +70,7 @@ def take_turn(name: str | None, called: float | None = None) -> Iterator[MakeGui
 class PretrainedGuide(Guide):
     """The model sees everything in lower case, so that it does not matter how the channel has typed a word."""
 
-    keyword_bonus, reviews = 0.5, 24
+    keyword_bonus, cut_penalty, reviews = 0.5, 1.0, 24
     CHAIN, MATCH, WORD, WIDTH = 0.1, 2.0, 1.3, 24
     FURTHER_TOKEN = -1.5  # a guess at the log probability of each token of a word but the first
     GENERIC, WORD_IN_REVIEW = 0.45, -0.9
@@ -95,18 +95,20 @@ class PretrainedGuide(Guide):
         return self.WIDTH if time.monotonic() < self._deadline else 0
 
     def scores(self, drafts: Numbers, edges: Numbers) -> Scores:
-        expected: Scores = self._next[drafts, self._first[edges]] + self._guess[edges]
-        return expected + self.CHAIN * self._contexts.scores(drafts, edges) + self.WORD * self._size[edges]
+        expected = self._next[drafts, self._first[edges]] + self._guess[edges]
+        scores: Scores = expected + self.CHAIN * self._contexts.scores(drafts, edges) + self.WORD * self._size[edges]
+        return scores
 
     def advance(self, drafts: Numbers, edges: Numbers) -> Scores:
         self._contexts.advance(drafts, edges)
         paths, tokens = [self._paths[draft] for draft in drafts], [self._tokens[step] for step in self._step[edges]]
         self._paths, rest, self._next = self._texts.extend(paths, tokens)
         match = self._listener.advance(drafts, edges) if self._listener else 0
-        return rest - self._guess[edges] + self.MATCH * match
+        corrections: Scores = rest - self._guess[edges] + self.MATCH * match
+        return corrections
 
     def review(self, drafts: Sequence[Draft]) -> Scores:
-        """A draft loses by being as likely an answer to nothing in particular (Li et al., 2016, maximum mutual information)."""
+        """A draft loses by how likely it is as an answer to nothing in particular."""
         model, texts = self._model, self._model.texts()
         replies = [ids + model.closing for ids in model.encode([model.opening + each.text.lower() for each in drafts])]
         paths, _, (first,) = texts.extend([model.preamble], [model.ask(["..."])])

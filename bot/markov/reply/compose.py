@@ -5,25 +5,29 @@ from itertools import islice, pairwise
 from random import Random
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from ..guides.default import AnyStep, default_guide
 from ..tokens import join, split
 from .graph import Graph
 from .retrieval import Material, retrieve
-from .sample import GROWN, LONGEST_RUN, SENTENCE, YOUNG, Sample, letter, size_of
+from .sample import GROWN, SENTENCE, Sample, letter, size_of
 from .search import Draft, Guide, Search
 from .subject import Subject, find_subject
 from .values import Chain, Line, Prompt, Reply, Style
 
 _PROMPT_PIECES = 100
-_LINES = 2000  # that are read at random for the default guide
+_LINES = 1500  # that are read at random for the default guide
 _LINES_FOR_A_MODEL = 20_000
 _USUAL_WORDS = 12  # longer walks seldom hold together
 _ANY_LENGTH = 80
 _CHECKS = 30  # drafts that are checked against the whole brain
 _WITNESSES = 40  # lines that are read for a run of words
+_TOPICAL = 2  # the inverse document frequency of a word that is in one line of six or seven
 _RARE = 2  # times that a pair was said
 
+
+_BLAS = ThreadpoolController().select(internal_api="openblas")
 
 MakeGuide = Callable[[Graph, Subject, Material, Style], Guide]
 
@@ -36,7 +40,7 @@ def compose(chain: Chain, prompt: Prompt, style: Style, rng: Random, model: Make
     if not material.usable:
         return None
     graph = _graph(chain, subject, material, prompt)
-    may_quote = chain.size < YOUNG and not material.imitating
+    may_quote = material.may_quote
     search = Search(graph, subject, prompt, style, may_quote, np.random.default_rng(rng.getrandbits(64)))
 
     usual = max(_USUAL_WORDS + 3 * subject.insisted * (len(subject.keywords) - 1), style.min_words + 4)
@@ -47,18 +51,28 @@ def compose(chain: Chain, prompt: Prompt, style: Style, rng: Random, model: Make
     # A search can fail by following the likeliest steps into quotes, so the last attempts take any step.
     attempts += [(default_guide, usual), (AnyStep, style.max_words), (AnyStep, _ANY_LENGTH)]
     for make_guide, most_words in attempts:
-        for draft in islice(search.run(make_guide(graph, subject, material, style), most_words), _CHECKS):
+        # The network's matrices are small. On a busy machine, threads that wait for each other take ten times as long.
+        with _BLAS.limit(limits=1):
+            drafts = search.run(make_guide(graph, subject, material, style), most_words)
+        for draft in islice(drafts, _CHECKS):
             said = [graph.sample.words[graph.word[edge]] for edge in draft.edges if not graph.mark[edge]]
             if may_quote or len(material.lines) == chain.size or not _quotes(chain, said):
-                return _reply(chain, graph, material, subject, draft, said)
+                reply = _reply(chain, graph, material, subject, draft, said)
+                return None if prompt.unasked and not _takes_up(subject, reply, draft) else reply
     return None
 
 
 def _graph(chain: Chain, subject: Subject, material: Material, prompt: Prompt) -> Graph:
     sample = Sample(material.lines)
     asked = [sample.numbers[word] for keyword in subject.keywords for word in keyword.term if word in sample.numbers]
-    barred = sample.private_words(is_grown=chain.size >= GROWN, asked=asked)
+    barred = sample.private_words(is_grown=chain.size >= GROWN, asked=asked, asker=prompt.asker)
     return Graph(sample, material.usable, barred, asked if subject.insisted else (), prompt.actions)
+
+
+def _takes_up(subject: Subject, reply: Reply, draft: Draft) -> bool:
+    """Whether the reply is a whole sentence, with a keyword that is rare enough to be what the talk is about."""
+    topical = {"".join(keyword.term) for keyword in subject.keywords if keyword.weight >= _TOPICAL}
+    return draft.size >= SENTENCE and not topical.isdisjoint(reply.keywords)
 
 
 def _quotes(chain: Chain, said: Sequence[str]) -> bool:
@@ -72,13 +86,13 @@ def _quotes(chain: Chain, said: Sequence[str]) -> bool:
                 lines = chain.lines_with(tuple(said[start:end]), _WITNESSES)
                 found |= {line.id: line for line in lines}
                 # If these are all the lines with the run, they include all those with any longer one.
-                if len(lines) < _WITNESSES or size > LONGEST_RUN:
+                if len(lines) < _WITNESSES:
                     break
     if not found:
         return False
     sample = Sample(list(found.values()))
     run = sample.run(said)
-    return any(sample.ends_in_quote(run[:end]) for end in range(1, len(run) + 1))
+    return sample.is_quote(run) or any(sample.ends_in_quote(run[:end]) for end in range(1, len(run) + 1))
 
 
 def _reply(chain: Chain, graph: Graph, material: Material, subject: Subject, draft: Draft, said: list[str]) -> Reply:

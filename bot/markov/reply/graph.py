@@ -16,13 +16,14 @@ from .values import Flags, Scores
 
 KINDS = len(MARKS)  # a node's number is its word's number * KINDS + the kind of its mark
 FAR = 1000.0  # the distance where there is no path
+_RARE = 8  # uses in the sample
 
 
 class Graph:
     """Edges are sorted by the node that they leave. An *occurrence* is an index into `path`."""
 
     def __init__(self, sample: Sample, usable: int, barred: Flags, insisted: Collection[int], actions: bool) -> None:
-        """It has the first `usable` lines, without the `barred` words. A reply may start or end at an `insisted` word."""
+        """It has the first `usable` lines, without the `barred` words."""
         self.sample = sample
         places = np.flatnonzero(sample.line < usable)
         self.place: Numbers = np.repeat(places, 1 + (sample.mark[places] > 0))
@@ -33,7 +34,10 @@ class Graph:
         steps = np.arange(1, len(self.path))
         stops = steps[(self.path[steps] % KINDS > PAUSE) & (np.roll(self.path, -1)[steps] > 0)]
         stops = stops[[".." not in sample.pieces[piece] for piece in sample.piece[self.place[stops]]]]
-        cuts = steps[np.isin(self.path[steps], [word * KINDS for word in insisted])]
+        # A rare word has had little chance to do that, so a reply may be *cut* there, as at an insisted word.
+        can_cut = (np.bincount(sample.word) <= _RARE) & (sample.sizes == 1)
+        can_cut[list(insisted)], can_cut[0] = True, False
+        cuts = steps[can_cut[self.path[steps] // KINDS] & ~is_mark[steps]]
         openings, closings = np.concatenate([stops + 1, cuts]), np.concatenate([stops, cuts])
         source = np.concatenate([self.path[:-1], 0 * openings, self.path[closings]])
         arrival = np.concatenate([steps, openings, 0 * closings])
@@ -41,7 +45,9 @@ class Graph:
 
         is_open = ~barred[source // KINDS] & ~barred[target // KINDS]
         if not actions:
-            is_open &= (source > 0) | ~np.array([line.action for line in sample.lines])[sample.line[self.place[arrival]]]
+            is_open &= (source > 0) | ~np.array([line.action for line in sample.lines])[
+                sample.line[self.place[arrival]]
+            ]
         keys = source << 32 | target
         # Of an edge's occurrences the one with the commonest spelling comes first, and shows how the step is typed.
         usualness = np.bincount(sample.piece)[sample.piece[self.place[arrival]]]
@@ -88,7 +94,8 @@ class Graph:
         source, target, size = self.source[onward], self.target[onward], self.size[onward]
         while (shorter := np.flatnonzero(left[target] + size < left[source])).size:
             np.minimum.at(left, source[shorter], left[target[shorter]] + size[shorter])
-        return left[self.target] + self.size
+        distances: Scores = left[self.target] + self.size
+        return distances
 
     def text(self, edge: int) -> str:
         """What the step adds to a reply, with the space before it."""
@@ -105,7 +112,9 @@ class Graph:
         """
         place = self.place[self._arrival]
         is_glued = np.array([piece[-1] == GLUE for piece in self.sample.pieces])[self.sample.piece[place - 1]]
-        kinds = self.sample.piece[place] * 5 + np.select([self.target == 0, self.mark > 0, self.source == 0, is_glued], [0, 1, 2, 3], 4)
+        kinds = self.sample.piece[place] * 5 + np.select(
+            [self.target == 0, self.mark > 0, self.source == 0, is_glued], [0, 1, 2, 3], 4
+        )
         _, edges, index = np.unique(kinds, return_index=True, return_inverse=True)
         return [opening * (not self.source[e]) + self.text(e) if self.target[e] else "" for e in edges], index
 

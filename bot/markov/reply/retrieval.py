@@ -10,22 +10,28 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..punctuation import is_question
 from ..tokens import EDGE, words
 from .subject import Subject
 from .values import Chain, Line, Term
 
+YOUNG = 200  # lines; a smaller brain may have nothing new to say
+
+_LENGTH = 45  # characters in a usual line
 _TERMS = 24
 _POSTINGS = 300  # for each term
 _SIMILAR = 150  # lines like the message, whose answers are read
-_BESIDE_ANSWERS = 0.7  # the relevance of such a line, beside that of an answer to it
+_STATEMENT = 0.6  # of its similarity is such a line's own relevance, if it is no question and has no answer
 _FOR_A_KEYWORD = 40  # lines
 
 
 class Material(NamedTuple):
     lines: list[Line]
-    usable: int  # how many of the lines, from the first on, a reply may take words from; the rest only show who said what
+    usable: (
+        int  # how many of the lines, from the first on, a reply may take words from; the rest only show who said what
+    )
     relevance: dict[int, float]  # from 0 to 1, by line id, for the lines that bear on the message
-    imitating: bool
+    may_quote: bool
 
 
 def retrieve(chain: Chain, subject: Subject, most: int, rng: Random) -> Material:
@@ -33,13 +39,26 @@ def retrieve(chain: Chain, subject: Subject, most: int, rng: Random) -> Material
     on_topic = chain.lines([number for ids in postings for number in ids.tolist()])
     similar = _similar_lines(chain, subject.message, rng)
     answers = chain.answers([line.id for line in similar])
-    relevance = {line.id: similarity * _BESIDE_ANSWERS for line, similarity in similar.items()}
-    relevance |= {answer.id: relevance[answer.reply_to or 0] / _BESIDE_ANSWERS for answer in answers}
+    similarities = {line.id: similarity for line, similarity in similar.items()}
+    relevance = {line.id: _STATEMENT * similarity for line, similarity in similar.items() if not is_question(line.text)}
+    for answer in answers:
+        relevance.pop(answer.reply_to or 0, None)
+    relevance |= {answer.id: similarities[answer.reply_to or 0] for answer in answers}
 
     imitated = chain.imitated_lines(most, rng)
-    read = (*(imitated or ()), *answers, *on_topic, *list(similar)[:_FOR_A_KEYWORD], *chain.any_lines(most, rng))
+    read = (*(imitated or ()), *answers, *on_topic, *list(similar)[:_FOR_A_KEYWORD], *_at_random(chain, most, rng))
     lines = list(dict.fromkeys(read))
-    return Material(lines, len(lines if imitated is None else imitated), relevance, imitating=imitated is not None)
+    if imitated is None:
+        return Material(lines, len(lines), relevance, may_quote=len(lines) < YOUNG)
+    return Material(lines, len(imitated), relevance, may_quote=False)
+
+
+def _at_random(chain: Chain, most: int, rng: Random) -> list[Line]:
+    """Fewer lines where they are long, since the time goes by the word."""
+    lines = chain.any_lines(most, rng)
+    length = sum(len(line.text) for line in lines)
+    count = max(YOUNG, len(lines) * most * _LENGTH // max(1, length))
+    return lines if count >= len(lines) else rng.sample(lines, count)
 
 
 def _similar_lines(chain: Chain, message: str, rng: Random) -> dict[Line, float]:
@@ -60,5 +79,7 @@ def _similar_lines(chain: Chain, message: str, rng: Random) -> dict[Line, float]
     overlaps = np.bincount(index, np.repeat(weights, list(map(len, postings)))) / sum(weights)
     best = np.argsort(-overlaps, kind="stable")[:_SIMILAR]
     overlap = dict(zip(ids[best].tolist(), overlaps[best].tolist(), strict=True))
-    found = {line: overlap[line.id] * min(1, len(message) / len(line.text)) ** 0.5 for line in chain.lines(list(overlap))}
+    found = {
+        line: overlap[line.id] * min(1, len(message) / len(line.text)) ** 0.5 for line in chain.lines(list(overlap))
+    }
     return dict(sorted(found.items(), key=lambda item: -item[1]))

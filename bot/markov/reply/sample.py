@@ -13,18 +13,17 @@ import numpy as np
 
 from ..authors import Author, persons
 from ..corpus import Numbers, pieces
-from ..punctuation import PAUSE, take_apart
+from ..punctuation import PAUSE, kind_of_mark
 from ..tokens import EDGE, fold, is_unspaced
 from .values import Flags, Line
 
-YOUNG = 200  # lines; a smaller brain may have nothing new to say, and may quote
 GROWN = 2000  # lines; a smaller brain has too few words that two people have said
 SENTENCE = 4  # words, from which a sentence that only one person has said is not repeated
 LONGEST_RUN = 6  # words in a row that only one person has said
 
 _CODE = re.compile(r"(?:\D*\d){4}")
 _MAIN_SHARE = 0.75  # of the lines, from which a brain is mostly one person's
-_HABIT = 3  # lines in which that person must have used a word
+_HABIT = 3  # different lines
 _FIRST_CHARACTER = 0x10000  # above the surrogates, which cannot be decoded
 
 
@@ -40,19 +39,18 @@ class Sample:
         word_of = [0, *(self.numbers.setdefault(word, len(self.numbers)) for word in map(fold, self.pieces[1:]))]
         self.words = list(self.numbers)
         self.sizes = np.array([1 if word.isascii() else size_of(word) for word in self.words])
-        kinds = [0 if piece[-1].isalnum() else take_apart(piece)[2] for piece in self.pieces]
 
         # For each place.
         self.piece: Numbers = np.fromiter(map(numbering.__getitem__, typed), np.int64, len(typed))
         self.word: Numbers = np.array(word_of)[self.piece]
-        self.mark: Numbers = np.array(kinds)[self.piece]
+        self.mark: Numbers = np.array(list(map(kind_of_mark, self.pieces)))[self.piece]
         self.line: Numbers = np.maximum(0, np.cumsum(self.word == 0) - 1 - (self.word == 0))
         self.text = (self.word + _FIRST_CHARACTER).astype("<u4").tobytes().decode("utf-32-le")
 
         authors = {name: Author.of(*name) for name in dict.fromkeys((line.nick, line.account) for line in lines)}
-        person_of = persons(authors.values())
-        self._persons = [person_of[authors[line.nick, line.account]] for line in lines]
-        self._sizes = {letter(word): self.sizes[word] for word in np.flatnonzero(self.sizes < 1)}
+        self._person_of = persons(authors.values())
+        self._persons = [self._person_of[authors[line.nick, line.account]] for line in lines]
+        self._sizes = {letter(word): self.sizes[word] for word in np.flatnonzero(self.sizes < 1).tolist()}
         self._quotes: dict[str, bool] = {}
 
     def run(self, words: Iterable[str]) -> str:
@@ -75,43 +73,64 @@ class Sample:
             if tail not in self.text:
                 return False
             if tail not in self._quotes:
-                self._quotes[tail] = self._is_one_person_s(tail, as_a_sentence=size <= LONGEST_RUN)
-            if self._quotes[tail] or size > LONGEST_RUN:
-                return self._quotes[tail]
+                is_long = size > LONGEST_RUN and self._is_one_person_s(tail)
+                self._quotes[tail] = is_long or self._is_one_person_s(tail, as_a_sentence=True)
+            if self._quotes[tail]:
+                return True
         return False
 
-    def private_words(self, *, is_grown: bool, asked: Sequence[int]) -> Flags:
+    def is_quote(self, run: str) -> bool:
+        """Whether the run, as a whole reply, would be a sentence's worth of one person's line and nothing else."""
+        return sum(self._sizes.get(word, 1) for word in run) >= SENTENCE and self._is_one_person_s(run)
+
+    def private_words(self, *, is_grown: bool, asked: Sequence[int], asker: Author | None) -> Flags:
         """For each word, whether it is not to be volunteered. Text with no author passes the two-speaker rule."""
         numbering = {person: number for number, person in enumerate(dict.fromkeys(["", *self._persons]))}
         person = np.array([numbering[each] for each in self._persons])[self.line]
         is_overheard = ~np.array([line.to_bot for line in self.lines])[self.line]
-        # Anybody can say a guess to the bot, so that takes one person more, and never makes a code public.
-        is_shared = self._count_distinct(person, is_overheard) >= 2
+        # Anybody can guess at a word. So the asker is no witness, and lines said to the bot take one witness more.
+        is_witness = ~np.isin(person, [numbering[name] for name in self._aliases(asker)])
+        is_shared = self._count_distinct(person, is_witness & is_overheard) >= 2
         is_shared[self.word[person == 0]] = True
         is_code = np.array([not word.isalpha() and bool(_CODE.match(word)) for word in self.words])
         if not is_grown:
-            return is_code & ~is_shared
-        is_usual = self._count_distinct(person, person >= 0) >= 3
+            return np.array(is_code & ~is_shared)
+
+        # Where one or two people do nearly all the talking, a word that they use again and again is no secret.
+        speakers, text = self._count_distinct(person, person >= 0), self._text_numbers()
+        is_habit = self._count_distinct(text, is_witness) >= _HABIT
+        is_one_voice = Counter(self._persons).most_common(1)[0][1] >= _MAIN_SHARE * len(self.lines)
+        is_usual = self._count_distinct(text, person >= 0) >= _HABIT if is_one_voice else is_habit & (speakers >= 2)
+        is_usual |= speakers >= 3
         is_usual[[0, *asked]] = True  # a word that was asked for is not volunteered
-        main, lines = Counter(self._persons).most_common(1)[0]
-        if lines >= _MAIN_SHARE * len(self.lines):
-            texts = {line.text: number for number, line in enumerate(self.lines)}  # a line said again is no habit
-            text = np.array([texts[line.text] for line in self.lines])[self.line]
-            is_usual |= self._count_distinct(text, person == numbering[main]) >= _HABIT
-        return ~is_shared & (is_code | ~is_usual)
+        return np.array(~is_shared & (is_code | ~is_usual))
 
     def names(self) -> set[str]:
         """The words that are mainly nicks. People say more than is said about them, unlike a nick such as "the"."""
         uses = np.bincount(self.word)
         spoken = Counter(self._persons)
-        return {nick for nick in spoken if nick and nick in self.numbers and spoken[nick] >= uses[self.numbers[nick]] / 3}
+        return {
+            nick for nick in spoken if nick and nick in self.numbers and spoken[nick] >= uses[self.numbers[nick]] / 3
+        }
+
+    def _aliases(self, author: Author | None) -> set[str]:
+        """The names under which the lines may have the same person."""
+        if not author or not author.nick:
+            return set()
+        return {person for each, person in self._person_of.items() if not set(each).isdisjoint(author)}
+
+    def _text_numbers(self) -> Numbers:
+        """For each place a number for its line's text, so that a line which is said again counts once."""
+        numbering = {line.text: number for number, line in enumerate(self.lines)}
+        numbers: Numbers = np.array([numbering[line.text] for line in self.lines])[self.line]
+        return numbers
 
     def _count_distinct(self, values: Numbers, where: Flags) -> Numbers:
         """For each word, how many different values its places have."""
         keys = np.sort((self.word << 32 | values)[where])
         return np.bincount(keys[np.diff(keys, prepend=-1) > 0] >> 32, minlength=len(self.words))
 
-    def _is_one_person_s(self, run: str, *, as_a_sentence: bool) -> bool:
+    def _is_one_person_s(self, run: str, *, as_a_sentence: bool = False) -> bool:
         places: Iterable[int] = self.places(run)
         if as_a_sentence:
             places = (at for at in places if self._breaks[at - 1] and self._breaks[at + len(run) - 1])

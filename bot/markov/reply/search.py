@@ -2,9 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from heapq import heapify, heappop, heappush
-from itertools import islice
+from itertools import chain, islice
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -18,19 +19,20 @@ from .subject import Subject
 from .values import Prompt, Scores, Style
 
 # What a reply loses for each fault, in the guides' unit: the natural logarithm of a probability.
-_QUOTE = 3  # where a young brain may quote
+_YOUNG_QUOTE, _YOUNG_QUOTED_ANSWER, _YOUNG_REPEAT = 5, 2, 4  # a young brain may have nothing else to say
 _QUESTION = 1
 _RECENT_QUESTION = 1  # for each among the last few replies
 _RECENT_OPENING = 3  # for each of the latest replies that opened with the same two words
 _RECENT_FIRST_WORD = 0.15
-_CURT = 6  # for each word short of four
-_NAME = 10
-_CUT = 12  # for starting or ending at an insisted word, where no sentence does
-_GRAVE = 40  # an echo, a repeat, a shunned word, or an insisted word left out
+_CURT = 5  # for each word short of four
+_OFF_TOPIC = 14
+_GRAVE = 40  # an echo, a repeat, somebody's nick, or an insisted word left out
 
 _FULL = 4  # words in a reply that is not curt
 _ECHO = 4  # words in a row from the message
-_NOISE = 0.5
+_NOISE = 0.8  # the scale of the Gumbel noise that makes replies vary
+_PATIENCE = 6  # how far a draft may fall behind the best finished one, and still go on
+_TRIES = 20  # steps that are tried for each place in the beam
 _NEAR = 6  # words; a keyword that is further away does not pull
 
 
@@ -40,14 +42,14 @@ class Draft(NamedTuple):
     run: str = ""  # its words; see `Sample`
     text: str = ""
     size: float = 0  # in words
-    score: float = 0  # the sum of the guide's scores
-    penalty: float = 0
+    score: float = 0  # the guide's scores, less the penalties
 
 
 class Guide(ABC):
     """For one search. It starts with one empty draft, and keeps a state for each draft of the beam."""
 
     keyword_bonus: float  # what a reply gains by holding the prompt's rarest word
+    cut_penalty = 15.0  # for starting or ending where no sentence does, which only a guide that knows grammar can judge
     reviews = 1  # how many of the best finished drafts are reviewed
 
     @property
@@ -74,6 +76,7 @@ class Search:
     ) -> None:
         self._graph, self._sample, self._subject = graph, graph.sample, subject
         self._prompt, self._style, self._may_quote, self._rng = prompt, style, may_quote, rng
+        self._damping = max(1, style.temperature**2)  # of the guide's scores; the penalties keep their force
         self._to_end = graph.distances(0)
         self._message = self._sample.run(words(subject.message))
         self._recent = [self._sample.run(words(text)) for text in prompt.avoid]
@@ -83,45 +86,60 @@ class Search:
 
     def run(self, guide: Guide, most_words: float) -> Iterator[Draft]:
         """Finished drafts, the best first."""
-        graph, goals = self._graph, self._goals(guide)
-        beam, finished = [Draft()], list[Draft]()
-        while beam:
-            nodes, sizes, totals = np.array([(each.node, each.size, each.score - each.penalty) for each in beam]).T
+        goals = self._goals(guide)
+        ranked = self._ranked(self._explore(guide, goals, most_words), goals)
+        if not (best := list(islice(ranked, guide.reviews))):
+            return iter(())
+        worths, drafts = zip(*best, strict=True)
+        order = np.argsort(-(worths + guide.review(drafts) / self._damping))
+        return chain((drafts[i] for i in order), (draft for _, draft in ranked))
+
+    def _explore(self, guide: Guide, goals: dict[str, float], most_words: float) -> list[Draft]:
+        """Every draft that was finished while the beam lasted."""
+        graph, beam, finished, best = self._graph, [Draft()], list[Draft](), -inf
+        penalties = self._penalties + guide.cut_penalty * self._damping * graph.is_cut
+        while True:
+            nodes, sizes, totals = np.array([(each.node, each.size, each.score) for each in beam]).T
             parents, edges = graph.leaving(nodes.astype(int))
             can_end = sizes[parents] + self._to_end[edges] <= most_words
             parents, edges = parents[can_end], edges[can_end]
             if not len(edges):
-                break
-            scores = guide.scores(parents, edges)
+                return finished
+            totals = totals[parents] + guide.scores(parents, edges) / self._damping - penalties[edges]
             is_end = graph.target[edges] == 0
-            finished += [self._step(beam[parents[i]], edges[i], scores[i]) for i in np.flatnonzero(is_end)]
+            for i in np.flatnonzero(is_end):
+                finished.append(draft := beam[parents[i]]._replace(score=totals[i]))
+                if totals[i] > best:
+                    best = max(best, totals[i] - self._faults(draft, goals))
 
-            priority = totals[parents] + scores - self._penalties[edges] + self._noise(len(edges))
-            priority -= self._still_to_pay(beam, parents, edges, goals)
-            onward = np.flatnonzero(~is_end)
-            chosen: dict[int, Draft] = {}
-            alike, width = Counter[str](), guide.width
-            for i in onward[np.argsort(-priority[onward])[: 20 * width]].tolist():
-                parent = beam[parents[i]]
-                # Without a quota for each opening, the beam would fill with variants of one sentence.
-                if len(parent.run) >= 2 and alike[parent.run[:2]] >= width / 4:
-                    continue
-                if draft := self._extend(parent, int(edges[i]), float(scores[i])):
-                    chosen[i] = draft
-                    alike[draft.run[:2]] += 1
-                    if len(chosen) == width:
-                        break
-            corrections = guide.advance(parents[list(chosen)], edges[list(chosen)]).tolist() if chosen else []
+            priority = totals - self._still_to_pay(beam, parents, edges, goals) + self._noise(len(edges))
+            onward = np.flatnonzero(~is_end & (totals > best - _PATIENCE))
+            order = onward[np.argsort(-priority[onward])]
+            chosen = self._choose(
+                beam, zip(order.tolist(), parents[order], edges[order], totals[order], strict=True), guide.width
+            )
+            if not chosen:
+                return finished
+            corrections = guide.advance(parents[list(chosen)], edges[list(chosen)]) / self._damping
             beam = [d._replace(score=d.score + more) for d, more in zip(chosen.values(), corrections, strict=True)]
-        ranked = self._ranked(finished, goals)
-        if best := list(islice(ranked, guide.reviews)):
-            worths, drafts = zip(*best, strict=True)
-            yield from (drafts[i] for i in np.argsort(-(worths + guide.review(drafts))))
-        yield from (draft for _, draft in ranked)
+
+    def _choose(self, beam: list[Draft], steps: Iterable[tuple[int, int, int, float]], width: int) -> dict[int, Draft]:
+        """The first of the steps that break no rule. Each is a key, its draft's index, its edge and its score."""
+        chosen, alike = dict[int, Draft](), Counter[str]()
+        for key, parent, edge, score in islice(steps, _TRIES * width):
+            # Without a quota for each opening, the beam would fill with variants of one sentence.
+            if len(beam[parent].run) >= 2 and alike[beam[parent].run[:2]] >= width / 4:
+                continue
+            if draft := self._extend(beam[parent], edge, score):
+                chosen[key] = draft
+                alike[draft.run[:2]] += 1
+                if len(chosen) == width:
+                    break
+        return chosen
 
     def _ranked(self, finished: list[Draft], goals: dict[str, float]) -> Iterator[tuple[float, Draft]]:
         """Each wording once, with its worth. A draft's faults are looked for only when it could be the next best."""
-        hopes = np.array([draft.score - draft.penalty for draft in finished]) + self._noise(len(finished))
+        hopes = np.array([draft.score for draft in finished]) + self._noise(len(finished))
         queue, seen = [(-hope, i, False) for i, hope in enumerate(hopes.tolist())], set[str]()
         heapify(queue)
         while queue:
@@ -132,48 +150,50 @@ class Search:
                 seen.add(finished[i].run)
                 yield -cost, finished[i]
 
-    def _step(self, draft: Draft, edge: int, score: float) -> Draft:
-        return draft._replace(score=draft.score + score, penalty=draft.penalty + self._penalties[edge])
-
     def _extend(self, draft: Draft, edge: int, score: float) -> Draft | None:
-        """The draft one step longer, or None if that breaks a rule."""
-        graph, run, penalty = self._graph, draft.run, draft.penalty + self._penalties[edge]
+        """The draft one step longer, with that score less any further penalty; or None if that breaks a rule."""
+        graph, run = self._graph, draft.run
         if not graph.mark[edge]:
             run += letter(graph.word[edge])
             if run[-2:] in draft.run and len(run) > 2 and (graph.size[edge] == 1 or run[-3:] in draft.run):
                 return None  # it is going round in a circle
-            if self._sample.ends_in_quote(run):
-                if not self._may_quote:
-                    return None
-                penalty += _QUOTE / 2
+            if not self._may_quote and self._sample.ends_in_quote(run):
+                return None
             if len(run) * graph.size[edge] >= _ECHO and run[-int(_ECHO / graph.size[edge]) :] in self._message:
-                penalty += _GRAVE
-            if len(run) <= 2:
-                penalty += self._openings[run] * (_RECENT_OPENING if len(run) == 2 else _RECENT_FIRST_WORD)
+                score -= _GRAVE
+            if len(run) <= 2 and not self._may_quote:
+                score -= self._openings[run] * (_RECENT_OPENING if len(run) == 2 else _RECENT_FIRST_WORD)
         text = draft.text + graph.text(edge)
         if not self._prompt.permits(text):
             return None
         size = draft.size + graph.size[edge]
-        return Draft((*draft.edges, edge), graph.target[edge], run, text, size, draft.score + score, penalty)
+        return Draft((*draft.edges, edge), graph.target[edge], run, text, size, score)
 
     def _faults(self, draft: Draft, goals: dict[str, float]) -> float:
         penalty = sum(bonus for run, bonus in goals.items() if run not in draft.run)
-        penalty += _CURT * max(0, _FULL - draft.size) * (0.5 if self._may_quote else 1)
+        penalty += _CURT * max(0, _FULL - draft.size)
         penalty += _GRAVE * max(0, self._style.min_words - draft.size)
         is_echo = sum(word in self._message for word in draft.run) > 0.7 * len(draft.run)
-        is_repeat = any(draft.run in run or (len(run) >= _FULL and run in draft.run) for run in self._recent)
-        return penalty + _GRAVE / 2 * (is_echo + is_repeat)
+        repeats = sum(draft.run in run or (len(run) >= _FULL and run in draft.run) for run in self._recent)
+        penalty += _GRAVE / 2 * is_echo
+        if self._may_quote:
+            quoting = _YOUNG_QUOTED_ANSWER if self._message else _YOUNG_QUOTE
+            return penalty + _YOUNG_REPEAT * min(2, repeats) + quoting * self._sample.is_quote(draft.run)
+        return penalty + _GRAVE / 2 * bool(repeats) + 2 * _GRAVE * self._sample.is_quote(draft.run)
 
     def _edge_penalties(self) -> Scores:
         graph, sample = self._graph, self._sample
         by_word = np.zeros(len(sample.words))
-        for names, penalty in ((sample.names(), _NAME), (self._prompt.shunned, _GRAVE)):
-            forms = (form for name in names for form in (name, f"@{name}", f"{name}'s"))
-            by_word[[sample.numbers[form] for form in forms if form in sample.numbers]] = penalty
+        asked = {word for keyword in self._subject.keywords for word in keyword.term}
+        for name in (*(sample.names() - asked), *self._prompt.shunned):
+            by_word[[sample.numbers[form] for form in (name, f"@{name}", f"{name}'s") if form in sample.numbers]] = (
+                _GRAVE
+            )
         asking = _QUESTION + _RECENT_QUESTION * sum(map(is_question, self._prompt.avoid[-8:]))
         trails_off = (graph.target == 0) & (graph.source % KINDS == PAUSE)
         penalties: Scores = by_word[graph.word] * (graph.mark == 0) + asking * (graph.mark == QUESTION)
-        return penalties + _CUT * graph.is_cut + _GRAVE * trails_off
+        penalties[trails_off] += _GRAVE
+        return penalties
 
     def _goals(self, guide: Guide) -> dict[str, float]:
         """The runs that a reply should hold, with what it loses by leaving each out."""
@@ -182,7 +202,7 @@ class Search:
         runs = [run for run in runs if run in self._sample.text]
         if subject.insisted:
             return dict.fromkeys(runs, _GRAVE)
-        return dict.fromkeys(runs[:1], _NAME if subject.earlier and subject.message else guide.keyword_bonus)
+        return dict.fromkeys(runs[:1], _OFF_TOPIC if subject.sticks else guide.keyword_bonus)
 
     def _still_to_pay(self, beam: list[Draft], parents: Numbers, edges: Numbers, goals: dict[str, float]) -> Scores:
         """An estimate of what each step will lose by the goals that it lacks. The nearer a goal is, the less."""
@@ -204,7 +224,7 @@ class Search:
         return self._distances[word]
 
     def _noise(self, count: int) -> Scores:
-        return self._rng.gumbel(size=count) * _NOISE * self._style.temperature**2
+        return self._rng.gumbel(size=count) * min(1, _NOISE * self._style.temperature)
 
 
 def _overlap(run: str, goal: str) -> int:

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 from random import Random
 from typing import NamedTuple
 
@@ -30,6 +30,7 @@ class Subject(NamedTuple):
     message: str = ""  # what is to be answered; empty if the reply is just to say something
     earlier: Sequence[str] = ()  # the lines that the message follows up
     insisted: bool = False  # the reply must hold all the keywords
+    sticks: bool = False  # the reply should hold the first keyword, since little else would tie it to the talk
 
 
 def find_subject(chain: Chain, prompt: Prompt, language: str, rng: Random) -> Subject:
@@ -37,13 +38,13 @@ def find_subject(chain: Chain, prompt: Prompt, language: str, rng: Random) -> Su
     if prompt.insist and own:
         return Subject(own, insisted=True)
     if prompt.insist or not prompt.text:
-        return Subject(_fresh_keywords(chain, prompt._replace(insist=False), language, rng))
-    if not prompt.topic or not _is_follow_up(chain, prompt.text, rng):
-        return Subject(own, prompt.text)
+        return Subject(_fresh_keywords(chain, prompt._replace(insist=False), language, rng), sticks=True)
+    if not _is_follow_up(chain, prompt.text, rng):
+        return Subject(own, prompt.text, sticks=prompt.unasked)
     earlier = prompt.topic[-2:]
     carried = _keywords(chain, " ".join(earlier), prompt, language)
     both = own + [Keyword(term, weight * _CARRIED) for term, weight in carried if term not in dict(own)]
-    return Subject(sorted(both, key=lambda keyword: -keyword.weight)[:_KEYWORDS], prompt.text, earlier)
+    return Subject(sorted(both, key=lambda keyword: -keyword.weight)[:_KEYWORDS], prompt.text, earlier, sticks=True)
 
 
 def _fresh_keywords(chain: Chain, prompt: Prompt, language: str, rng: Random) -> list[Keyword]:
@@ -89,7 +90,8 @@ def _terms(chunk: Term, known: dict[str, int], insist: bool) -> list[Term]:
     if len(chunk) > 1:
         if insist:
             return [chunk]
-        return [term for term in (*pairwise(chunk), *zip(chunk)) if not _HIRAGANA.search("".join(term))]
+        runs = [tuple(run) for is_kana, run in groupby(chunk, lambda word: bool(_HIRAGANA.match(word))) if not is_kana]
+        return [term for run in runs for term in (pairwise(run) if run[1:] else [run])]
     if chunk[0] in known:
         return [chunk] if insist or re.search(r"\w", chunk[0]) else []
     return list(zip(re.findall(r"[^\W_]+(?:'\w+)?", chunk[0])))  # it may be known words with punctuation between
