@@ -76,13 +76,14 @@ database: brain.db
 # chattiness: 0         # 0 to 1: the chance of joining in unasked
 # max_chattiness: 0.1   # how far a channel's operators may raise that with !set
 # unasked_minutes: 0    # above 0: join in unasked at most this often; with no chattiness, at the next line said
-# cooldown: 3           # seconds between answers to one person
+# cooldown: 3           # seconds between answers to one person, whose follow-up waits its turn
 # channel_cooldown: 1   # seconds between answers in one channel, which wait their turn; default: a third of cooldown
 # learn: true           # false: it talks, and learns nothing from the channel
 # links: false          # true lets replies hold URLs
+# profanity: false      # true lets it swear; it learns such lines either way
 # imitation: consent    # whom !imitate may imitate: consent (those who allow it), open (anyone) or off
 # retention: forever    # erase lines older than, say, 90d or 1y; channels that share a brain must agree
 # ignore: [ubottu, "*!*@bots.example", "account:spam"]  # never learned from, never answered
-# block: [voldemort]    # words never learned or said
+# block: [voldemort, "snark*"]  # words never learned or said; * stands for the rest of a word
 # bridges: [relay]      # relay bots, written as for ignore: their "<name> text" counts as that person's
 # speaks_from: [novels, {brain: archive, weight: 0.5}]  # brains that it also speaks from, and never writes to

@@ -11,7 +11,7 @@ from .consent.people import People
 from .consent.snapshot import Directives
 from .directives import Block, Ignore, NotLearning, Quiet, Redirect, Setting
 from .errors import BletherError, ConfigError
-from .markov.phrases import Phrases
+from .markov.phrases import Blocks
 from .message import fold_name
 from .store import directives as stored
 from .store import sources
@@ -36,7 +36,7 @@ class Policy:
         self.retention = int(channel.retention.total_seconds()) if channel.retention else None
         self.bridges = People(channel.bridges)
         self.blocked = [*channel.block, *(each.phrase for each in self.of(Block))]
-        self._blocked = Phrases(self.blocked)
+        self._blocked = Blocks(self.blocked)
         self.quiet_until = max((each.until for each in self.of(Quiet)), default=0.0)
         self.redirects = [*directives.of(Redirect, ""), *self.of(Redirect)]
         self.learning = channel.learn and not self.of(NotLearning) and not self.redirects
@@ -69,6 +69,7 @@ class Policy:
         """Whether something that could be said under the old policy may not be said now."""
         return (
             self.quiet_until > old.quiet_until
+            or (old.settings.profanity and not self.settings.profanity)
             or not self.weights.keys() >= old.weights.keys()
             or not set(self.blocked) <= set(old.blocked)
             or not set(self.ignored.of_stored) <= set(old.ignored.of_stored)

@@ -58,6 +58,7 @@ class Behaviour(Section):
     channel_cooldown: values.Seconds | None = None
     learn: bool = True
     links: bool = False
+    profanity: bool = False
     imitation: Literal["consent", "open", "off"] = "consent"
     retention: values.Retention = None
     ignore: Several[values.Person] = ()

@@ -1,4 +1,4 @@
-"""What the bot may say: nothing blocked, no links, no commands and no highlights."""
+"""What the bot may say: nothing blocked, no profanity, no links, no commands and no highlights."""
 
 import re
 from collections.abc import Callable, Collection, Set
@@ -7,6 +7,7 @@ from ..markov.tokens import fold
 from ..message import NICK_CHARACTER, Speaker, fold_name, strip_formatting
 from ..policy import Policy
 from .input import is_command
+from .profanity import profanity_of
 
 _IRC_BYTES = 400
 _INVISIBLE = "\u200b"
@@ -44,9 +45,16 @@ class OutputFilter:
         names = self._bystanders | opted_out
         return names | {fold(name.translate(_UNFOLD)) for name in names if not name.isalnum()}
 
+    def is_clean(self, text: str) -> bool:
+        """Whether a text is free of blocked words, and of profanity unless that is allowed."""
+        settings = self._policy.settings
+        return not self._policy.blocks(text) and (
+            settings.profanity or not profanity_of(settings.language).found_in(text)
+        )
+
     def tolerates(self, text: str) -> bool:
         """Whether learned text may be said at all."""
-        return not self._policy.blocks(text) and (self._policy.settings.links or not _LINK.search(text))
+        return self.is_clean(text) and (self._policy.settings.links or not _LINK.search(text))
 
     def permits(self, text: str) -> bool:
         """Whether a text may be sent unchanged."""
@@ -68,7 +76,7 @@ class OutputFilter:
     def _may_name(self, asker: Speaker) -> bool:
         opted_out = self._policy.directives.opt_outs.covers(asker.nick, asker.account)
         is_plain = _NAME.fullmatch(asker.nick) and not self._drives_a_bot(asker.nick)
-        return bool(is_plain) and not opted_out and not self._policy.blocks(asker.nick)
+        return bool(is_plain) and not opted_out and self.is_clean(asker.nick)
 
     def _drives_a_bot(self, text: str) -> bool:
         return bool(_DRIVES_A_BOT.match(text)) or is_command(text, self._policy.settings.prefix)
