@@ -10,7 +10,16 @@ import click
 from ..errors import BletherError
 from ..wording import counted, timestamp
 from .forget import by_this_user, confirm, yes_option
-from .options import as_setting, config_option, config_path, json_option, load_config, open_database, split_channel
+from .options import (
+    as_setting,
+    config_option,
+    config_path,
+    json_option,
+    load_config,
+    open_database,
+    pick,
+    split_channel,
+)
 from .terminal import print_records
 
 if TYPE_CHECKING:
@@ -33,11 +42,31 @@ def brains(merge: tuple[str, str] | None, drop: str | None, yes: bool, as_json: 
     settings = load_config(config)
     with Database(settings.database) as database:
         if merge:
-            _merge(database, settings, *merge, yes)
+            _merge(
+                database,
+                settings,
+                _full_name(database, settings, merge[0]),
+                _full_name(database, settings, merge[1]),
+                yes,
+            )
         elif drop is not None:
-            _drop(database, drop, yes)
+            _drop(database, _full_name(database, settings, drop), yes)
         else:
             _list(database, settings, as_json)
+
+
+def _full_name(database: Database, config: Config, name: str) -> str:
+    """Return the brain that `--channel` would take a name for. A name that is no `#channel` may be a new brain's."""
+    from ..admin.brains import overview
+
+    if name in overview(database, config):
+        return name
+    try:
+        return pick(database, config, name).place.brain
+    except BletherError as error:
+        if name.startswith("#"):
+            raise BletherError(str(error).replace("--channel", "the name")) from None
+        return name
 
 
 def _list(database: Database, config: Config, as_json: bool) -> None:

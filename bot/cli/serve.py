@@ -119,11 +119,12 @@ def init(config: str | None) -> None:
 @config_option
 def check(config: str | None) -> None:
     """Check the config, and list all its faults. It connects to no IRC server, but downloads a `model` that is new."""
-    from ..config.loader import load
+    from ..config.loader import load, refuse_placeholder
     from ..store.database import require_sqlite
 
     path = config_path(config)
     settings = _with_models(load(path))
+    refuse_placeholder(path)
     if "://" not in settings.database or settings.database.startswith("sqlite"):
         require_sqlite()
     _check_names(settings, path)

@@ -138,6 +138,13 @@ networks:
 """
 
 
+def refuse_placeholder(path: Path) -> None:
+    """Refuse a file whose host line is still as the starter or the example has it, with its comment."""
+    for number, line in enumerate(_read(path).splitlines(), 1):
+        if re.match(r"[ -]*host: irc\.example\.org +#", line):
+            raise ConfigError(f"{path}:{number}: host: is only a placeholder; name your IRC server")
+
+
 def write_starter(path: Path) -> None:
     """Write a new file that only its owner can read, since passwords may be added to it."""
     try:

@@ -97,3 +97,12 @@ def test_merging_and_dropping_ask_first(blether):
     blether("brains", "--drop", "old", "--yes")
     assert list(listing(blether)) == ["local/#chat"]
     assert "drop brain" in blether("erasures")
+
+
+def test_merging_and_dropping_take_the_names_that_channel_takes(blether):
+    blether.configure(channels=["#chat", "#other"])
+    blether("import", "--channel", "#chat", "-", stdin=LOG)
+    assert "two different" in blether.refusal("brains", "--merge", "#chat", "local/#chat", "--yes")
+    assert "no channel #otehr" in blether.refusal("brains", "--merge", "#chat", "#otehr", "--yes")
+    assert "2 lines into local/#other" in blether("brains", "--merge", "#Chat", "#other", "--yes")
+    assert "all of local/#other" in blether("brains", "--drop", "#other", "--yes")

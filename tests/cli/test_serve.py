@@ -1,10 +1,12 @@
 import stat
 
 
-def test_init_writes_a_private_config_that_passes_the_check(blether):
+def test_init_writes_a_private_config_that_passes_the_check_once_it_names_a_server(blether):
     assert "exists" in blether.refusal("init")
     blether("init", "-c", "new.yaml")
     assert stat.S_IMODE((blether.folder / "new.yaml").stat().st_mode) == 0o600
+    assert "new.yaml:6: host: is only a placeholder" in blether.refusal("-c", "new.yaml", "check")
+    blether.write("new.yaml", (blether.folder / "new.yaml").read_text().replace("irc.example.org", "127.0.0.1"))
     assert "is valid" in blether("-c", "new.yaml", "check")
 
 

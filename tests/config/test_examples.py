@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from blether.config.loader import load, write_starter
+from blether.config.loader import load, refuse_placeholder, write_starter
 from blether.config.settings import Backups, Behaviour, Channel, Config, Login, Metrics, Network, Twitch
 from blether.errors import ConfigError
 
@@ -30,6 +30,11 @@ def test_the_starter_loads_is_private_and_overwrites_nothing(tmp_path):
     assert path.read_text() == "mine"
 
 
+def test_the_example_s_host_is_known_for_a_placeholder():
+    with pytest.raises(ConfigError, match="placeholder"):
+        refuse_placeholder(EXAMPLE)
+
+
 def test_the_example_loads():
     assert [channel.brain for channel in load(EXAMPLE).networks[0].channels] == [
         "irc.example.org/#chat",
@@ -49,7 +54,7 @@ def test_the_example_shows_every_setting_and_each_can_be_uncommented(tmp_path):
     (tmp_path / "config.yaml").write_text(re.sub(r"(?s)    twitch:.*?\n\n", "", text))  # which excludes `login`
     config = load(tmp_path / "config.yaml", offline=True)
     changed = {key for key in SHARED if getattr(config, key) != Behaviour.model_fields[key].default}
-    assert changed == {"ignore", "block", "bridges", "channel_cooldown", "speaks_from"}
+    assert changed == {"ignore", "block", "bridges", "channel_cooldown", "speaks_from", "model"}
 
 
 def test_the_reference_lists_every_setting_and_no_other():
