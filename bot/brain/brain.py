@@ -14,9 +14,11 @@ from ..errors import BletherError
 from ..filters.input import MAX_CHARACTERS, InputFilter
 from ..filters.names import HiddenNames, hidden_names
 from ..filters.output import OutputFilter
+from ..markov.authors import Author
 from ..markov.guides import pretrained
 from ..markov.reply.values import Prompt, Reply
-from ..message import Message, Speaker, strip_formatting
+from ..markov.tokens import words
+from ..message import Message, Speaker, fold_name, strip_formatting
 from ..policy import Policy, default_policy
 from ..store import reading, sources
 from ..store.chain import StoredChain
@@ -25,7 +27,7 @@ from ..store.forgetting import Cause, Selection, erase_and_scrub, find_lines, ki
 from ..store.reading import Provenance, Stats, describe, trace
 from ..store.transitions import StoredIndex, newest_first, transitions
 from .buffer import Buffer
-from .replying import EMPTY_BRAIN, LOST_FOR_WORDS, Conversation, find_reply
+from .replying import EMPTY_BRAIN, LOST_FOR_WORDS, Conversation, find_reply, stems
 
 _LINES_A_BATCH = 20_000
 _LINES_A_PAGE = 5000
@@ -135,7 +137,7 @@ class Brain:
             self._adopt_directives()
             if self.policy.redirects:  # The channel was renamed, so its blocks are under another name.
                 return None
-            prompt = self.prompt(_clean(text), nick, time.monotonic(), insist=insist)
+            prompt = self.prompt(_clean(text), None if nick is None else Speaker(nick), time.monotonic(), insist=insist)
             output, rng = OutputFilter(self.policy), Random(self._rng.getrandbits(64))
         if not (reply := self.compose(prompt, output, rng)):
             return None
@@ -144,9 +146,12 @@ class Brain:
         line = output.release(reply.text, addressed=False)
         return f"* {self.policy.network.nick} {line}" if reply.action else line
 
-    def prompt(self, text: str, nick: str | None, now: float, *, insist: bool = False) -> Prompt:
+    def prompt(self, text: str, asker: Speaker | None, now: float, *, insist: bool = False) -> Prompt:
         """Return what somebody said, with the conversation so far. `now` is on a monotonic clock."""
-        return self.conversation.prompt(text[:MAX_CHARACTERS], nick, now, insist=insist)
+        prompt = self.conversation.prompt(text[:MAX_CHARACTERS], asker.nick if asker else None, now, insist=insist)
+        if not asker or not asker.nick:
+            return prompt
+        return prompt._replace(asker=Author.of(fold_name(asker.nick), fold_name(asker.account or "")))
 
     def compose(
         self,
@@ -162,7 +167,22 @@ class Brain:
         """
         policy = self.policy
         with pretrained.take_turn(policy.settings.model, called) as model, self.database.reading() as connection:
-            return find_reply(connection, policy, output, prompt, rng, only, model)
+            reply = find_reply(connection, policy, output, prompt, rng, only, model)
+            if prompt.insist and only is None and self.leaves_out(prompt.text, reply.text if reply else "", output):
+                # Start again without the words, so that a private word gets just what an unknown word gets.
+                reply = find_reply(
+                    connection, policy, output, prompt._replace(text="", actions=False), rng, only, model
+                )
+            return reply
+
+    def leaves_out(self, asked: str, reply: str, output: OutputFilter | None = None) -> bool:
+        """Whether a reply has none of the words that were asked for, other than names that it avoids on purpose.
+
+        This never looks at the brain, so it tells nobody more than the reply does.
+        """
+        names = (output or OutputFilter(self.policy)).shunned(self.policy.directives.opt_outs.names)
+        wanted = stems(" ".join(word for word in words(asked) if word not in names), self.policy.settings.language)
+        return bool(wanted) and wanted.isdisjoint(stems(reply, self.policy.settings.language))
 
     def note_reply(self, prompt: Prompt, reply: Reply, nick: str | None, now: float) -> None:
         """Remember a reply, to continue the exchange and to avoid learning the reply if somebody repeats it."""

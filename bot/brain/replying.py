@@ -1,9 +1,12 @@
 """Making a reply under a channel's policy, for chat, the command line and the library alike."""
 
+import re
 from collections import deque
 from collections.abc import Collection, Iterator, Mapping
 from random import Random
 from typing import NamedTuple
+
+import Stemmer
 
 from ..filters.names import hidden_names
 from ..filters.output import OutputFilter
@@ -18,6 +21,7 @@ from ..store.database import Connection
 
 EMPTY_BRAIN = "I haven't learned anything yet. Talk among yourselves for a bit, then ask me again!"
 LOST_FOR_WORDS = "I can't think of anything that I may say yet. Keep talking, and I'll pick more up."
+UNHEARD = "I have never heard that, or may not repeat it."
 
 _GROWN = 1000  # A brain with fewer lines than this gets less than its full weight.
 _PROMPT_WORDS = 40
@@ -55,6 +59,11 @@ def find_reply(
             if reply := compose(chains[brain], filtered, style, rng, model if permits == output.permits else None):
                 return reply._replace(text=names.anonymise(reply.text))
     return None
+
+
+def stems(text: str, language: str) -> set[str]:
+    found = re.findall(r"[^\W_]+", " ".join(words(text)))
+    return set(found if language == "none" else Stemmer.Stemmer(language, 0).stemWords(found))
 
 
 def _namesakes(connection: Connection, policy: Policy, brain: str) -> set[int]:

@@ -35,7 +35,7 @@ class ChannelBot:
         self.unlearned: list[Message] = []  # lines that are being answered, and are learned afterwards
         self._drops, self._suggested_bridges = 0, False
         self._deleted: set[int] = set()  # lines deleted since the latest reply was begun
-        self._last_unasked = services.monotonic()
+        self._last_unasked, self._is_joining_in = services.monotonic(), False
         self._quiet_until = services.monotonic() + policy.quiet_for(services.clock())
 
     @property
@@ -119,10 +119,10 @@ class ChannelBot:
             self._learn(line)
             return
         if not called:
-            self._last_unasked = self._services.monotonic()
+            self._is_joining_in = True
         if line:
             self.unlearned.append(line)
-        work = self._converse(speaker if called else None, text, line)
+        work = self._converse(speaker, text, line) if called else self._join_in(speaker, text, line)
         self._responder.start(work, self.policy, self, speaker, reply_to=message.id if called else None, delay=delay)
 
     def _screen(self, message: Message) -> Message | None:
@@ -136,24 +136,33 @@ class ChannelBot:
     def _joins_in(self, text: str) -> bool:
         """Whether to answer a line that does not call the bot."""
         chance, minutes = self.policy.settings.chattiness, self.policy.settings.unasked_minutes
-        if minutes and self._services.monotonic() - self._last_unasked < minutes * 60:
+        if self._is_joining_in or (minutes and self._services.monotonic() - self._last_unasked < minutes * 60):
             return False
         is_due = self._services.rng.random() < chance if chance else bool(minutes)
         return is_due and not self.brain.input_filter.is_for_a_bot(text)
 
-    async def _converse(self, asker: Speaker | None, prompt: str, line: Message | None) -> Answer:
-        """Answer `asker`, or with None join in. The line is learned afterwards, or it could be its own answer."""
+    async def _converse(self, asker: Speaker, prompt: str, line: Message | None) -> Answer:
+        """Answer `asker`. The line is learned afterwards, or it could be its own answer."""
         try:
             reply = await self.reply(asker, prompt)
-        except StoreError:
-            if asker:
-                raise
-            return None
         finally:
             self.learn_answered(line)
-        if reply:
-            return Remix(reply, addressed=bool(asker))
-        return await self.excuse() if asker else None
+        return Remix(reply, addressed=True) if reply else await self.excuse()
+
+    async def _join_in(self, speaker: Speaker, text: str, line: Message | None) -> Answer:
+        """Take up a line unasked. Staying quiet starts no cooldown, so the next line gets its chance."""
+        try:
+            reply = await self.reply(None, text)
+        except StoreError:
+            return None
+        finally:
+            self._is_joining_in = False
+            self.learn_answered(line)
+        if not reply:
+            return None
+        self._last_unasked = self._services.monotonic()
+        self.cooldowns.note(speaker, self._last_unasked)
+        return Remix(reply)
 
     def _learn(self, line: Message | None) -> None:
         if line:
@@ -185,8 +194,8 @@ class ChannelBot:
             while drops != self._drops or (reply and not self._deleted.isdisjoint(reply.lines)):
                 self._deleted.clear()
                 drops, rng = self._drops, Random(self._services.rng.getrandbits(64))
-                prompt = self.brain.prompt(text, nick, self._services.monotonic(), insist=insist)
-                prompt = prompt._replace(actions=not label)
+                prompt = self.brain.prompt(text, asker, self._services.monotonic(), insist=insist)
+                prompt = prompt._replace(actions=not label, unasked=not asker)
                 output = self.output_filter(asker, label)
                 workers = self._services.steered if self.policy.settings.model else self._services.quick
                 reply = await workers.run(self.brain.compose, prompt, output, rng, only, began)

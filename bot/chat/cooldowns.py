@@ -1,5 +1,6 @@
 """How often the bot answers one person, and one channel. Times are on a monotonic clock."""
 
+from bisect import bisect, insort
 from enum import StrEnum
 from math import inf
 from typing import NamedTuple
@@ -8,9 +9,10 @@ from cachetools import LRUCache
 
 from ..message import Speaker, fold_name
 
-MAX_WAIT_SECONDS = 7  # for the channel's cooldown; by default, more answers would overflow the send queue
+MAX_WAIT_SECONDS = 7  # for a cooldown; by default, more answers would overflow the send queue
 _STREAK = 30  # After this many answers with no pause, the asker is probably a bot.
 _PAUSE_SECONDS = 60
+_HURRIED = 3  # follow-ups in a row that may wait for the person's cooldown
 _REMEMBERED = 2000
 
 
@@ -28,16 +30,13 @@ class Silence(StrEnum):
 class _Turn(NamedTuple):
     answered: float = -inf
     streak: int = 0
+    hurried: int = 0  # requests in a row that came within the person's cooldown
 
 
 class Cooldowns:
     def __init__(self) -> None:
         self._people = LRUCache[tuple[str, str], _Turn](_REMEMBERED)  # by person and kind
-        self._channel = -inf  # when the latest answer is due, which may lie ahead
-
-    def wait(self, now: float, shared: float) -> float:
-        """The seconds until the channel's next answer may go."""
-        return max(0.0, self._channel + shared - now)
+        self._due: list[float] = []  # the times of the channel's last answer and of those that are waiting, in order
 
     def take_turn(
         self,
@@ -48,26 +47,36 @@ class Cooldowns:
         *,
         max_wait: float = MAX_WAIT_SECONDS,
         kind: str = "",
+        reserve: bool = True,
     ) -> float | Silence:
         """Return how long an answer must wait. `personal` and `shared` are the person's and the channel's cooldowns.
 
-        A person who is too soon gets nothing, which is what ends a loop with another bot. Each `kind` of request has a
-        personal cooldown of its own.
+        A person can have one answer waiting. One who is too soon every time soon gets nothing, which is what ends a
+        loop with another bot. Each `kind` of request has a personal cooldown of its own. Without `reserve`, the
+        cooldowns do not start.
         """
-        turn, wait = self._turn(speaker, kind, now), self.wait(now, shared)
-        if personal and now - turn.answered < personal:
+        turn = self._turn(speaker, kind, now)
+        when = max(now, turn.answered + personal) if personal else now
+        hurried = turn.hurried + 1 if when > now else 0
+        if hurried and (turn.answered > now or hurried > _HURRIED or when - now > max_wait):
             return Silence.COOLDOWN
         if personal and turn.streak >= _STREAK:
             return Silence.STREAK
-        if wait > max_wait:
+        for due in self._due:  # Take the first gap, so that one person's follow-up holds up nobody else.
+            if due - shared < when < due + shared:
+                when = due + shared
+        if when - now > max_wait:
             return Silence.CHANNEL_COOLDOWN
-        self.note(speaker, now + wait, kind)
-        return wait
+        if reserve:
+            self.note(speaker, now, when - now, kind, hurried)
+        return when - now
 
-    def note(self, speaker: Speaker, when: float, kind: str = "") -> int:
+    def note(self, speaker: Speaker, now: float, wait: float = 0, kind: str = "", hurried: int = 0) -> int:
         """Count an answer, and say how many this person has had with no pause."""
-        turn = _Turn(when, self._turn(speaker, kind, when).streak + 1)
-        self._people[client_key(speaker), kind], self._channel = turn, when
+        turn = _Turn(now + wait, self._turn(speaker, kind, now).streak + 1, hurried)
+        self._people[client_key(speaker), kind] = turn
+        insort(self._due, turn.answered)
+        del self._due[: max(0, bisect(self._due, now) - 1)]
         return turn.streak
 
     def _turn(self, speaker: Speaker, kind: str, now: float) -> _Turn:

@@ -65,7 +65,7 @@ class Responder:
         asked: bool = True,
         kind: str = "",
     ) -> float | None:
-        """Return the seconds that an answer must wait, or None for no answer. This starts the cooldowns."""
+        """Return the seconds that an answer must wait, or None for no answer. If `asked`, the cooldowns start."""
         turn: float | Silence
         if len(self._tasks) >= MAX_PENDING * (2 if urgent else 1):
             turn = Silence.BUSY
@@ -83,6 +83,7 @@ class Responder:
                 policy.settings.effective_channel_cooldown,
                 max_wait=MAX_WAIT_SECONDS if asked else 0,
                 kind=kind,
+                reserve=asked,
             )
         if not isinstance(turn, Silence):
             return turn
@@ -100,7 +101,7 @@ class Responder:
             return False
         if self._link.has_private_messages or not channel:
             return True
-        if isinstance(turn := channel.cooldowns.take_turn(speaker, self._clock(), cooldown, 0), Silence):
+        if isinstance(turn := channel.cooldowns.take_turn(speaker, self._clock(), cooldown, 0, max_wait=0), Silence):
             self.note_silence(channel, speaker, turn)
         return isinstance(turn, Silence)
 

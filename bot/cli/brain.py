@@ -2,6 +2,7 @@
 
 import click
 
+from ..errors import BletherError
 from .options import channel_option, config_option, json_option, open_brain, seed_option
 from .terminal import piped_lines, print_json, print_table, typed_lines
 
@@ -14,27 +15,40 @@ from .terminal import piped_lines, print_json, print_table, typed_lines
 @config_option
 def say(words: tuple[str, ...], batch: bool, seed: int | None, channel: str | None, config: str | None) -> None:
     """Print a reply, with WORDS in it where the brain knows them."""
+    from ..brain.replying import UNHEARD
+
     if batch and words:
         raise click.UsageError("give either WORDS or --batch")
     with open_brain(config, channel, seed) as brain:
         for prompt in piped_lines() if batch else [" ".join(words)]:
-            click.echo(brain.reply(prompt, insist=not batch) or brain.excuse())
+            reply = brain.reply(prompt, insist=not batch)
+            if reply and words and brain.leaves_out(prompt, reply):
+                click.echo(f"blether: {UNHEARD}", err=True)
+            click.echo(reply or brain.excuse())
 
 
 @click.command()
+@click.option("--learn", is_flag=True, help="Learn what is typed, as text with no author: anyone may hear it back.")
 @seed_option
 @channel_option
 @config_option
-def chat(seed: int | None, channel: str | None, config: str | None) -> None:
-    """Talk to a brain in the terminal. It learns nothing from this."""
+def chat(learn: bool, seed: int | None, channel: str | None, config: str | None) -> None:
+    """Talk to a brain in the terminal. Without --learn, it learns nothing from this."""
     from ..chat.addressing import without_name
     from ..message import fold_name
 
     with open_brain(config, channel, seed) as brain:
-        click.echo(f"Talking to {brain.name}, which learns nothing from this. Ctrl-D ends.", err=True)
+        if learn and not brain.policy.learning:
+            raise BletherError(f"learning is off for {brain.name}, by the `learn` setting or by !learning off")
+        learns = "what you type" if learn else "nothing from this"
+        click.echo(f"Talking to {brain.name}, which learns {learns}. Ctrl-D ends.", err=True)
         for line in typed_lines("> "):
             prompt = without_name(line, brain.policy.network.nick, fold_name)
-            click.echo(brain.reply(line if prompt is None else prompt, nick="") or brain.excuse())
+            text = line if prompt is None else prompt
+            click.echo(brain.reply(text, nick="") or brain.excuse())
+            # The line is learned afterwards, or it could be its own answer.
+            if learn and not brain.input_filter.is_for_a_bot(text):
+                brain.learn(text)
 
 
 @click.command()

@@ -5,6 +5,7 @@ import pytest
 from blether.brain import Brain
 from blether.brain.replying import FRESH_SECONDS
 from blether.chat.addressing import without_name
+from blether.markov.reply.values import Reply
 from blether.message import Message, fold_name
 from tests.support.chat import ANN, BOB, OP, person
 
@@ -182,13 +183,48 @@ def test_other_people_wait_their_turn_but_cannot_flood(start):
     chat = start(cooldown=3)
     for number in range(50):
         chat.say(person(f"clone{number}"), "hi blether", "hello? blether?")
-    assert chat.link.delays == list(range(8))
+    assert chat.link.delays == [0, 3, 1, 2, 4, 5, 6, 7]
 
 
-def test_it_does_not_wait_to_join_in(start):
+def test_one_follow_up_for_each_person_waits_its_turn(start):
+    chat = start(cooldown=3)
+    chat.ask(BOB, "hi blether")
+    chat.now += 1.5
+    assert len(chat.say(BOB, "blether: how are you?", "blether: well?", "!help")) == 1
+    chat.now += 3
+    chat.ask(BOB, "blether: and then?")
+    assert chat.link.delays == [0, 1.5, 1.5]
+
+
+def test_it_does_not_wait_to_join_in(start, prompts):
     chat = start(cooldown=3, chattiness=1)
+    chat.ask(ANN, "!help")
+    assert chat.say(BOB, "nice day") == prompts == []
+
+
+def test_staying_quiet_uses_up_no_wait_but_joining_in_does(start, monkeypatch):
+    replies = [None, Reply(LINE), Reply(LINE)]
+    monkeypatch.setattr(Brain, "compose", lambda *_: replies.pop(0))
+    chat = start(cooldown=3, unasked_minutes=10)
+    chat.now += 600
+    assert chat.say(ANN, "nice day") == []
+    assert chat.say(ANN, "for otters", "and for seals") == [LINE]
+    chat.ask(BOB, "!help")
+    assert chat.link.delays == [0, 1]
+    chat.now += 599
+    assert chat.say(ANN, "otters again") == []
+
+
+def test_a_prompt_says_who_asks_if_anybody_does(start, prompts):
+    chat = start(chattiness=1)
     chat.say(ANN, LINE)
-    assert chat.say(BOB, "nice day") == []
+    chat.say(person("Bob_", "Robert"), "blether: otters?")
+    Brain(chat.database).reply("otters?", nick="Ann|away")
+    assert [(each.unasked, each.asker) for each in prompts] == [
+        (True, None),
+        (False, ("bob", "robert")),
+        (False, ("ann", "ann")),
+    ]
 
 
 def test_why_can_follow_a_reply_at_once(start):
@@ -204,10 +240,12 @@ def test_two_of_them_do_not_keep_each_other_talking(start):
     other.link.nick = "blather"
     one.say(ANN, LINE)
     one.stored()
-    said = [one.ask(person("blather"), "hi blether")]
-    said += other.say(person("blether"), said[-1])
-    assert said == [f"blather: {LINE}", f"blether: {LINE}"]
-    assert one.say(person("blather"), said[-1]) == []
+    said, lines = ["hi blether"], 0
+    for bot, speaker in [(one, "blather"), (other, "blether")] * 10:
+        if said := bot.say(person(speaker), *said):
+            one.now = other.now = bot.now + bot.link.delays[-1] + 0.1
+            lines += 1
+    assert lines == 8  # from each, an answer and three follow-ups
 
 
 def test_a_clock_set_back_mutes_nothing(start):

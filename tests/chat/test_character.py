@@ -4,10 +4,10 @@ from collections import Counter
 from itertools import product
 from random import Random
 
-from blether.brain import Brain
-from blether.filters.output import OutputFilter
+from blether.brain.replying import in_turn
 from blether.markov.reply.values import Prompt
 from blether.policy import Policy
+from blether.store.chain import StoredChain
 from blether.store.sources import Place
 from tests.support.chat import ADMIN, ANN, BOB, OP, network
 from tests.support.databases import PLACE, stored_texts, teach
@@ -26,9 +26,10 @@ def tales(*things):
 
 def sources(database, prompt, weight=1, **options):
     settings = network(speaks_from=[{"brain": "book", "weight": weight}])
-    brain = Brain(database, Policy.load(database, settings, settings.channels[0]))
-    replies = (brain.compose(Prompt(prompt, **options), OutputFilter(brain.policy), Random(n)) for n in range(60))
-    return Counter(name for reply in replies for name in brain.trace(reply.lines).brains)
+    weights = Policy.load(database, settings, settings.channels[0]).weights
+    with database.reading() as connection:
+        chains = {name: StoredChain(connection, name) for name in weights}
+        return Counter(next(in_turn(chains, weights, Prompt(prompt, **options), Random(n))) for n in range(60))
 
 
 def test_the_brain_that_knows_the_subject_answers_and_otherwise_weight_decides(chat):

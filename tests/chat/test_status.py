@@ -75,7 +75,8 @@ def test_operators_tune_within_the_limits_and_it_survives_a_restart(start):
     assert "Usage" in chat.ask(OP, "!set cooldown 0")
     chat.say(OP, "!set chattiness 100%", "!set max_words 5")
     assert "from 2 to 5" in chat.ask(OP, "!set min_words 6")
-    chat.say(BOB, "the fox runs far", "the fox runs over the hill and far away tonight")
+    chat.say(BOB, "the fox runs far")
+    chat.say(BOB, "the fox runs over the hill and far away tonight")
 
     again = start(max_chattiness=1, min_words=2, max_words=20)
     assert len(again.ask(ANN, "where does the fox run").split()) <= 5
@@ -95,7 +96,7 @@ def test_no_chattiness_means_no_unasked_lines(start):
 
 def test_each_silence_is_logged_with_its_reason_and_no_text(start, caplog):
     chat = start(cooldown=3, ignore=["troll"])
-    chat.say(ANN, "blether: hello")
+    chat.say(ANN, "blether: hello", "blether: hello again")
     caplog.set_level(logging.DEBUG, "blether.chat")
     for speaker, text, reason in (
         (ANN, "blether: zanzibar", "cooldown"),

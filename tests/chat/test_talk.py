@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from blether.brain.replying import EMPTY_BRAIN
+from blether.brain.replying import EMPTY_BRAIN, UNHEARD
 from blether.chat.commands import COMMANDS
 from blether.message import Message, Speaker
 from tests.support.chat import ADMIN, ANN, BOB, OP, person
@@ -138,3 +138,32 @@ def test_a_young_brain_repeats_itself_rather_than_leave_the_subject(chat):
     chat.say(ANN, "the cat sat on the mat", "I like cake a lot", "we walk to the sea", "is there any hope")
     assert all("cake" in chat.ask(BOB, "!say cake") for _ in range(4))
     assert "cake" in chat.ask(BOB, "blether: is there any cake?")
+
+
+def test_say_admits_to_an_unknown_word_and_treats_a_private_code_alike(start):
+    chat = start()
+    teach(chat.database, ["the locker opens with zq4821", "otters juggle stones"])
+    for word in ("zebra", "zq4821", "zq4822"):
+        answer = chat.ask(BOB, f"!say {word}")
+        assert answer.startswith(UNHEARD) and word not in answer
+    for words in ("", "otters", "Juggling!", "zebra otters"):
+        assert UNHEARD not in chat.ask(BOB, f"!say {words}")
+
+
+def test_imitate_gives_the_real_reason_and_the_remedy(chat):
+    assert "no lines under that name" in chat.ask(BOB, "!imitate ann")
+    teach(chat.database, ["my otters hold hands", "seals and otters hold fish"], nick="ann")
+    assert "!imitation on" in chat.ask(BOB, "!imitate ann")
+    chat.say(ANN, "!imitation on")
+    for asker in (ANN, BOB):
+        answer = chat.ask(asker, "!imitate ann")
+        assert "since joining" in answer and "!imitation on" not in answer
+    chat.leave(ANN)
+    assert "!imitation on" in chat.ask(BOB, "!imitate ann")
+    for speaker, command, reason in (
+        (OP, "!ignore ann", "!unignore"),
+        (ANN, "!optout", "!optin"),
+        (OP, "!block ann", "may not say"),
+    ):
+        chat.say(speaker, command)
+        assert reason in chat.ask(BOB, "!imitate ann")

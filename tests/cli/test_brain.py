@@ -1,6 +1,6 @@
 import json
 
-from blether.brain.replying import EMPTY_BRAIN
+from blether.brain.replying import EMPTY_BRAIN, UNHEARD
 
 LOG = "[12:31] <ann> the red fox runs over the hill at dawn\n[12:32] <bob> a grey owl runs over the hill in the dark\n"
 
@@ -62,3 +62,18 @@ def test_a_slip_in_a_forget_is_not_a_success(blether):
     assert "UTF-8" in blether.refusal("forget", "--nick", b"\xff", "--yes")
     blether.configure(channels=["#new"])
     assert "Erased 1 line " in blether("forget", "--channel", "#chat", "--nick", "ann", "--yes")
+
+
+def test_say_notes_an_unknown_word_and_still_prints_only_a_reply(blether):
+    blether("import", "-", stdin=LOG)
+    result = blether.attempt("say", "zebra")
+    assert UNHEARD in result.stderr and set(result.stdout.lower().split()) <= set(LOG.split())
+    assert blether.attempt("say", "foxes").stderr == blether.attempt("say", "--batch", stdin="zebra").stderr == ""
+
+
+def test_chat_can_learn_each_line_after_answering_it(blether):
+    replies = blether("chat", "--learn", stdin="blether: Dave is a walrus\n!help\nmy password is hunter2!\n")
+    assert replies.startswith(EMPTY_BRAIN)
+    assert blether.stored() == ["Dave is a walrus"]
+    blether.configure(learn=False)
+    assert "learning is off" in blether.refusal("chat", "--learn")

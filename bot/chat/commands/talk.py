@@ -3,10 +3,11 @@
 from itertools import islice
 
 from ... import consent
-from ...brain.replying import EMPTY_BRAIN
+from ...brain.replying import EMPTY_BRAIN, UNHEARD
 from ...consent.people import plain_name
+from ...directives import Imitable
 from ...markov.tokens import EDGE, END, words
-from ...message import fold_name
+from ...message import Speaker, fold_name
 from ...store.transitions import OTHERS
 from ...wording import counted
 from ..responder import Answer, Refusal, Remix
@@ -20,7 +21,11 @@ _LONGEST_WORD = 24
 
 async def _say(context: CommandContext) -> Answer:
     reply = await context.channel.reply(context.speaker, context.words, insist=True)
-    return Remix(reply) if reply else await context.channel.excuse()
+    if not reply:
+        return await context.channel.excuse()
+    if context.brain.leaves_out(context.words, reply.text, context.channel.output_filter(context.speaker)):
+        return Remix(reply, label=f"{UNHEARD} Anyway: ")
+    return Remix(reply)
 
 
 async def _imitate(context: CommandContext) -> Answer:
@@ -32,34 +37,41 @@ async def _imitate(context: CommandContext) -> Answer:
     nick = context.speaker.nick if nick.lower() == "me" else plain_name(nick)
     await context.services.buffer.catch_up()
     only = await _imitable_speakers(context, nick)
-    if not only and context.link.fold(nick) == context.link.fold(context.speaker.nick):
-        raise Refusal(
-            "I have no lines that I can tell are yours. With no account, that is what you say from joining on."
-        )
-    if not only:
-        raise Refusal(
-            f"I have no lines of theirs that I may imitate. A person can allow it with {context.prefix}imitation on."
-        )
     label = f"[imitating {nick}] "
     reply = await context.channel.reply(context.speaker, "".join(prompt), insist=True, only=only, label=label)
-    return Remix(reply, label=label) if reply else "I have too little to go on to imitate them without quoting them."
+    if not reply:
+        raise Refusal("I have too little to go on to imitate them without quoting them. They need to say more here.")
+    return Remix(reply, label=label)
 
 
 async def _imitable_speakers(context: CommandContext, nick: str) -> list[int]:
-    directives, run = context.policy.directives, context.services.quick.run
-    if is_self := context.link.fold(nick) == context.link.fold(context.speaker.nick):
+    """Return the speakers whose lines may be used, or refuse with the reason and the remedy."""
+    policy, link, run, prefix = context.policy, context.link, context.services.quick.run, context.prefix
+    if is_self := link.fold(nick) == link.fold(context.speaker.nick):
+        context.check_name()
         found = await run(consent.identities, context.services.database, context.network, context.speaker)
     else:
         found = await run(consent.named, context.services.database, context.network, [nick])
-    if context.policy.blocks(nick) or any(directives.opt_outs.covers(known.nick, known.account) for known in found):
-        return []
-    own, others = consent.proven(found, context.speaker, context.link) if is_self else ([], found)
-    if is_self:
-        context.check_name()
-    is_open = context.policy.settings.imitation == "open"
-    return [each.id for each in own] + [
-        s.id for s in others if is_open or consent.is_imitable(directives, s, context.link)
-    ]
+    people = [Speaker(nick), *(Speaker(each.nick, each.account or None) for each in found)]
+    if not context.channel.output_filter(None).is_clean(nick):
+        raise Refusal("That name is a word that I may not say here.")
+    if any(policy.directives.opt_outs.covers(each.nick, each.account) for each in people):
+        raise Refusal(f"I imitate nobody who has opted out. Only they can change that, with {prefix}optin.")
+    if all(each in policy.ignored for each in people):
+        raise Refusal(f"I am ignoring them here. An operator can try {prefix}unignore.")
+    if not found:
+        raise Refusal("I have no lines under that name. I need to hear them talk first.")
+    own, others = consent.proven(found, context.speaker, link) if is_self else ([], found)
+    is_open = policy.settings.imitation == "open"
+    if usable := own + [each for each in others if is_open or consent.is_imitable(policy.directives, each, link)]:
+        return [each.id for each in usable]
+    consents = (each for each in policy.directives.of(Imitable) if each.nick == fold_name(nick))
+    if not is_self and not any(each.account or each.stay == link.stay(nick) for each in consents):
+        raise Refusal(f"They have not allowed that. They can, with {prefix}imitation on.")
+    raise Refusal(
+        f"I have no lines that I can tell are {'yours' if is_self else 'theirs'}: a nick is no proof, so only what is "
+        "said under an account or since joining counts. More talk will help, or my operator can set `imitation: open`."
+    )
 
 
 async def _why(context: CommandContext) -> str:
