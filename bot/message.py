@@ -30,6 +30,7 @@ class Speaker(NamedTuple):
     bridged: bool = False  # a bridge relayed the name, so it is unverified and cannot get private messages
     stay: int = 0  # see `Link.stay`
     since: int | None = None  # lines said under this nick before this time are hidden; None if not looked up
+    first_nick: str = ""  # folded: the nick that this client had before its changes of nick, if it made any
 
     @property
     def address(self) -> str:

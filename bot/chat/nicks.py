@@ -1,4 +1,4 @@
-"""Carries opt-outs and ignores over to a person's new nick.
+"""Ties a person's new nick to their old nick, and carries opt-outs and ignores over to it.
 
 Anybody can take any number of nicks, so there is a limit to the directives that one client can have stored.
 """
@@ -6,7 +6,7 @@ Anybody can take any number of nicks, so there is a limit to the directives that
 import re
 from collections.abc import Collection, Iterable
 
-from cachetools import FIFOCache
+from cachetools import FIFOCache, LRUCache
 
 from .. import consent
 from ..consent.people import People
@@ -28,13 +28,15 @@ class NickTracker:
     def __init__(self, link: Link, services: Services) -> None:
         self._link, self._services = link, services
         self._last_nick = FIFOCache[str, str](_CLIENTS)  # of each opted-out or ignored user@host
+        self._first_nick = LRUCache[str, str](_CLIENTS)  # by each nick that a client has changed to
         self._counts = FIFOCache[int | str, int](_CLIENTS)  # how many directives each client has caused
         self._spare: dict[Personal, int | str] = {}  # directives over the limit, oldest first, with their clients
 
     def identify(self, policy: Policy, speaker: Speaker) -> Speaker:
-        """Fill in `stay` and `since`, by which the store tells this speaker from earlier holders of the nick."""
+        """Fill in what tells this speaker from earlier holders of the nick, and what ties them to their other nicks."""
         stay = 0 if speaker.bridged else self._link.stay(speaker.nick)
-        return speaker._replace(stay=stay, since=policy.directives.opt_outs.since(speaker.nick))
+        since = policy.directives.opt_outs.since(speaker.nick)
+        return speaker._replace(stay=stay, since=since, first_nick=self._first_nick.get(fold_name(speaker.nick), ""))
 
     def earlier_nick(self, speaker: Speaker) -> str | None:
         """The opted-out or ignored nick that this speaker had, if they have the same address and a nick like frank2."""
@@ -48,7 +50,8 @@ class NickTracker:
             self._last_nick[speaker.address] = fold_name(speaker.nick)
 
     def follow(self, speaker: Speaker, old_nick: str, network: Policy, channels: Iterable[Policy]) -> None:
-        """Extend any opt-out or ignore from `old_nick` to the speaker's present nick."""
+        """Note a change of nick, and extend any opt-out or ignore from `old_nick` to the speaker's present nick."""
+        self._first_nick[fold_name(speaker.nick)] = self._first_nick.get(fold_name(old_nick), fold_name(old_nick))
         before = speaker._replace(nick=old_nick, mask=f"{old_nick}!{speaker.address}")
         self.add(speaker, consent.follow(network.directives, network.place.network, speaker, old_nick))
         for policy in channels:

@@ -13,6 +13,7 @@ from . import counts
 from .bulk import among, stream
 from .counts import totals_of
 from .sources import find_brain
+from .speakers import AUTHOR
 from .tables import bigrams, brains, lines, sources, speakers, state, words
 
 
@@ -88,11 +89,11 @@ def database_size(connection: Connection) -> int:
 
 
 def trace(connection: Connection, line_ids: Collection[int]) -> Provenance:
-    query = select(*speakers.c["folded", "account"], lines.c.time, brains.c.name).select_from(lines)
+    query = select(*AUTHOR, lines.c.time, brains.c.name).select_from(lines)
     query = query.join(speakers, speakers.c.id == lines.c.speaker).join(brains, brains.c.id == lines.c.brain)
     rows = connection.execute(query.where(among(lines.c.id, "ids")), {"ids": list(line_ids)}).all()
     years = {datetime.fromtimestamp(row.time, UTC).year for row in rows if row.time is not None}
-    people = headcount({Author.of(row.folded, row.account) for row in rows if row.folded})
+    people = headcount({Author.of(*row[:2]) for row in rows if row.folded})
     return Provenance(len(rows), people, sorted(years), sorted({row.name for row in rows}))
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Text, bindparam, delete, exists, false, func, or_, select, update
 
+from ..markov.authors import NAME_BREAK
 from ..message import FALLBACK_ENDINGS, Speaker, fold_name, nick_stem
 from .bulk import among, append, next_id
 from .tables import lines, speakers
@@ -19,7 +20,10 @@ class StoredSpeaker(NamedTuple):
     account: str  # folded, and empty where there is none
     stay: int = 0
     since: int = 0
+    first_nick: str = ""
 
+
+AUTHOR = speakers.c.folded, speakers.c.account + NAME_BREAK + speakers.c.first_nick  # the arguments of `Author.of`
 
 _ON_NETWORK = select(*speakers.c[StoredSpeaker._fields]).filter_by(network=bindparam("network"))
 _STEM = func.coalesce(func.nullif(func.rtrim(speakers.c.folded, FALLBACK_ENDINGS), ""), speakers.c.folded, type_=Text)
@@ -77,16 +81,16 @@ def enrol(
     keys = {}
     for each in people:
         account, boundary = fold_name(each.account or ""), since(each.nick) if each.since is None else each.since
-        keys[each] = each.nick, account, 0 if account else each.stay, boundary
+        keys[each] = each.nick, account, 0 if account else each.stay, boundary, each.first_nick
     ids = {each[1:]: each.id for each in with_nicks(connection, network, {each.nick for each in people})}
     wanted = dict.fromkeys(keys.values())
     if new := [key for key in wanted if key not in ids]:
         ids.update((key, number) for number, key in enumerate(new, next_id(connection, speakers)))
         append(connection, speakers, [(ids[key], network, key[0], fold_name(key[0]), *key[1:]) for key in new])
-        returned = {nick for nick, _, stay, _ in new if stay}
-        for (nick, account, stay, boundary), number in [each for each in ids.items() if each[0] not in wanted]:
+        returned = {nick for nick, _, stay, *_ in new if stay}
+        for (nick, account, stay, *rest), number in [each for each in ids.items() if each[0] not in wanted]:
             if stay and nick in returned and stay not in kept_stays:
-                _end_stay(connection, number, ids.setdefault((nick, account, 0, boundary), number))
+                _end_stay(connection, number, ids.setdefault((nick, account, 0, *rest), number))
     return {person: ids[key] for person, key in keys.items()}
 
 

@@ -67,6 +67,7 @@ speakers = Table(
     _required("account", Text),  # folded, and empty where there is none
     _required("stay", BigInteger),  # the stay of a speaker with no account, or 0 once it has been merged
     _required("since", BigInteger),  # the nick's latest cutoff when the lines were said
+    Column("first_nick", Text, nullable=False, server_default=""),  # ties together the nicks of one client
     Index("speakers_by_nick", "folded"),
 )
 

@@ -8,13 +8,14 @@ import numpy as np
 from sqlalchemy import BigInteger, ColumnElement, Connection, Select, bindparam, cast, func, intersect, select, tuple_
 
 from ..markov import tokens
-from ..markov.authors import Author, headcount
+from ..markov.authors import Author, persons
 from ..markov.corpus import Numbers, encode
 from ..markov.tokens import EDGE
 from ..markov.walks import POSITIONS, Context
 from .bulk import among, given, joined, numbers, stream
 from .counts import word_ids
 from .sources import find_brain
+from .speakers import AUTHOR
 from .tables import bigrams, lines, speakers, words
 
 OTHERS = " "  # stands for all the words that are not shown; no real word has a space
@@ -22,20 +23,26 @@ OTHERS = " "  # stands for all the words that are not shown; no real word has a 
 _ASKED, _AUTHORS = 40, 100  # Look up authors for this many of the commonest words, and this many lines each.
 _SHARED_LINES = 5000  # For a context of more than two words, only this many of the newest lines are read.
 
-_names = speakers.c.folded, speakers.c.account
-
 
 def transitions(
-    connection: Connection, brain: str, context: Sequence[str], hidden: Collection[int] = (), *, shared: bool = False
+    connection: Connection,
+    brain: str,
+    context: Sequence[str],
+    hidden: Collection[int] = (),
+    *,
+    shared: bool = False,
+    asker: Author | None = None,
 ) -> list[tuple[str, int]]:
     """What follows these folded words, commonest first. The edge opens a context, and ends a line.
 
     With `shared`, the rarest words, and those that just one person has said there, are counted together as `OTHERS`.
+    The `asker` does not count as a person, or a posted guess would confirm what somebody else has said.
     """
     number = find_brain(connection, brain)
-    counts = (
-        _followers(connection, number, context, hidden, shared) if context else _unigrams(connection, number, hidden)
-    )
+    if context:
+        counts = _followers(connection, number, context, hidden, shared, asker)
+    else:
+        counts = _unigrams(connection, number, hidden)
     return sorted(counts.items(), key=lambda item: (-item[1], item[0]))
 
 
@@ -52,13 +59,18 @@ def _unigrams(connection: Connection, brain: int, hidden: Collection[int]) -> di
 
 
 def _followers(
-    connection: Connection, brain: int, context: Sequence[str], hidden: Collection[int], shared: bool
+    connection: Connection,
+    brain: int,
+    context: Sequence[str],
+    hidden: Collection[int],
+    shared: bool,
+    asker: Author | None,
 ) -> dict[str, int]:
     ids = word_ids(connection, brain, context).tolist()
     if 0 in ids:
         return {}
     if len(ids) > 2:
-        return _in_texts(context, connection.execute(_lines_with(ids, brain, hidden, shared)), shared)
+        return _in_texts(context, connection.execute(_lines_with(ids, brain, hidden, shared)), shared, asker)
     query = select(bigrams.c.second).filter_by(first=ids[-1])
     if len(ids) == 2:
         pair = bigrams.alias()
@@ -74,12 +86,13 @@ def _followers(
         return counts
     authors = _authors(ids, hidden)
     commonest = sorted(rows, key=lambda row: (-row.times, row.word))[:_ASKED]
-    return _only(counts, [r.word for r in commonest if _are_several(connection.execute(authors, {"word": r.id}).all())])
+    shown = [row.word for row in commonest if _are_several(connection.execute(authors, {"word": row.id}), asker)]
+    return _only(counts, shown)
 
 
 def _authors(ids: Sequence[int], hidden: Collection[int]) -> Select[str, str]:
     """Build a query for some authors who have said the parameter `word` after the context `ids`."""
-    query = select(*_names).select_from(bigrams).filter_by(first=ids[-1], second=bindparam("word"))
+    query = select(*AUTHOR).select_from(bigrams).filter_by(first=ids[-1], second=bindparam("word"))
     if len(ids) == 2:
         before = select(bigrams.alias()).filter_by(first=ids[0], second=ids[1], line=bigrams.c.line)
         query = query.where(before.filter_by(position=bigrams.c.position - 1).exists())
@@ -92,23 +105,27 @@ def _only(counts: dict[str, int], shown: Collection[str]) -> dict[str, int]:
     return {word: counts[word] for word in shown} | ({OTHERS: others} if others else {})
 
 
-def _are_several(names: Collection[Sequence[str]]) -> bool:
-    """The two-speaker rule: whether at least two people are among the authors. Text with no author passes."""
+def _are_several(names: Iterable[Sequence[str]], asker: Author | None) -> bool:
+    """The two-speaker rule: whether the authors are two people besides the asker. Text with no author passes."""
     authors = {Author.of(nick, account) for nick, account in names}
-    return any(not each.nick for each in authors) or headcount(authors) > 1
+    person = persons(authors | {asker} if asker else authors)
+    others = set(person.values()) - {person[asker] if asker else None}
+    return any(not each.nick for each in authors) or len(others) > 1
 
 
 def _lines_with(ids: Sequence[int], brain: int, hidden: Collection[int], shared: bool) -> Select[str, str, str]:
     """The text and author of each line that holds all the pairs. A join for each would blow up on repeated words."""
     holding = (select(bigrams.c.line).filter_by(first=first, second=second) for first, second in set(pairwise(ids)))
-    query = select(lines.c.text, *_names).where(lines.c.id.in_(intersect(*holding)))
+    query = select(lines.c.text, *AUTHOR).where(lines.c.id.in_(intersect(*holding)))
     query = query.join_from(lines, speakers, speakers.c.id == lines.c.speaker)
     if hidden:
         query = query.where(lines.c.id.not_in(hidden_lines(brain, hidden).correlate(None)))
     return query.order_by(lines.c.id.desc()).limit(_SHARED_LINES) if shared else query
 
 
-def _in_texts(context: Sequence[str], texts: Iterable[tuple[str, str, str]], shared: bool) -> dict[str, int]:
+def _in_texts(
+    context: Sequence[str], texts: Iterable[tuple[str, str, str]], shared: bool, asker: Author | None
+) -> dict[str, int]:
     authors, wanted, size = defaultdict(list), list(context), len(context)
     for text, *author in texts:
         said = [EDGE, *tokens.words(text), EDGE]
@@ -116,7 +133,7 @@ def _in_texts(context: Sequence[str], texts: Iterable[tuple[str, str, str]], sha
             if said[at - size : at] == wanted:
                 authors[said[at]].append(author)
     counts = {word: len(each) for word, each in authors.items()}
-    return _only(counts, [word for word, each in authors.items() if _are_several(each)]) if shared else counts
+    return _only(counts, [word for word, each in authors.items() if _are_several(each, asker)]) if shared else counts
 
 
 _term = given("terms", "number", "first", "second")

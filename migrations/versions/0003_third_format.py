@@ -15,6 +15,7 @@ Row = sa.Row[str, str, str, str, str]  # network, channel, kind, subject and val
 
 def upgrade() -> None:
     _name_directive_fields()
+    op.add_column("speakers", sa.Column("first_nick", sa.Text, nullable=False, server_default=""))
     # The first format did not record which of an operator's commands erased a line. All are restored in the same way.
     op.execute("UPDATE erasures SET kind = 'forget nick' WHERE kind = 'forget'")
 
