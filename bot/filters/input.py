@@ -45,7 +45,17 @@ _RELAYED = re.compile(r"(?:\[[^\]]{1,32}\] )?<([^<>]{1,64})> (.*)")
 _PASTED = re.compile(
     r"(?:\[[^\]]{1,32}\] ?|\(?\d[\d:./TZ+ -]{3,30}(?i:[ap]m)?\)? ){0,2}<(?!3\b|[-=/])[^<>]{1,64}>[:\s]+\S"
 )
-_QUOTED = re.compile(rf"<[ @+%~&]?({_NICK})>[:\s]")
+# The ways in which clients show who is speaking. A plain `olga: text` is not among them, since that is said to her.
+_SHOWN_NICK = rf"[@+%~&]?({NICK_CHARACTER}{{1,64}})"
+_QUOTED = re.compile(
+    rf"""[<\[(] \ ? {_SHOWN_NICK} [>\])] (?=[:\s])                         # <olga>, [olga] or (olga)
+       | (?<![^\s\])]) {_SHOWN_NICK} (?= > | \t | \ +[|│]\s )              # olga>, or a column
+       | (?<![^\s\])]) \*{{1,3}} [\s|│]+ {_SHOWN_NICK} (?=\s)              # * olga
+       | \d:\d\d (?i:\ ?[ap]m)? [\])]? [\s|│-]* {_SHOWN_NICK} (?=\ ?:\s)   # [12:01] olga:
+    """,
+    re.VERBOSE,
+)
+_QUOTE_MARK = re.compile(r"[>\])*|│\t]|:\d\d")  # Most lines have none, and are spared the slower search.
 _RELAYED_ACTION = re.compile(r"\* (\S{1,64}) (.*)")
 _MASK_SYNTAX = re.compile("[!@*?,:]+")  # A relayed name must not be mistaken for a mask or for `account:NAME`.
 
@@ -163,7 +173,7 @@ class InputFilter:
             return Reason.EMPTY
         if not message.exported and (self._own_lines.found_in(text) or ("<" in text and self._own_paste.search(text))):
             return Reason.OWN
-        if "<" in text and speaker.nick and not message.exported and self._quotes_somebody(text):
+        if speaker.nick and not message.exported and self._quotes_somebody(message.text, text):
             return Reason.RELAYED
         if policy.blocks(text):
             return Reason.BLOCKED
@@ -173,12 +183,15 @@ class InputFilter:
         is_chat = speaker.nick and not message.exported
         return Reason.REPEAT if is_chat and self._is_repeat(speaker.nick, text, message.time or 0) else None
 
-    def _quotes_somebody(self, text: str) -> bool:
-        """Whether a line quotes somebody, as `<name> text`. In mid-line, `<word>` counts only if it is a known name."""
-        if self._live and _PASTED.match(text):
-            return True
+    def _quotes_somebody(self, typed: str, unaddressed: str) -> bool:
+        """Whether a line shows somebody speaking. Only an opening `<name>` counts without the name being known."""
         opt_outs = self._policy.directives.opt_outs
-        return any(opt_outs.covers(name, None) or self._find_member(name) for name in _QUOTED.findall(text))
+        if not (self._live or opt_outs.names) or not _QUOTE_MARK.search(typed):
+            return False
+        if self._live and _PASTED.match(unaddressed):
+            return True
+        names = map("".join, _QUOTED.findall(typed))
+        return any(opt_outs.covers(name, None) or self._find_member(name) for name in names)
 
     def _meet(self, speaker: Speaker) -> Reason | None:
         if max(len(self._verdicts), len(self._around)) >= _SPEAKERS:

@@ -1,6 +1,7 @@
 import pytest
 
 from blether.consent.snapshot import Directives
+from blether.directives import OptOut
 from blether.filters.input import InputFilter, Reason
 from blether.filters.own_lines import OwnLines
 from blether.message import Message, Speaker
@@ -214,3 +215,48 @@ def test_old_replies_make_way_for_new_ones():
 def test_an_export_comes_back_unchanged():
     rules = make_rules()
     assert {verdict("bob: !again", rules=rules, exported=True) for _ in range(5)} == {"bob: !again"}
+
+
+@pytest.fixture(params=[True, False], ids=["live", "imported"])
+def without_olga(request):
+    settings = network()
+    policy = Policy(settings, settings.channel("#chat"), Directives([OptOut("local", "olga")]))
+    return InputFilter(policy, OwnLines(), live=request.param)
+
+
+@pytest.mark.parametrize(
+    "shown",
+    [
+        "<olga>",
+        "[olga]",
+        "[olga]:",
+        "(@Olga_)",
+        "olga>",
+        "* olga",
+        "[12:01] olga:",
+        "12:01:02 olga:",
+        "(12:01:02 PM) olga:",
+        "[12:01] * olga",
+        "2027-01-02 12:01:02\t@olga\t",
+        "2027-01-02 12:01:02\t *\tolga",
+        "12:01:02    olga |",
+        "12:01 +olga │",
+        "bob: [olga]",
+        "look at this [12:01] olga:",
+    ],
+)
+def test_a_paste_does_not_get_round_an_opt_out(without_olga, shown):
+    assert verdict(f"{shown} my zeppelin leaks", rules=without_olga) is Reason.RELAYED
+
+
+def test_speech_to_or_about_somebody_who_has_opted_out_is_no_paste(without_olga):
+    assert verdict("olga: mind the step :)", rules=without_olga) == "mind the step :)"
+    for text in ("at 12:01 olga left", "[solved] it was the fuse", "* buy milk", "(olga and I) went home"):
+        assert verdict(text, rules=without_olga) == text
+
+
+def test_a_mention_by_phone_number_is_not_learned():
+    assert verdict("ask @447700900123 about it") is Reason.SECRET
+    assert verdict("@447700900123") is Reason.SECRET
+    assert verdict("@447700900123 see you there") == "see you there"
+    assert verdict("see you @1930 then") == "see you @1930 then"
