@@ -21,13 +21,12 @@ def recipes(page, pattern):
 def test_backup_and_restore(blether):
     blether("import", blether.write("chat.log", "12:00 <ann> the ferry leaves at dusk\n"))
     [backup] = recipes("database.md", r"^blether (backup .*)")
-    [restore] = recipes("database.md", r"^blether (move --from .*)")
+    [restore] = recipes("database.md", r"^blether (restore .*)")
     blether(*shlex.split(backup))
     assert (blether.folder / "backups").stat().st_mode & 0o777 == 0o700
     for path in blether.folder.glob("brain.db*"):
         path.unlink()
     blether(*shlex.split(restore, comments=True))
-    blether.configure(top={"database": "restored.db"})
     assert blether.stored() == ["the ferry leaves at dusk"]
 
 

@@ -1,19 +1,17 @@
-"""Making scheduled backups, and keeping a restored backup from undoing what people have asked for since."""
+"""Making scheduled backups, and restoring a backup."""
 
 import shutil
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import NamedTuple
+from tempfile import TemporaryDirectory
 
 from ..config.settings import Backups
-from ..directives import Imitable, OptOut, Privacy
 from ..errors import StoreError
-from ..store import directives, forgetting
-from ..store.copying import back_up
+from ..store import forgetting
+from ..store.copying import back_up, move, open_backup
 from ..store.database import Database
-from ..store.forgetting import Cause, ErasureKind, add_final, final_erasures, matching_lines
-from ..store.renaming import repeat_renames
+from ..store.restoring import Newer, read_newer
 
 
 def rotate(database: Database, settings: Backups, now: float) -> Path | None:
@@ -54,28 +52,26 @@ def _prune(settings: Backups, ages: dict[Path, float], now: float) -> None:
             shutil.rmtree(killed)
 
 
-class Carried(NamedTuple):
-    opt_outs: int
-    withdrawals: int  # of consent to imitation
-    lines: int  # lines that were erased again
+def read_replaced(location: str) -> Newer:
+    with open_backup(location) as database, database.reading() as connection:
+        return read_newer(connection)
 
 
-def carry_consent(current: Database, restored: Database) -> Carried:
-    with current.reading() as connection:
-        with restored.writing() as copy:
-            repeat_renames(connection, copy)
-        now = set(directives.load(connection, channel=""))
-        erased = final_erasures(connection)
-    with restored.writing() as connection:
-        then = set(directives.load(connection, channel=""))
-        new = [each for each in now - then if isinstance(each, Privacy)]
-        withdrawn = [each for each in then - now if isinstance(each, Imitable)]
-        directives.impose(connection, new, count_lines=False)
-        directives.change(connection, remove=withdrawn)
-        lines = matching_lines(connection, erased)
-    count = forgetting.erase(restored, lines, Cause(ErasureKind.AGAIN, via="a restore"))
-    with restored.writing() as connection:
-        add_final(connection, erased)  # This covers the lines that the backup lacks.
-    forgetting.scrub(restored)
-    people = {(each.network, each.account or each.stay) for each in withdrawn}
-    return Carried(sum(isinstance(each, OptOut) for each in new), len(people), count)
+def restore(backup: Database, path: Path, newer: Newer | None, now: float) -> tuple[int, Path | None]:
+    """Put a backup in the place of an SQLite file. Return the number of lines, and the old file's new name."""
+    path = path.resolve()
+    kept = path.with_name(f"{path.stem}-replaced-{datetime.fromtimestamp(now, UTC):%Y%m%dT%H%M%S.%fZ}.db")
+    with TemporaryDirectory(prefix="restore-", suffix=".partial", dir=path.parent) as folder:
+        partial = Path(folder, "partial")
+        with Database(str(partial)) as destination:
+            lines = move(backup, destination, newer)
+            forgetting.scrub(destination)
+        # SQLite removes the log of a readable database when the last program closes it.
+        if newer and Path(f"{path}-wal").exists():
+            raise StoreError(f"{path} is in use, so nothing was restored; stop the bot and try again")
+        # The side files go along, or SQLite would replay the old log into the restored file.
+        for suffix in ("-wal", "-shm", ""):
+            with suppress(FileNotFoundError):
+                Path(f"{path}{suffix}").rename(f"{kept}{suffix}")
+        partial.rename(path)
+    return lines, kept if kept.exists() else None

@@ -1,5 +1,6 @@
 """Looking after the database as a whole."""
 
+import time
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,7 +11,7 @@ from ..wording import counted
 from .options import as_setting, config_option, load_config, open_database
 
 if TYPE_CHECKING:
-    from ..store.database import Database
+    from ..store.restoring import Newer
 
 
 @click.command()
@@ -49,6 +50,30 @@ def backup(config: str | None, file: Path) -> None:
 
 @click.command()
 @config_option
+@click.argument("file", metavar="BACKUP", type=click.Path(exists=True, dir_okay=False))
+def restore(config: str | None, file: str) -> None:
+    """Put a backup in the database's place.
+
+    Stop the bot first. If the database can be read, only lines come from BACKUP: directives and erasures stay as they
+    are now. The old file is kept beside the new file.
+    """
+    from ..admin import backups
+    from ..store.copying import open_backup
+    from ..store.database import sqlite_path
+
+    if not (path := sqlite_path(load_config(config).database)):
+        raise BletherError("on PostgreSQL, restore into an empty database with `blether move --from BACKUP URL`")
+    with open_backup(file) as copy:
+        newer = _read_replaced(config)
+        lines, kept = backups.restore(copy, path, newer, time.time())
+    click.echo(f"Restored {counted(lines, 'line')} from {copy.name} to {path}.")
+    _report_kept(newer)
+    if kept:
+        click.echo(f"The old database is now {kept}. Delete it when you are sure: forgetting will not reach it.")
+
+
+@click.command()
+@config_option
 @click.option("--from", "origin", metavar="URL_OR_PATH", help="What to copy, such as a backup.  [default: `database`]")
 @click.argument("destination", metavar="URL_OR_PATH")
 def move(config: str | None, origin: str | None, destination: str) -> None:
@@ -56,35 +81,36 @@ def move(config: str | None, origin: str | None, destination: str) -> None:
 
     Stop the bot first. The old database is left as it is.
     """
-    from ..store import copying
+    from ..store import copying, forgetting
     from ..store.database import Database
 
     source, target = load_config(config).database if origin is None else _location(origin), _location(destination)
     with copying.open_backup(source) as old, Database(target) as new:
-        lines = copying.move(old, new)
+        newer = None if origin is None else _read_replaced(config, target)
+        lines = copying.move(old, new, newer)
+        forgetting.scrub(new)
         click.echo(f"Copied {lines:,} lines and all else from {old.name} to {new.name}.")
-        if origin is not None:
-            _keep_consent(config, new, (source, target))
+    _report_kept(newer)
     click.echo("Set `database` to the new one. Delete the old one when you are sure: forgetting will not reach it.")
 
 
-def _keep_consent(config: str | None, restored: "Database", copies: tuple[str, str]) -> None:
-    from ..admin.backups import carry_consent
-    from ..store.database import Database
+def _read_replaced(config: str | None, destination: str | None = None) -> "Newer | None":
+    """Read what a restore keeps of the configured database, or warn that it cannot be read."""
+    from ..admin.backups import read_replaced
 
     try:
-        if (location := load_config(config).database) == copies[0]:
-            return
-        if location == copies[1]:
+        if (location := load_config(config).database) == destination:
             raise StoreError("the database that it replaces is not at hand")
-        with Database(location, create=False) as current:
-            opt_outs, withdrawals, lines = carry_consent(current, restored)
+        return read_replaced(location)
     except BletherError as error:
-        lost = "opt-outs, withdrawals of consent and forgets"
+        lost = "opt-outs, blocks, other directives and erasures"
         click.echo(f"blether: {lost} from after this copy was made are not in it: {error}", err=True)
-        return
-    kept = f"{counted(opt_outs, 'later opt-out')} and {counted(withdrawals, 'withdrawal')} of consent to imitation"
-    click.echo(f"Kept {kept}, and erased {counted(lines, 'line')} again.")
+        return None
+
+
+def _report_kept(newer: "Newer | None") -> None:
+    if newer:
+        click.echo("Kept the directives and erasures of the database that it replaces.")
 
 
 def _location(argument: str) -> str:

@@ -13,6 +13,7 @@ from ..directives import Configured
 from ..errors import StoreError
 from .bulk import append, pages
 from .database import Database, create_private
+from .restoring import Newer, apply_newer
 from .tables import directives, lines, metadata, state
 from .upgrade import FORMATS, VERSION_TABLE
 
@@ -56,8 +57,11 @@ def open_backup(location: str) -> Iterator[Database]:
         yield database
 
 
-def move(origin: Database, destination: Database) -> int:
-    """Copy everything into an empty database, in one transaction, and return the number of lines."""
+def move(origin: Database, destination: Database, newer: Newer | None = None) -> int:
+    """Copy everything into an empty database, in one transaction, and return the number of lines.
+
+    With `newer`, the origin is a backup, and the copy gets the newer directives and erasures.
+    """
     with destination.writing() as target:
         target.execute(delete(directives).filter_by(kind=Configured.kind))  # A bot stores these just by starting.
         if any(
@@ -70,6 +74,8 @@ def move(origin: Database, destination: Database) -> int:
         with origin.reading() as source:
             if source.execute(_CHANGES).one() != copied:  # the change may be an opt-out
                 raise StoreError(f"{origin.name} changed meanwhile, so nothing was moved; stop the bot and try again")
+        if newer:
+            apply_newer(target, newer)
         return target.execute(select(func.count()).select_from(lines)).scalar_one()
 
 

@@ -17,7 +17,7 @@ from ..errors import StoreError, TooMuchWork
 from . import upgrade
 from .sqlite import Files, WriteLock
 
-__all__ = ["Connection", "Database", "create_private", "require_sqlite"]
+__all__ = ["Connection", "Database", "create_private", "require_sqlite", "sqlite_path"]
 
 OLDEST_SQLITE = (3, 33, 0)  # for UPDATE … FROM
 
@@ -40,7 +40,7 @@ class Database:
     def __init__(self, location: str, patience: float = 60, *, create: bool = True) -> None:
         """`location` is a path or a URL; `patience` is how many seconds a write waits for its turn."""
         url = _url(location)
-        self.path = Path(url.database or "") if url.get_backend_name() == "sqlite" else None
+        self.path = sqlite_path(location)
         self.name = str(self.path or url.set(drivername="postgresql", query={}).render_as_string(hide_password=True))
         self._engine = _sqlite(url, patience) if self.path else _postgresql(url, patience)
         self._lock, self._thread = WriteLock(patience), threading.local()
@@ -181,6 +181,12 @@ class Database:
             held.enter_context(files.watching_side_files())
             held.callback(empty_stray_log)
             return held.pop_all()
+
+
+def sqlite_path(location: str) -> Path | None:
+    """The file that a path or a URL names, or None for PostgreSQL."""
+    url = _url(location)
+    return Path(url.database or "") if url.get_backend_name() == "sqlite" else None
 
 
 def require_sqlite() -> None:

@@ -1,7 +1,7 @@
 """Choosing and erasing lines, recording each erasure without its text, and clearing erased text from the file."""
 
 import time
-from collections.abc import Collection, Iterable, Sequence, Set
+from collections.abc import Collection, Iterable, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -19,9 +19,6 @@ from .sources import find_brain
 
 _LINES_A_TRANSACTION = 2000  # so that other writers get their turns
 _DAY = 86400
-_NO_BRAIN = 0  # stands for every brain, since a final erasure applies to all
-
-Checksums = tuple[int, int, int | None, int | None]  # of the nick and the text, with the time and the clock
 
 
 class ErasureKind(StrEnum):
@@ -31,7 +28,6 @@ class ErasureKind(StrEnum):
     REPLY = "forget that"
     OWN = "forgetme"
     DELETION = "moderation"
-    AGAIN = "erased again"  # a `forgetme` or a moderator's deletion, repeated in a restored backup
     RETENTION = "retention"
     UNDO = "undo import"
     DROP = "drop brain"
@@ -44,7 +40,7 @@ class ErasureKind(StrEnum):
     @property
     def is_final(self) -> bool:
         """Whether its lines stay out of every brain for good."""
-        return self in (self.OWN, self.DELETION, self.AGAIN)
+        return self in (self.OWN, self.DELETION)
 
 
 class Cause(NamedTuple):
@@ -135,14 +131,14 @@ def erase_and_scrub(database: Database, line_ids: Sequence[int], cause: Cause) -
     return count
 
 
-def erase_within(connection: Connection, line_ids: Sequence[int], cause: Cause) -> None:
-    """Like `erase`, but within the caller's transaction."""
+def erase_within(connection: Connection, line_ids: Sequence[int], cause: Cause | None) -> None:
+    """Like `erase`, but within the caller's transaction. With no `cause`, the erasure is on record already."""
     number = 0
     for start in range(0, len(line_ids), _LINES_A_TRANSACTION):
         _, number = _erase(connection, list(line_ids[start : start + _LINES_A_TRANSACTION]), cause, number)
 
 
-def _erase(connection: Connection, line_ids: Sequence[int], cause: Cause, number: int) -> tuple[int, int]:
+def _erase(connection: Connection, line_ids: Sequence[int], cause: Cause | None, number: int) -> tuple[int, int]:
     """Return how many lines were erased, and the erasure's number, which is 0 until a line has been erased."""
     chosen = among(t.lines.c.id, "ids")
     query = select(t.lines, t.speakers.c.nick).join(t.speakers, t.speakers.c.id == t.lines.c.speaker).where(chosen)
@@ -155,10 +151,10 @@ def _erase(connection: Connection, line_ids: Sequence[int], cause: Cause, number
     unlink(connection, line_ids)
     counts.count_lines(connection, [(row.brain, row.speaker, row.source) for row in rows], -1)
     speakers.drop_silent(connection, {row.speaker for row in rows})
-    brains, kind = {row.brain for row in rows}, cause.kind
-    number = record_erasure(connection, cause, brains, len(rows), number)
-    if kind.is_restorable or kind.is_final:
-        owner = number if kind.is_restorable else None
+    brains = {row.brain for row in rows}
+    number = record_erasure(connection, cause, brains, len(rows), number) if cause else 0
+    if cause and (cause.kind.is_restorable or cause.kind.is_final):
+        owner = number if cause.kind.is_restorable else None
         append(connection, t.erased, [(r.brain, nick_digest(r.nick), r.digest, r.time, r.clock, owner) for r in rows])
     note_erasure(connection, brains)
     return len(rows), number
@@ -221,25 +217,6 @@ def make_final(connection: Connection, nicks: Iterable[str]) -> None:
     """Make an operator's earlier erasures of these nicks' lines final, since their author has now erased them."""
     theirs = update(t.erased).where(among(t.erased.c.nick_digest, "nicks"), t.erased.c.erasure.is_not(None))
     connection.execute(theirs.values(erasure=None), {"nicks": [nick_digest(nick) for nick in nicks if nick]})
-
-
-def final_erasures(connection: Connection) -> set[Checksums]:
-    """Return the checksums of the lines that are erased for good, so that a restored backup can drop them too."""
-    query = select(*t.erased.c["nick_digest", "digest", "time", "clock"]).where(t.erased.c.erasure.is_(None))
-    return {(row.nick_digest, row.digest, row.time, row.clock) for row in connection.execute(query)}
-
-
-def add_final(connection: Connection, gone: Set[Checksums]) -> None:
-    """Store another database's final erasures, so that no import brings those lines back."""
-    append(connection, t.erased, [(_NO_BRAIN, *each, None) for each in gone - final_erasures(connection)])
-
-
-def matching_lines(connection: Connection, gone: Set[Checksums]) -> list[int]:
-    query = select(t.speakers.c.nick, *t.lines.c["id", "digest", "time", "clock"]).where(
-        t.speakers.c.id == t.lines.c.speaker, among(t.lines.c.digest, "digests")
-    )
-    rows = connection.execute(query, {"digests": list({each[1] for each in gone})})
-    return [row.id for row in rows if (nick_digest(row.nick), row.digest, row.time, row.clock) in gone]
 
 
 def list_erasures(connection: Connection) -> list[Erasure]:

@@ -25,12 +25,11 @@ def rename(connection: Connection, redirect: Redirect, staying: Collection[str])
     return _move(connection, redirect, staying)
 
 
-def repeat_renames(current: Connection, copy: Connection) -> None:
-    """Apply a database's later renames to an older copy. Networks go first, since channels' redirects moved along."""
-    redirects = set(directives.load_kind(current, Redirect)) - set(directives.load_kind(copy, Redirect))
-    for redirect in sorted(redirects, key=lambda each: (each.channel, each.network)):
-        directives.change(copy, add=[redirect])
-        _move(copy, redirect, _brain_names(current))
+def repeat_renames(connection: Connection, redirects: Iterable[Redirect], staying: Collection[str]) -> None:
+    """Apply a newer database's renames to a backup. Networks go first, since channels' redirects moved along."""
+    later = set(redirects) - set(directives.load_kind(connection, Redirect))
+    for redirect in sorted(later, key=lambda each: (each.channel, each.network)):
+        _move(connection, redirect, staying)
 
 
 @contextmanager

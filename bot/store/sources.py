@@ -44,12 +44,17 @@ def find_brain(connection: Connection, name: str) -> int:
     return connection.scalar(_BRAIN, {"name": name}) or 0
 
 
+def register_brain(connection: Connection, name: str) -> int:
+    """Return a brain's id, and create the brain if it is new."""
+    if not (brain := find_brain(connection, name)):
+        brain = next_id(connection, brains)
+        connection.execute(insert(brains).values(id=brain, name=name))
+    return brain
+
+
 def register(connection: Connection, source: Source) -> tuple[int, int]:
     """Return the ids of a source's brain and of the source, and create each if it is new."""
-    brain = find_brain(connection, source.place.brain)
-    if not brain:
-        brain = next_id(connection, brains)
-        connection.execute(insert(brains).values(id=brain, name=source.place.brain))
+    brain = register_brain(connection, source.place.brain)
     key = {"run": source.run, "network": source.place.network, "channel": source.place.channel, "brain": brain}
     number = connection.scalar(_SOURCE, key)
     if not number:

@@ -18,6 +18,8 @@ def upgrade() -> None:
     op.add_column("speakers", sa.Column("first_nick", sa.Text, nullable=False, server_default=""))
     # The first format did not record which of an operator's commands erased a line. All are restored in the same way.
     op.execute("UPDATE erasures SET kind = 'forget nick' WHERE kind = 'forget'")
+    # A restore used to record the final erasures that it repeated.
+    op.execute("UPDATE erasures SET kind = 'forgetme' WHERE kind = 'erased again'")
 
 
 def _name_directive_fields() -> None:

@@ -97,8 +97,7 @@ def test_a_restored_backup_keeps_later_opt_outs_and_forgets(blether, ngircd):
     ask(ann, "!forgetme")
     ask(ann, "!forgetme confirm")
     blether.stop()
-    blether("forget", "--phrase", "otters", "--yes")
-    assert "1 later opt-out" in blether("move", "--from", "copy.db", "restored.db")
+    assert "Kept the directives and erasures" in blether("move", "--from", "copy.db", "restored.db")
     blether.configure(top={"database": "restored.db"})
     blether("import", "-", stdin="[12:34] <ann> still opted out\n")
     assert blether.stored() == ["otters hold hands"]
