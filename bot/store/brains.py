@@ -9,7 +9,7 @@ from ..errors import StoreError
 from ..markov.corpus import Corpus
 from . import counts, speakers
 from . import tables as t
-from .bulk import among, pages
+from .bulk import among, append, pages
 from .counts import recount_totals, totals_are_right
 from .database import Database
 from .forgetting import note_erasure
@@ -17,6 +17,7 @@ from .learning import relink, unlink
 from .sources import find_brain
 
 _COPIES_A_STEP = 10_000
+_IS_SHARED = t.lines.c.id.in_(select(t.other_sources.c.line))
 
 
 class Summary(NamedTuple):
@@ -65,6 +66,8 @@ def empty(connection: Connection, name: str) -> int:
     brain = find_brain(connection, name)
     spoke = _speakers(connection, brain)
     _drop_model(connection, brain)
+    its_sources = select(t.sources.c.id).filter_by(brain=brain)
+    connection.execute(delete(t.other_sources).where(t.other_sources.c.source.in_(its_sources)))
     count = connection.execute(delete(t.lines).filter_by(brain=brain)).rowcount
     connection.execute(delete(t.sources).filter_by(brain=brain))
     connection.execute(delete(t.totals).filter_by(brain=brain))
@@ -100,6 +103,7 @@ def _drop_copies(connection: Connection, old: int, new: int) -> int:
     for start in range(0, len(copies), _COPIES_A_STEP):
         some = copies[start : start + _COPIES_A_STEP]
         _hand_over_links(connection, some, kept)
+        _hand_over_sources(connection, some, kept)
         connection.execute(delete(t.lines).where(among(t.lines.c.id, "ids")), {"ids": some})
     speakers.drop_silent(connection, spoke)
     return len(kept)
@@ -114,6 +118,30 @@ def _hand_over_links(connection: Connection, copies: Sequence[int], kept: Mappin
     relink(connection, [link for link in moved if link[1] and link[1] < link[0]])
     said_to_bot = {"ids": [line for line, _, to_bot in moved if to_bot]}
     connection.execute(update(t.lines).where(among(t.lines.c.id, "ids")).values(to_bot=True), said_to_bot)
+
+
+def _hand_over_sources(connection: Connection, copies: Sequence[int], kept: Mapping[int, int]) -> None:
+    """Record that each copy's sources brought the kept line too, so that undoing one import does not erase it."""
+    own = select(*t.lines.c["id", "source"]).where(among(t.lines.c.id, "ids"))
+    of_copies = among(t.other_sources.c.line, "ids")
+    rows = connection.execute(own.union(select(t.other_sources).where(of_copies)), {"ids": copies}).all()
+    connection.execute(delete(t.other_sources).where(of_copies), {"ids": copies})
+    append(connection, t.other_sources, [(kept[line], source) for line, source in rows])
+
+
+def shared_lines(connection: Connection, source: int) -> set[int]:
+    """Return the lines of a source that another source brought too."""
+    return set(connection.scalars(select(t.lines.c.id).where(t.lines.c.source == source, _IS_SHARED)))
+
+
+def give_up_shared_lines(connection: Connection, source: int) -> None:
+    """Leave a source only the lines that no other source brought."""
+    other = t.other_sources.c
+    heir = select(func.min(other.source)).where(other.line == t.lines.c.id).scalar_subquery()
+    if connection.execute(update(t.lines).where(t.lines.c.source == source, _IS_SHARED).values(source=heir)).rowcount:
+        recount_totals(connection)
+    owner = select(t.lines.c.source).where(t.lines.c.id == other.line).scalar_subquery()
+    connection.execute(delete(t.other_sources).where((other.source == source) | (other.source == owner)))
 
 
 _PRIME = 2**31 - 1

@@ -148,6 +148,7 @@ def _erase(connection: Connection, line_ids: Sequence[int], cause: Cause | None,
     for brain, ids, corpus in counts.by_brain((row.id, row.brain, row.text) for row in rows):
         counts.remove_bigrams(connection, brain, ids, corpus)
     connection.execute(delete(t.lines).where(chosen), {"ids": line_ids})
+    connection.execute(delete(t.other_sources).where(among(t.other_sources.c.line, "ids")), {"ids": line_ids})
     unlink(connection, line_ids)
     counts.count_lines(connection, [(row.brain, row.speaker, row.source) for row in rows], -1)
     speakers.drop_silent(connection, {row.speaker for row in rows})

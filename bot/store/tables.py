@@ -90,6 +90,15 @@ lines = Table(
 _answers = lines.c.reply_to.is_not(None)
 Index("lines_by_reply", lines.c.reply_to, sqlite_where=_answers, postgresql_where=_answers)
 
+# The other sources that brought a line, whose copies a merge of brains has deleted.
+other_sources = Table(
+    "other_sources",
+    metadata,
+    Column("line", Integer, primary_key=True),
+    Column("source", Integer, primary_key=True),
+    sqlite_with_rowid=False,
+)
+
 # `count` is the number of bigrams that the word opens. Each brain has the edge as a word, counted once a line.
 words = Table(
     "words",

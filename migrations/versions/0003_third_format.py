@@ -16,6 +16,8 @@ Row = sa.Row[str, str, str, str, str]  # network, channel, kind, subject and val
 def upgrade() -> None:
     _name_directive_fields()
     op.add_column("speakers", sa.Column("first_nick", sa.Text, nullable=False, server_default=""))
+    keys = (sa.Column(name, sa.Integer, primary_key=True) for name in ("line", "source"))
+    op.create_table("other_sources", *keys, sqlite_with_rowid=False)
     # The first format did not record which of an operator's commands erased a line. All are restored in the same way.
     op.execute("UPDATE erasures SET kind = 'forget nick' WHERE kind = 'forget'")
     # A restore used to record the final erasures that it repeated.
