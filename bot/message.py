@@ -5,11 +5,16 @@ import unicodedata
 from collections.abc import Callable, Mapping, Set
 from functools import lru_cache
 from typing import NamedTuple, Protocol
+from zlib import crc32
 
 NICK_CHARACTER = r"[\w\[\]\\`^{|}-]"
 FALLBACK_ENDINGS = "_`^"  # what clients append to a nick that is taken
 MAX_NAME = 300  # characters
 UNDECODABLE = "\N{REPLACEMENT CHARACTER}"  # stands for bytes that are not valid in their encoding
+
+_NICK = f"{NICK_CHARACTER}+"
+# A name that opens a line, as in `@ann hello` or `ann: hello`.
+ADDRESS = re.compile(rf"@({_NICK}(?:\.{_NICK})*)(?:[:,]\s*|\s+|$)|({_NICK}+) ?[:,：，](?:\s+|$|(?=\w))")
 
 _FORMATTING = re.compile(
     r"\x03(?:[0-9]{1,2}(?:,[0-9]{1,2})?)?"  # colour by number
@@ -60,9 +65,10 @@ class Deletion(NamedTuple):
     since: int  # Unix seconds; older lines are left alone
     id: str | None = None  # set if a single message was deleted
     text: str | None = None  # that message's text, which is needed because ids are not stored
+    checksums: Set[int] | None = None  # in place of `text`: the `text_checksum` of each of its `learned_forms`
 
     def covers(self, message: Message) -> bool:
-        if self.text is not None:
+        if self.text is not None or self.checksums is not None:
             return message.id == self.id
         who, author = self.speaker, message.speaker
         same = not who or (who.account == author.account if who.account else who.nick == author.nick)
@@ -118,7 +124,7 @@ class Link(Protocol):
     def drop_queued(self, target: str, sources: Set[int] | None = None) -> None:
         """Drop the queued lines that were made from `sources`, except urgent lines.
 
-        With no `sources`, drop all of a target's lines that are not urgent, and any text remembered from it.
+        With no `sources`, drop all of a target's lines that are not urgent.
         """
 
     def pause_queued(self, target: str) -> Callable[[], None]:
@@ -129,6 +135,19 @@ class Link(Protocol):
 
     def rejoin(self, channel: str) -> None:
         """Try to join a channel again now, even after a kick or a ban."""
+
+
+def learned_forms(text: str) -> list[str]:
+    """Return every text that a line may have been stored as, with any number of opening names cut off."""
+    forms = [text.strip()]
+    while match := ADDRESS.match(forms[-1]):
+        forms.append(forms[-1][match.end() :])
+    return forms
+
+
+def text_checksum(text: str) -> int:
+    """Enough to tell apart what one person said in one second, and too short to give the text away."""
+    return crc32(text.encode(errors="replace")) & 0xFFFF
 
 
 def fold_name(name: str) -> str:

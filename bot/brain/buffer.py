@@ -12,9 +12,8 @@ from ..consent.people import ACCOUNT
 from ..consent.snapshot import DirectiveCache
 from ..directives import Directive
 from ..errors import StoreError
-from ..filters.input import learned_forms
 from ..filters.own_lines import OwnLines
-from ..message import Deletion, Message
+from ..message import Deletion, Message, learned_forms
 from ..policy import Policy
 from ..store import directives, forgetting, speakers
 from ..store.database import Connection, Database
@@ -175,13 +174,15 @@ def flush(database: Database, batch: Batch, position: Position, run: str, now: i
 def _erase_deleted(connection: Connection, deletions: Iterable[tuple[Place, Deletion]]) -> set[int]:
     """Erase the lines that moderators have deleted, and return their ids."""
     lines: set[int] = set()
-    for place, (who, since, _, text) in deletions:
+    for place, (who, since, _, text, checksums) in deletions:
         selection = Selection(brain=place.brain, channel=(place.network, place.channel), since=since)
         if who:
             found = speakers.matching(connection, place.network, [ACCOUNT + who.account if who.account else who.nick])
             selection = selection._replace(speakers=[each.id for each in found])
         if text is not None:
             selection = selection._replace(texts=learned_forms(text))
+        if checksums is not None:
+            selection = selection._replace(checksums=checksums, before=since + 1)
         chosen = forgetting.choose(connection, selection)
         forgetting.erase_within(connection, chosen, Cause(ErasureKind.DELETION, via=place.network))
         lines.update(chosen)

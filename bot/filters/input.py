@@ -6,7 +6,7 @@ from collections.abc import Callable
 from enum import StrEnum
 
 from ..markov.links import Linker
-from ..message import NICK_CHARACTER, UNDECODABLE, Message, Speaker, as_nick, fold_name
+from ..message import ADDRESS, NICK_CHARACTER, UNDECODABLE, Message, Speaker, as_nick, fold_name
 from ..policy import Policy
 from ..store import learning
 from .own_lines import OwnLines
@@ -22,7 +22,6 @@ _REPEATS = 2  # how many copies of a line are learned
 _DISTINCTIVE = 20  # A line of this many characters counts as a repeat whoever says it.
 
 _NICK = f"{NICK_CHARACTER}+"
-_ADDRESS = re.compile(rf"@({_NICK}(?:\.{_NICK})*)(?:[:,]\s*|\s+|$)|({_NICK}+) ?[:,：，](?:\s+|$|(?=\w))")
 _PLAIN_ADDRESS = re.compile(rf"(?![\d-]){_NICK}:\s+", re.ASCII)
 # Words before a colon that are not nicks. `password:` must stay, or the secret after it would not be recognised.
 _LABEL = re.compile(
@@ -81,14 +80,6 @@ def is_command(text: str, prefix: str) -> bool:
     if text.startswith(prefix) and text[len(prefix) : len(prefix) + 1].isalnum():
         return True
     return _COMMAND.match(text) is not None
-
-
-def learned_forms(text: str) -> list[str]:
-    """Return every text that a line may have been stored as, with any number of opening names cut off."""
-    forms = [text.strip()]
-    while match := _ADDRESS.match(forms[-1]):
-        forms.append(forms[-1][match.end() :])
-    return forms
 
 
 def relayed(message: Message) -> Message:
@@ -213,7 +204,7 @@ class InputFilter:
     def _unaddressed(self, text: str) -> tuple[str, bool, str]:
         """Cut off the names that open a line. Return the rest, whether it is meant for a bot, and the first name."""
         first = ""
-        while match := _ADDRESS.match(text):
+        while match := ADDRESS.match(text):
             name = match[1] or match[2]
             addressee = (
                 self._find_member(name) or self._around.get(key := fold_name(name)) or self._around_before.get(key)

@@ -121,8 +121,6 @@ class Client:
         self._wake()
 
     def drop_queued(self, target: str, sources: Set[int] | None = None) -> None:
-        if sources is None:
-            self._context.redactable.drop_text(self.fold(target))
         self._session.outbox.drop_ordinary(
             self.fold(target), lambda message: sources is None or not sources.isdisjoint(message.sources)
         )

@@ -13,7 +13,7 @@ from random import Random
 from cachetools import FIFOCache
 
 from ..config.settings import Network
-from ..message import Deletion, Message, Speaker, strip_formatting
+from ..message import Deletion, Message, Speaker, learned_forms, strip_formatting, text_checksum
 from .features import Features
 from .joins import Joins
 from .line import Line, fit, parse, split_action
@@ -30,7 +30,8 @@ _DELETED_IDS = 20_000
 class Redactable:
     """What to erase if one of a channel's latest messages is redacted.
 
-    REDACT gives only a message's id. The database has no ids, so the speaker and the text are remembered here.
+    REDACT gives only a message's id. The database has no ids, so the speaker, the time and checksums of the text
+    are remembered here. The text is not, since it must not stay in memory once it has been erased.
     """
 
     def __init__(self) -> None:
@@ -39,15 +40,11 @@ class Redactable:
     def add(self, channel: str, message_id: str, message: Message) -> None:
         if channel not in self._channels:
             self._channels[channel] = FIFOCache(_REDACTABLE)
-        self._channels[channel][message_id] = Deletion(message.speaker, message.time or 0, message_id, message.text)
+        checksums = frozenset(map(text_checksum, learned_forms(message.text)))
+        self._channels[channel][message_id] = Deletion(message.speaker, message.time or 0, message_id, None, checksums)
 
     def take(self, channel: str, message_id: str) -> Deletion | None:
         return self._channels[channel].pop(message_id, None) if channel in self._channels else None
-
-    def drop_text(self, channel: str) -> None:
-        """Erased text must not stay in memory. A redaction then erases the speaker's lines from that message on."""
-        if deletions := self._channels.get(channel):
-            deletions.update({key: deletion._replace(text=None) for key, deletion in deletions.items()})
 
     def keep_channels(self, is_wanted: Callable[[str], bool]) -> None:
         self._channels = {name: deletions for name, deletions in self._channels.items() if is_wanted(name)}

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, delete, func, insert, select, update
 
 from ..errors import StoreError
 from ..markov.phrases import Phrases
+from ..message import text_checksum
 from . import counts, speakers
 from . import tables as t
 from .bulk import among, append, next_id, stream
@@ -71,6 +72,7 @@ class Selection(NamedTuple):
     live: bool | None = None  # heard in chat, or imported
     phrase: str | None = None
     texts: Collection[str] | None = None  # whole lines, exactly as stored
+    checksums: Collection[int] | None = None  # of whole lines
     since: float | None = None  # A line with no date never matches.
     before: float | None = None  # A line with no date is as old as its import.
 
@@ -101,6 +103,9 @@ def choose(connection: Connection, selection: Selection) -> list[int]:
         query = query.where(t.lines.c.time >= int(selection.since))
     if selection.before is not None:
         query = query.where(func.coalesce(t.lines.c.time, t.sources.c.started) < int(selection.before))
+    if selection.checksums is not None:
+        rows = connection.execute(query.add_columns(t.lines.c.text)).all()
+        query = query.where(t.lines.c.id.in_([n for n, text in rows if text_checksum(text) in selection.checksums]))
     if selection.phrase is None:
         return sorted(connection.scalars(query))
 

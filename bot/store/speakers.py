@@ -87,10 +87,10 @@ def enrol(
     if new := [key for key in wanted if key not in ids]:
         ids.update((key, number) for number, key in enumerate(new, next_id(connection, speakers)))
         append(connection, speakers, [(ids[key], network, key[0], fold_name(key[0]), *key[1:]) for key in new])
-        returned = {nick for nick, _, stay, *_ in new if stay}
-        for (nick, account, stay, *rest), number in [each for each in ids.items() if each[0] not in wanted]:
+        returned = {nick for nick, _, stay, _, _ in new if stay}
+        for (nick, account, stay, boundary, first), number in [each for each in ids.items() if each[0] not in wanted]:
             if stay and nick in returned and stay not in kept_stays:
-                _end_stay(connection, number, ids.setdefault((nick, account, 0, *rest), number))
+                _end_stay(connection, number, ids.setdefault((nick, account, 0, boundary, first), number))
     return {person: ids[key] for person, key in keys.items()}
 
 

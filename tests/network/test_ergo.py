@@ -2,7 +2,7 @@
 
 import pytest
 
-from blether.message import Deletion
+from blether.message import Deletion, text_checksum
 from tests.network.rigs import ALICE, EPOCH, IRCV3, Wire, seated
 
 ERGO = f"{IRCV3} draft/message-redaction draft/multiline=max-bytes=4096,max-lines=100"
@@ -53,7 +53,7 @@ def test_a_redaction_is_passed_on_once_and_only_in_the_channel_of_its_message(wi
     wire.feed(":op!o@o REDACT #other aa", ":op!o@o REDACT #chat unknown", ":op!o@o REDACT #chat")
     assert wire.deletions == []
     wire.feed(*[":op!o@o REDACT #chat aa :spam"] * 2)
-    assert wire.deletions == [("#chat", Deletion(speaker, EPOCH, "aa", "hello"))]
+    assert wire.deletions == [("#chat", Deletion(speaker, EPOCH, "aa", checksums={text_checksum("hello")}))]
 
 
 def test_a_redaction_that_is_played_back_after_a_reconnection_counts(wire):

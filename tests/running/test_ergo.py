@@ -1,5 +1,7 @@
 """The installed bot, with a scripted server that sends what Ergo does."""
 
+import time
+
 import pytest
 
 from tests.support.program import eventually
@@ -36,7 +38,7 @@ def test_a_redacted_message_is_unlearned(blether, ergo):
     eventually(lambda: blether.stored() == ["a fine swan"])
 
 
-def test_after_an_erasure_no_text_is_held_so_a_redaction_takes_the_speakers_later_lines_too(blether, ergo):
+def test_after_an_erasure_a_redaction_still_takes_only_its_own_line(blether, ergo):
     for name, source in [("earlier", BOB), ("rude", ANN), ("later", ANN), ("theirs", BOB)]:
         ergo.send(f"@msgid={name} {source} PRIVMSG #chat :{name} words")
     eventually(lambda: len(blether.stored()) == 4)
@@ -44,4 +46,14 @@ def test_after_an_erasure_no_text_is_held_so_a_redaction_takes_the_speakers_late
     ergo.send(f"{BOB} PRIVMSG #chat :new words", f"{BOB} PRIVMSG #chat :!say")  # storing a line reads the erasure
     ergo.expect("^PRIVMSG #chat")
     ergo.send(f"{BOB} REDACT #chat rude")
-    eventually(lambda: blether.stored() == ["theirs words", "new words"])
+    eventually(lambda: blether.stored() == ["later words", "theirs words", "new words"])
+
+
+def test_a_redaction_leaves_the_same_words_said_later(blether, ergo):
+    ergo.send(f"@msgid=aa {ANN} PRIVMSG #chat :a fine swan")
+    eventually(blether.stored)
+    time.sleep(1)  # Lines are dated to the second.
+    ergo.send(f"@msgid=bb {ANN} PRIVMSG #chat :a fine swan")
+    eventually(lambda: len(blether.stored()) == 2)
+    ergo.send(f"{ANN} REDACT #chat aa")
+    eventually(lambda: blether.stored() == ["a fine swan"])
