@@ -2,6 +2,7 @@ import stat
 
 import pytest
 
+from blether.admin.brains import merge
 from blether.directives import OptOut
 from blether.errors import StoreError
 from blether.message import Message, Speaker
@@ -11,7 +12,7 @@ from blether.store.copying import back_up, move
 from blether.store.database import Database
 from blether.store.learning import OPTED_OUT, add_checksums
 from tests.store import workers
-from tests.support.databases import contents, forget, hear, stored_texts, teach
+from tests.support.databases import PLACE, contents, forget, hear, stored_texts, teach
 
 
 @pytest.fixture
@@ -24,6 +25,8 @@ def full(database, monkeypatch):
     with database.writing() as connection:
         directives.change(connection, add=[OptOut("local", "zoe")])
         add_checksums(connection, [2**62])
+    teach(database, ["the cat sat"], place=PLACE._replace(brain="other"))
+    merge(database, "other", PLACE.brain)
     assert all(contents(database).values())
     return database
 
