@@ -67,6 +67,7 @@ speakers = Table(
     _required("account", Text),  # folded, and empty where there is none
     _required("stay", BigInteger),  # the stay of a speaker with no account, or 0 once it has been merged
     _required("since", BigInteger),  # the nick's latest cutoff when the lines were said
+    Column("first_nick", Text, nullable=False, server_default=""),  # ties together the nicks of one client
     Index("speakers_by_nick", "folded"),
 )
 
@@ -88,6 +89,15 @@ lines = Table(
 )
 _answers = lines.c.reply_to.is_not(None)
 Index("lines_by_reply", lines.c.reply_to, sqlite_where=_answers, postgresql_where=_answers)
+
+# The other sources that brought a line, whose copies a merge of brains has deleted.
+other_sources = Table(
+    "other_sources",
+    metadata,
+    Column("line", Integer, primary_key=True),
+    Column("source", Integer, primary_key=True),
+    sqlite_with_rowid=False,
+)
 
 # `count` is the number of bigrams that the word opens. Each brain has the edge as a word, counted once a line.
 words = Table(
