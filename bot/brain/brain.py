@@ -18,7 +18,7 @@ from ..markov.authors import Author
 from ..markov.guides import pretrained
 from ..markov.reply.values import Prompt, Reply
 from ..markov.tokens import words
-from ..message import Message, Speaker, fold_name, strip_formatting
+from ..message import Message, Speaker, strip_formatting
 from ..policy import Policy, default_policy
 from ..store import reading, sources
 from ..store.chain import StoredChain
@@ -151,7 +151,7 @@ class Brain:
         prompt = self.conversation.prompt(text[:MAX_CHARACTERS], asker.nick if asker else None, now, insist=insist)
         if not asker or not asker.nick:
             return prompt
-        return prompt._replace(asker=Author.of(fold_name(asker.nick), fold_name(asker.account or "")))
+        return prompt._replace(asker=Author.of_speaker(asker))
 
     def compose(
         self,
@@ -227,10 +227,11 @@ class Brain:
         with self.database.reading() as connection:
             return transitions(connection, self.name, context, self.policy.ignored_speakers(connection))
 
-    def shared_transitions(self, context: Sequence[str]) -> list[tuple[str, int]]:
-        """Like `transitions`, but only with what two people have said, neither of whom has opted out."""
+    def shared_transitions(self, context: Sequence[str], asker: Speaker) -> list[tuple[str, int]]:
+        """Like `transitions`, but only with what two people besides the asker have said, and not opted out of."""
         with self.database.reading() as connection:
-            return transitions(connection, self.name, context, self.policy.hidden_speakers(connection), shared=True)
+            hidden = self.policy.hidden_speakers(connection)
+            return transitions(connection, self.name, context, hidden, shared=True, asker=Author.of_speaker(asker))
 
     def hidden_names(self) -> HiddenNames:
         with self.database.reading() as connection:

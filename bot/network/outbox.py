@@ -39,7 +39,10 @@ class Outgoing(NamedTuple):
 
 
 class _RoundRobin:
-    """A queue in which targets take turns. On overflow, the target with the most lines loses its oldest line."""
+    """A queue in which targets take turns. On overflow, the target with the most lines loses its oldest line.
+
+    An ordinary target's only line is kept until it expires, so that several channels that call at once are all answered.
+    """
 
     def __init__(self, on_drop: OnDrop) -> None:
         self._on_drop = on_drop
@@ -54,6 +57,8 @@ class _RoundRobin:
             lines.append((line, expires_at))
         while len(self) > capacity:
             busiest = max(self._lines, key=lambda other: len(self._lines[other]))
+            if len(self._lines[busiest]) == 1 and expires_at < inf and len(self) <= _MAX_LINES:
+                break
             self._on_drop(self._take_oldest(busiest).target, "too many were waiting to be sent")
 
     @property

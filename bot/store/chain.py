@@ -13,6 +13,7 @@ from ..markov.reply.values import Line, Term
 from ..markov.tokens import EDGE
 from .bulk import among, given, joined, numbers
 from .duplicates import DIGEST_BITS
+from .speakers import AUTHOR
 from .tables import bigrams, brains, lines, speakers, state, words
 
 _COMPLETIONS = 150  # words read for a prefix
@@ -64,7 +65,7 @@ _PAIR_COUNTS = select(
 
 # Lines
 
-_line = select(*lines.c["id", "text", "action", "reply_to", "to_bot"], *speakers.c["folded", "account", "id"])
+_line = select(*lines.c["id", "text", "action", "reply_to", "to_bot"], *AUTHOR, speakers.c.id)
 _line = _line.join(speakers, speakers.c.id == lines.c.speaker)
 _LINES = _line.where(among(lines.c.id, "ids")).order_by(lines.c.id)
 _ANSWERS = _line.where(among(lines.c.reply_to, "ids")).limit(_most)

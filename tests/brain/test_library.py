@@ -65,8 +65,9 @@ def test_it_speaks_through_the_bots_filter(brain):
 
 
 def test_it_does_not_learn_its_own_reply_even_when_reopened(brain):
-    brain.learn(f"the {a} sleeps by the {a} {b} every night" for a in range(20) for b in "abcdefghijklmno")
-    reply = brain.reply("sleeps")
+    brain.learn(["the owl sleeps by the gate", "a fox waits by the well every night"])
+    reply = brain.reply("owl night", insist=True)
+    assert reply == "the owl sleeps by the well every night"
     brain.close()
     with Brain(brain.database.path) as reopened:
         assert reopened.learn(reply, nick="ann") == 0

@@ -88,7 +88,8 @@ def test_it_joins_in_only_if_told_to_and_never_on_commands(start):
     chat = start(chattiness=1)
     assert chat.say(ANN, LINE) == []
     assert chat.say(BOB, ".weather") == []
-    assert chat.say(BOB, "nice day") == [LINE]
+    assert chat.say(BOB, "nice day") == []
+    assert chat.say(BOB, "I saw otters") == [LINE]
 
 
 def test_its_own_reply_pasted_back_is_not_learned_after_a_restart(start):
@@ -123,6 +124,21 @@ def test_next_lists_what_follows_except_what_may_not_be_said(chat):
     assert chat.ask(BOB, "!next A") == "bob: Next comes: cat 33% (4), (end of line) 17% (2)"
     assert "nothing" in chat.ask(BOB, "!next zebra")
     assert "Usage" in chat.ask(BOB, "!next")
+
+
+def test_next_does_not_count_the_asker_s_guesses(chat):
+    chat.say(ANN, "code is 4711")
+    chat.say(BOB, "code is 4710 code is 4711 code is 4712")
+    assert "4711" not in chat.ask(BOB, "!next code is")
+    assert "4711" in chat.ask(ADMIN, "!next code is")
+
+
+def test_forget_that_spares_lines_that_gave_only_common_pairs(chat):
+    for speaker in (ANN, ADMIN, OP):
+        chat.say(speaker, "i hope so", "we hope not now", "not now then")
+    assert chat.ask(BOB, "!say i then") == "i hope not now then"
+    assert "erased nothing" in chat.ask(OP, "!forget that")
+    assert len(chat.stored()) == 9
 
 
 def test_stats_describes_the_brain(start, database):

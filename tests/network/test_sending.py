@@ -74,6 +74,16 @@ def test_a_flood_in_one_channel_does_not_crowd_another_out(urgent):
     assert "mine" in texts(wire.wait(4))
 
 
+def test_channels_that_call_at_once_are_all_answered():
+    names = [f"#room{number}" for number in range(7)]
+    wire = seated(send_interval=2, channels=["#chat", *names])
+    for name in names:
+        wire.enter(channel=name)
+    wire.wait(60)
+    first = [line for name in names for line in wire.say(name, name)]
+    assert len(first) + sum(text in names for text in texts(wire.wait(16))) == len(names)
+
+
 def test_urgent_lines_go_first_and_stay_while_ordinary_ones_go_stale():
     wire = paced()
     for text in "abcde":

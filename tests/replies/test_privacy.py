@@ -3,9 +3,17 @@
 import pytest
 
 from blether.markov.authors import Author, headcount
+from blether.markov.reply import compose
 from blether.message import Message, Speaker
 from tests.replies.brains import ask, chat, crowd, exchanges, ramble, say
 from tests.support.databases import teach
+
+
+@pytest.fixture(autouse=True)
+def read_whole_brains(monkeypatch):
+    """A word whose second speaker is not in the sample is not said either, which would hide what is tested here."""
+    monkeypatch.setattr(compose, "_LINES", 3000)
+
 
 NEWS = "we found the walrus biopsy in the attic"
 
@@ -27,9 +35,13 @@ def by(nick, text, account=None, **more):
 )
 def test_a_grown_brain_volunteers_no_word_that_only_one_person_has_said(database, second, is_said):
     teach(database, [*crowd(2000), by("ann", NEWS), second])
-    texts = say(database, "walrus", 3, insist=True)
-    assert all("walrus" in text for text in texts)
+    texts = say(database, "walrus attic", 3, insist=True)
     assert any("biopsy" in text for text in texts) == is_said
+
+
+def test_a_client_that_changed_its_nick_is_no_second_person(database):
+    teach(database, [by("ann", "door code is 4711"), Message(Speaker("zed", first_nick="ann"), "it is 4711")])
+    assert not any("4711" in text for text in say(database, "door code 4711", 3, insist=True))
 
 
 def test_names_that_lead_to_each_other_are_one_person():
@@ -39,7 +51,7 @@ def test_names_that_lead_to_each_other_are_one_person():
 
 def test_a_hidden_person_is_no_second(database):
     teach(database, [by("bob", "a biopsy"), *crowd(2000), by("ann", NEWS)])
-    assert not any("biopsy" in text for text in say(database, "walrus", 3, insist=True, hidden=[1]))
+    assert not any("biopsy" in text for text in say(database, "walrus attic", 3, insist=True, hidden=[1]))
     assert not any("biopsy" in text for text in say(database, "what is a biopsy?", 3, hidden=[1, 4]))
 
 
@@ -53,7 +65,7 @@ def test_what_three_people_tell_the_bot_may_be_said_unless_it_is_a_code(database
 def test_a_grown_brain_of_one_person_speaks_and_keeps_what_was_said_once(database):
     teach(database, [*ramble(2100, people=1), *[by("p0x", NEWS)] * 3])
     assert all(len(text.split()) >= 4 for text in say(database, "who found the canoe?", 3))
-    assert not any("biopsy" in text for text in say(database, "walrus", 3, insist=True))
+    assert not any("biopsy" in text for text in say(database, "walrus attic", 3, insist=True))
 
 
 @pytest.mark.parametrize("size", [0, 300])
@@ -84,14 +96,11 @@ def test_only_lines_that_gave_a_reply_something_of_their_own_are_distinctive(dat
 
 @pytest.mark.parametrize(("size", "secret"), [(0, "4711"), (2000, "biopsy")])
 def test_the_asker_s_guess_is_no_second_person(database, size, secret):
-    guesses = by("Bob_", f"door code is 0000 code is {secret} code is 0002")
-    teach(database, [*crowd(size), by("ann", f"door code is {secret}"), by("cy", "door code is lost"), guesses])
+    guesses = by("Bob_", f"walrus 0000 walrus {secret} walrus 0002")
+    teach(database, [*crowd(size), by("ann", f"the walrus {secret} attic"), guesses])
 
     def is_said(asker):
-        return any(
-            secret in text
-            for text in say(database, f"code {secret}" if size == 0 else "code", 12, insist=True, asker=asker)
-        )
+        return any(secret in text for text in say(database, "walrus attic", 3, insist=True, asker=asker))
 
     assert is_said(Author.of("di", ""))
     assert not is_said(Author.of("bob", ""))

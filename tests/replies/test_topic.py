@@ -82,10 +82,10 @@ def test_a_subject_mentioned_once_is_found(database, size):
 
 
 def test_unasked_it_takes_up_the_talk_or_stays_quiet(database):
-    teach(database, chat(400))
-    for text in say(database, "i miss my accordion", 3, unasked=True):
-        assert "accordion" in text and len(text.split()) >= 4
-    assert ask(database, "the zebra", 3, unasked=True) == [None] * 3
+    teach(database, chat(400) + chat(5, things=["walrus"]))
+    for text in say(database, "i miss my walrus", 3, unasked=True):
+        assert "walrus" in text and len(text.split()) >= 4
+    assert ask(database, "we found the zebra", 3, unasked=True) == [None] * 3
 
 
 def test_with_no_words_it_does_not_stay_on_one_subject(database):

@@ -100,7 +100,7 @@ async def _next(context: CommandContext) -> str:
         raise context.misuse()
     output = context.channel.output_filter(context.speaker)
     await context.services.buffer.catch_up()
-    table = await context.services.count(context.brain.shared_transitions, before)
+    table = await context.services.count(context.brain.shared_transitions, before, context.speaker)
     names = await context.services.quick.run(context.brain.hidden_names)
     shunned = output.shunned(names.everywhere)
     total = sum(count for _, count in table)

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..corpus import Numbers
 from ..reply.graph import Graph
-from ..reply.retrieval import Material
+from ..reply.retrieval import YOUNG, Material
 from ..reply.search import Guide
 from ..reply.subject import Subject
 from ..reply.values import Scores, Style
@@ -17,7 +17,7 @@ from .network import Listener, listen
 
 
 def default_guide(graph: Graph, subject: Subject, material: Material, style: Style) -> Guide:
-    if not material.may_quote and (listener := listen(graph, subject.message)):
+    if material.usable >= YOUNG and (listener := listen(graph, subject.message)):
         return NetworkGuide(graph, subject, listener, style.context)
     return ChainGuide(graph, material.relevance, style.context)
 
@@ -47,7 +47,7 @@ class NetworkGuide(Guide):
 class ChainGuide(Guide):
     """A step is good if the chain often takes it. A draft gains once by using a line that bears on the message."""
 
-    width, keyword_bonus = 48, 6.0
+    width, keyword_bonus = 48, 8.0
     RELEVANT_SHARE, RELEVANCE = 0.4, 15.0
 
     def __init__(self, graph: Graph, relevance: dict[int, float], context: int) -> None:

@@ -116,7 +116,8 @@ class Texts:
                 visible[len(positions), path] = True
                 positions.append(len(path) - 1)
             longer.append(path)
-        device, dtype = self._network.device, self._network.dtype
+        device = self._network.device
+        dtype = torch.float32 if device.type == "cpu" else self._network.dtype
         logits = self._network(
             torch.tensor(tokens[None], device=device),
             attention_mask=torch.tensor(np.where(visible, 0, -np.inf)[None, None], device=device, dtype=dtype),
@@ -177,7 +178,11 @@ def _quantise(network: Any, ids: torch.Tensor, cache: DynamicCache) -> None:
 
             module.register_forward_hook(replace)
     network(ids, cache=cache)
-    network.float()
+    # The embeddings are only looked up, so they can stay at half size. The copy lets go of the model's file.
+    embeddings = network.get_input_embeddings()
+    for each in network.parameters():
+        each.data = each.data.clone() if each is embeddings.weight else each.data.float()
+    embeddings.register_forward_hook(lambda _, __, output: output.float())
 
 
 def _peaks(vectors: torch.Tensor) -> torch.Tensor:

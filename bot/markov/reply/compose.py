@@ -1,5 +1,6 @@
 """The steps of a reply: find the subject, read lines, search their graph, and check the best walk against the brain."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice, pairwise
 from random import Random
@@ -23,7 +24,7 @@ _USUAL_WORDS = 12  # longer walks seldom hold together
 _ANY_LENGTH = 80
 _CHECKS = 30  # drafts that are checked against the whole brain
 _WITNESSES = 40  # lines that are read for a run of words
-_TOPICAL = 2  # the inverse document frequency of a word that is in one line of six or seven
+_TOPICAL = 50  # a subject is in at most one of this many lines, or in at most ten
 _RARE = 2  # times that a pair was said
 
 
@@ -49,7 +50,7 @@ def compose(chain: Chain, prompt: Prompt, style: Style, rng: Random, model: Make
     usual = min(usual, style.max_words)
     attempts = [(model, usual)] if model else []
     # A search can fail by following the likeliest steps into quotes, so the last attempts take any step.
-    attempts += [(default_guide, usual), (AnyStep, style.max_words), (AnyStep, _ANY_LENGTH)]
+    attempts += [(default_guide, usual)] + [(AnyStep, style.max_words), (AnyStep, _ANY_LENGTH)] * (not prompt.unasked)
     for make_guide, most_words in attempts:
         # The network's matrices are small. On a busy machine, threads that wait for each other take ten times as long.
         with _BLAS.limit(limits=1):
@@ -58,20 +59,21 @@ def compose(chain: Chain, prompt: Prompt, style: Style, rng: Random, model: Make
             said = [graph.sample.words[graph.word[edge]] for edge in draft.edges if not graph.mark[edge]]
             if may_quote or len(material.lines) == chain.size or not _quotes(chain, said):
                 reply = _reply(chain, graph, material, subject, draft, said)
-                return None if prompt.unasked and not _takes_up(subject, reply, draft) else reply
+                return None if prompt.unasked and not _takes_up(chain, subject, reply, draft) else reply
     return None
 
 
 def _graph(chain: Chain, subject: Subject, material: Material, prompt: Prompt) -> Graph:
-    sample = Sample(material.lines)
+    sample = Sample(material.lines, prompt.asker)
     asked = [sample.numbers[word] for keyword in subject.keywords for word in keyword.term if word in sample.numbers]
-    barred = sample.private_words(is_grown=chain.size >= GROWN, asked=asked, asker=prompt.asker)
+    barred = sample.private_words(is_grown=chain.size >= GROWN, asked=asked)
     return Graph(sample, material.usable, barred, asked if subject.insisted else (), prompt.actions)
 
 
-def _takes_up(subject: Subject, reply: Reply, draft: Draft) -> bool:
+def _takes_up(chain: Chain, subject: Subject, reply: Reply, draft: Draft) -> bool:
     """Whether the reply is a whole sentence, with a keyword that is rare enough to be what the talk is about."""
-    topical = {"".join(keyword.term) for keyword in subject.keywords if keyword.weight >= _TOPICAL}
+    least = math.log(1 + min(_TOPICAL, chain.size / 10))
+    topical = {"".join(keyword.term) for keyword in subject.keywords[:2] if keyword.weight >= least}
     return draft.size >= SENTENCE and not topical.isdisjoint(reply.keywords)
 
 

@@ -71,6 +71,7 @@ class Graph:
         is_natural = np.ones(len(keys), bool)
         is_natural[len(steps) + len(stops) :][: len(cuts)] = is_natural[len(keys) - len(cuts) :] = False
         self.is_cut: Flags = np.bincount(edge[order], is_natural[order], len(firsts)) == 0
+        self.is_at_insisted: Flags = np.isin(np.maximum(self.source, self.target) // KINDS, list(insisted))
 
     def leaving(self, nodes: Numbers) -> tuple[Numbers, Numbers]:
         """Every edge that leaves one of the nodes, after the index of that node."""

@@ -30,7 +30,7 @@ _FIRST_CHARACTER = 0x10000  # above the surrogates, which cannot be decoded
 class Sample:
     """A *place* is an index into all the lines' pieces, with the edge before, between and after the lines."""
 
-    def __init__(self, lines: Sequence[Line]) -> None:
+    def __init__(self, lines: Sequence[Line], asker: Author | None = None) -> None:
         self.lines = lines
         typed = list(pieces(line.text for line in lines))
         numbering = {piece: number for number, piece in enumerate(dict.fromkeys(typed))}
@@ -48,8 +48,9 @@ class Sample:
         self.text = (self.word + _FIRST_CHARACTER).astype("<u4").tobytes().decode("utf-32-le")
 
         authors = {name: Author.of(*name) for name in dict.fromkeys((line.nick, line.account) for line in lines)}
-        self._person_of = persons(authors.values())
-        self._persons = [self._person_of[authors[line.nick, line.account]] for line in lines]
+        person_of = persons([*authors.values(), asker] if asker else authors.values())
+        self._asker = person_of[asker] if asker else None
+        self._persons = [person_of[authors[line.nick, line.account]] for line in lines]
         self._sizes = {letter(word): self.sizes[word] for word in np.flatnonzero(self.sizes < 1).tolist()}
         self._quotes: dict[str, bool] = {}
 
@@ -83,13 +84,13 @@ class Sample:
         """Whether the run, as a whole reply, would be a sentence's worth of one person's line and nothing else."""
         return sum(self._sizes.get(word, 1) for word in run) >= SENTENCE and self._is_one_person_s(run)
 
-    def private_words(self, *, is_grown: bool, asked: Sequence[int], asker: Author | None) -> Flags:
+    def private_words(self, *, is_grown: bool, asked: Sequence[int]) -> Flags:
         """For each word, whether it is not to be volunteered. Text with no author passes the two-speaker rule."""
         numbering = {person: number for number, person in enumerate(dict.fromkeys(["", *self._persons]))}
         person = np.array([numbering[each] for each in self._persons])[self.line]
         is_overheard = ~np.array([line.to_bot for line in self.lines])[self.line]
         # Anybody can guess at a word. So the asker is no witness, and lines said to the bot take one witness more.
-        is_witness = ~np.isin(person, [numbering[name] for name in self._aliases(asker)])
+        is_witness = np.array([each != self._asker for each in self._persons])[self.line]
         is_shared = self._count_distinct(person, is_witness & is_overheard) >= 2
         is_shared[self.word[person == 0]] = True
         is_code = np.array([not word.isalpha() and bool(_CODE.match(word)) for word in self.words])
@@ -112,12 +113,6 @@ class Sample:
         return {
             nick for nick in spoken if nick and nick in self.numbers and spoken[nick] >= uses[self.numbers[nick]] / 3
         }
-
-    def _aliases(self, author: Author | None) -> set[str]:
-        """The names under which the lines may have the same person."""
-        if not author or not author.nick:
-            return set()
-        return {person for each, person in self._person_of.items() if not set(each).isdisjoint(author)}
 
     def _text_numbers(self) -> Numbers:
         """For each place a number for its line's text, so that a line which is said again counts once."""

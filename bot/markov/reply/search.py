@@ -19,13 +19,14 @@ from .subject import Subject
 from .values import Prompt, Scores, Style
 
 # What a reply loses for each fault, in the guides' unit: the natural logarithm of a probability.
-_YOUNG_QUOTE, _YOUNG_QUOTED_ANSWER, _YOUNG_REPEAT = 5, 2, 4  # a young brain may have nothing else to say
+_YOUNG_QUOTE, _YOUNG_QUOTED_ANSWER, _YOUNG_REPEAT = 5, 2, 3  # a young brain may have nothing else to say
 _QUESTION = 1
 _RECENT_QUESTION = 1  # for each among the last few replies
 _RECENT_OPENING = 3  # for each of the latest replies that opened with the same two words
 _RECENT_FIRST_WORD = 0.15
 _CURT = 5  # for each word short of four
 _OFF_TOPIC = 14
+_CUT = 15  # at an insisted word, under any guide
 _GRAVE = 40  # an echo, a repeat, somebody's nick, or an insisted word left out
 
 _FULL = 4  # words in a reply that is not curt
@@ -49,7 +50,7 @@ class Guide(ABC):
     """For one search. It starts with one empty draft, and keeps a state for each draft of the beam."""
 
     keyword_bonus: float  # what a reply gains by holding the prompt's rarest word
-    cut_penalty = 15.0  # for starting or ending where no sentence does, which only a guide that knows grammar can judge
+    cut_penalty = inf  # for starting or ending where no sentence does, which takes a guide that knows grammar
     reviews = 1  # how many of the best finished drafts are reviewed
 
     @property
@@ -97,12 +98,13 @@ class Search:
     def _explore(self, guide: Guide, goals: dict[str, float], most_words: float) -> list[Draft]:
         """Every draft that was finished while the beam lasted."""
         graph, beam, finished, best = self._graph, [Draft()], list[Draft](), -inf
-        penalties = self._penalties + guide.cut_penalty * self._damping * graph.is_cut
+        cuts = np.where(graph.is_at_insisted, min(guide.cut_penalty, _CUT), guide.cut_penalty) * self._damping
+        penalties = self._penalties + np.where(graph.is_cut, cuts, 0)
         while True:
             nodes, sizes, totals = np.array([(each.node, each.size, each.score) for each in beam]).T
             parents, edges = graph.leaving(nodes.astype(int))
-            can_end = sizes[parents] + self._to_end[edges] <= most_words
-            parents, edges = parents[can_end], edges[can_end]
+            is_open = (sizes[parents] + self._to_end[edges] <= most_words) & (penalties[edges] < inf)
+            parents, edges = parents[is_open], edges[is_open]
             if not len(edges):
                 return finished
             totals = totals[parents] + guide.scores(parents, edges) / self._damping - penalties[edges]

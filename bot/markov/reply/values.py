@@ -51,7 +51,7 @@ class Line(NamedTuple):
     reply_to: int | None = None
     to_bot: bool = False
     nick: str = ""  # folded, and empty for text with no author
-    account: str = ""
+    account: str = ""  # as `Author.of` takes it
     hidden: bool = False  # its speaker is ignored or has opted out
 
 
