@@ -41,7 +41,7 @@ class Outgoing(NamedTuple):
 class _RoundRobin:
     """A queue in which targets take turns. On overflow, the target with the most lines loses its oldest line.
 
-    An ordinary target's only line is kept until it expires, so that several channels that call at once are all answered.
+    A target's only line is kept if it will expire, so that channels that call at once are all answered.
     """
 
     def __init__(self, on_drop: OnDrop) -> None:
