@@ -54,7 +54,7 @@ def find_reply(
     style = Style(settings.language, settings.context, settings.min_words, settings.max_words, settings.temperature)
     for brain in in_turn(chains, policy.weights, prompt, rng):
         names = hidden_names(connection, policy, brain)
-        for permits in (output.permits, output.tolerates):
+        for permits in (output.permits,) if prompt.unasked else (output.permits, output.tolerates):
             filtered = prompt._replace(permits=permits, shunned=output.shunned(names.everywhere))
             if reply := compose(chains[brain], filtered, style, rng, model if permits == output.permits else None):
                 return reply._replace(text=names.anonymise(reply.text))

@@ -11,9 +11,11 @@ PAUSE, STOP, QUESTION, EXCLAMATION = 1, 2, 3, 4
 _KINDS = {QUESTION: "?？؟", EXCLAMATION: "!！", STOP: ".。．।…", PAUSE: ",;:、，；：،"}
 _KIND_OF = {mark: kind for kind, marks in _KINDS.items() for mark in marks}
 _ANY_MARK = "".join(_KIND_OF)
-_OPENING, _CLOSING = '([{“„«（【「『《〈"*`', ')]}”“»）】」』》〉"*`'
-_PAIRS = dict(zip(_OPENING, _CLOSING, strict=True))
-_LEADING, _TRAILING = _OPENING + "'‘¿¡", _CLOSING + "'’"
+_PAIRS = dict(zip("([{<（【「『《〈", ")]}>）】」』》〉", strict=True))
+_QUOTES = '"“”„«»‹›*`'  # which of these opens and which closes differs between languages
+_LEADING, _TRAILING = "".join(_PAIRS) + _QUOTES + "'‘¿¡", "".join(_PAIRS.values()) + _QUOTES + "'’"
+_ANY_HALF = re.compile(f"[{re.escape(''.join([*_PAIRS, *_PAIRS.values(), _QUOTES]))}]")
+_FACE = re.compile(r"[:;=^8xb]['^-]?[()\[\]<>*]+|[()<>]+[:;=3]+|[-=]+>|<-+|>.<")
 _WORD = re.compile(r"[^\W_]{2}|^\w|[^\W_]$(?<![:;=].)(?<![:;=]['-].)")  # unlike a face, such as :P or ;-)
 
 
@@ -44,13 +46,13 @@ def is_question(text: str) -> bool:
     return any(mark in text for mark in _KINDS[QUESTION])
 
 
+def is_stray(word: str) -> bool:
+    """Whether a word has a bracket or a quote without its other half, and is not a face."""
+    if not _ANY_HALF.search(word) or _FACE.fullmatch(word):
+        return False
+    return sum(map(word.count, _QUOTES)) % 2 == 1 or any(word.count(a) != word.count(b) for a, b in _PAIRS.items())
+
+
 def _is_balanced(word: str) -> bool:
-    if word[0] not in _LEADING and word[-1] not in _TRAILING:
-        return True
-    expected: list[str] = []
-    for character in word:
-        if expected and character == expected[-1]:
-            expected.pop()
-        elif character in _PAIRS or character in _CLOSING:
-            expected.append(_PAIRS.get(character, ""))
-    return not expected and word[0] not in "¿¡" and (word[0] in "'‘") == (word[-1] in "'’")
+    is_opened, is_closed = word[0] in _LEADING, word[-1] in _TRAILING
+    return not is_stray(word) and (is_opened == is_closed or word[0] in _PAIRS or word[-1] in _PAIRS.values())

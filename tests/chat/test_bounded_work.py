@@ -61,7 +61,7 @@ def test_counting_is_broken_off_when_it_takes_too_long(start, database, monkeypa
     with monkeypatch.context() as patch:
         patch.setattr(services, "COUNTING_SECONDS", 0)
         assert "would take too long" in chat.ask(BOB, "!next ha")
-    assert "Next comes: ha 99% (38,000)" in chat.ask(BOB, "!next ha ha ha ha ha")
+    assert "Next comes: ha 99% (38,000)" in chat.ask(person("cy"), "!next ha ha ha ha ha")
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from blether.chat import write_buffer
 from blether.errors import StoreError
 from blether.message import Deletion, Message
 from tests.support.chat import ADMIN, ANN, BOB, person
+from tests.support.databases import teach
 
 PELLAM, ORRIN = person("pellam", "7"), person("orrin", "8")
 RUDE = "the harbour master is a wretched goose"
@@ -163,10 +164,11 @@ def test_a_kick_outlasts_a_restart_until_an_admin_invites_the_bot(start, caplog)
 @pytest.mark.parametrize(("chattiness", "spoke"), [(0, [10, 20, 90]), (1, [10, 20, 90]), (1e-9, [])])
 def test_it_speaks_unasked_at_most_every_so_many_minutes_and_only_when_people_do(start, chattiness, spoke):
     chat = start(unasked_minutes=10, chattiness=chattiness)
-    began, times = chat.now, []
-    for minute in [*range(25), 90, 91]:
+    began, times, minutes = chat.now, [], [*range(25), 90, 91]
+    teach(chat.database, [f"ferry{minute} leaves at dusk" for minute in minutes])
+    for minute in minutes:
         chat.now = began + 60 * minute
-        times += [minute] * len(chat.say(person(f"viewer{minute}"), f"the ferry leaves at {minute} past the hour"))
+        times += [minute] * len(chat.say(person(f"viewer{minute}"), f"is ferry{minute} late"))
     assert times == spoke
 
 

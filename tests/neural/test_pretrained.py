@@ -14,6 +14,7 @@ import transformers
 
 from blether import BletherError, Brain
 from blether.markov.guides import pretrained
+from blether.markov.reply.values import Style
 from blether.markov.tokens import words
 from blether.message import Message
 from tests.replies.brains import chat as invented_chat
@@ -23,7 +24,7 @@ from tests.support.databases import teach
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 BLETHER = Path(sys.executable).with_name("blether")
-FACTS = ["the sky is very blue", "the grass is very green", "the snow is very white", "my cat is black", "it is red"]
+FACTS = [f"i like to {deed}" for deed in ("read", "cook", "swim", "sleep")]
 
 
 def steered(database, *arguments, name=MODEL, **options):
@@ -42,8 +43,8 @@ def chat(tmp_path):
 
 def test_the_model_chooses_words_that_only_knowledge_of_the_world_could(database):
     teach(database, FACTS)
-    for thing, colour in (("a lawn", "green"), ("milk", "white"), ("the ocean", "blue")):
-        assert colour in words(*steered(database, f"what colour is {thing}?"))
+    for place, deed in (("library", "read"), ("kitchen", "cook"), ("pool", "swim")):
+        assert steered(database, f"what do you do in the {place}?", style=Style(temperature=0)) == [f"i like to {deed}"]
 
 
 def test_the_rules_hold_and_a_seed_repeats(database):

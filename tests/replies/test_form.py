@@ -82,6 +82,10 @@ def test_a_seed_gives_the_same_replies_in_any_process(database, location):
         ("(really", ("really", "", "")),
         ('really,"', ("really", ",", ",")),
         ("*sighs", ("sighs", "", "")),
+        ("**bold", ("bold", "", "")),
+        ("»das", ("das", "", "")),
+        ("gut«,", ("gut", ",", ",")),
+        ("»gut«", ("»gut«", "", "")),
         ("*sighs*", ("*sighs*", "", "")),
         ("main()", ("main()", "", "")),
         (":)", (":)", "", "")),
@@ -108,6 +112,11 @@ def test_a_capital_that_opened_a_line_is_not_moved_into_a_sentence(database):
     teach(database, ["Это был долгий день", "Все это было давно", "Ну, это был хороший чай", "Я знаю. Это был сон"])
     for text in say(database, "это был", 20):
         assert "Это" not in text.replace(". Это", "")[1:]
+
+
+def test_a_lone_bracket_or_quote_is_passed_over(database):
+    teach(database, [*chat(200), *(f"a walrus {stray} in the attic" for stray in ('"', "*", "(", "f(x")), "walrus :)"])
+    assert all(set(text.replace(":)", "")).isdisjoint('"*(') for text in say(database, "walrus attic", 5, insist=True))
 
 
 def test_no_reply_trails_off_after_a_comma(database):

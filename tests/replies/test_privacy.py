@@ -4,6 +4,7 @@ import pytest
 
 from blether.markov.authors import Author, headcount
 from blether.markov.reply import compose
+from blether.markov.reply.values import Style
 from blether.message import Message, Speaker
 from tests.replies.brains import ask, chat, crowd, exchanges, ramble, say
 from tests.support.databases import teach
@@ -104,3 +105,15 @@ def test_the_asker_s_guess_is_no_second_person(database, size, secret):
 
     assert is_said(Author.of("di", ""))
     assert not is_said(Author.of("bob", ""))
+
+
+def test_a_rare_word_of_the_topic_is_not_volunteered_but_is_said_when_typed(database):
+    teach(database, [*crowd(2000), by("ann", NEWS)])
+    assert not any("biopsy" in text for text in say(database, "", 3, topic=["biopsy"], insist=True))
+    assert all("biopsy" in text for text in say(database, "biopsy", 3, insist=True))
+
+
+def test_a_line_is_not_distinctive_for_holding_a_short_reply_of_common_words(database):
+    teach(database, [by(nick, f"i hope {rest}") for nick in ("cy", "di") for rest in ("you win", "it rains")])
+    (reply,) = ask(database, "i hope", insist=True, style=Style(max_words=2))
+    assert (reply.text, reply.distinctive) == ("i hope", ())

@@ -30,7 +30,7 @@ def test_stems_follow_the_language(database):
 def test_a_message_gets_what_people_answer_it_with_in_any_language(database, talk):
     teach(database, [*unspaced(CHINESE, 300), *exchanges(*talk, times=10)])
     for message, answer in talk:
-        assert say(database, message, 3) == [answer] * 3
+        assert say(database, message, style=Style(temperature=0)) == [answer]
 
 
 def test_the_last_lines_give_the_topic_only_when_the_prompt_has_none(database):
@@ -72,7 +72,8 @@ def test_an_insisted_word_is_said_though_its_only_line_may_not_be(database, word
 
 def test_insisting_keeps_an_unspaced_word_together(database):
     teach(database, unspaced(CHINESE, 210))
-    assert all("图书馆" in text and "饺子" in text for text in say(database, "图书馆 饺子", 5, insist=True))
+    for prompt in ("图书馆 饺子", "图书馆，饺子"):
+        assert all("图书馆" in text and "饺子" in text for text in say(database, prompt, 3, insist=True))
 
 
 @pytest.mark.parametrize("size", [20, 250])

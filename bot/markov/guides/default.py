@@ -25,9 +25,9 @@ def default_guide(graph: Graph, subject: Subject, material: Material, style: Sty
 class NetworkGuide(Guide):
     """A step is good if the network expects it, and if it makes the draft a better match for the message."""
 
-    width, cut_penalty = 24, 1.5
-    KEYWORD, RARE_KEYWORD = 3.0, 8.0  # it has learned little about rare words, such as names, and would pass them over
-    CHAIN, MATCH, WORD = 0.25, 6.0, 1.7
+    width = 24
+    KEYWORD, RARE_KEYWORD = 1.5, 8.0  # it has learned little about rare words, such as names, and would pass them over
+    CHAIN, MATCH, WORD = 0.25, 6.0, 1.8
 
     def __init__(self, graph: Graph, subject: Subject, listener: Listener, context: int) -> None:
         is_rare = subject.keywords and not listener.knows_well(subject.keywords[0].term[0])

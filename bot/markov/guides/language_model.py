@@ -67,8 +67,8 @@ class LanguageModel:
         device = torch.accelerator.current_accelerator(check_available=True)
         self._network.to(device).requires_grad_(False)
         self._cache = DynamicCache()
-        has_start = not preamble.startswith(_TITLE)  # a chat format brings its own
-        ids = self._tokenizer([preamble.rstrip(" ")], add_special_tokens=not has_start, return_tensors="pt").input_ids
+        is_transcript = preamble.startswith(_TITLE)  # a chat format has the start token in its text
+        ids = self._tokenizer([preamble.rstrip(" ")], add_special_tokens=is_transcript, return_tensors="pt").input_ids
         if device:
             self._network(ids.to(device), cache=self._cache)
         else:

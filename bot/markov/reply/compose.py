@@ -9,7 +9,7 @@ import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from ..guides.default import AnyStep, default_guide
-from ..tokens import join, split
+from ..tokens import EDGE, join, split, words
 from .graph import Graph
 from .retrieval import Material, retrieve
 from .sample import GROWN, SENTENCE, Sample, letter, size_of
@@ -20,13 +20,12 @@ from .values import Chain, Line, Prompt, Reply, Style
 _PROMPT_PIECES = 100
 _LINES = 1500  # that are read at random for the default guide
 _LINES_FOR_A_MODEL = 20_000
-_USUAL_WORDS = 12  # longer walks seldom hold together
+_USUAL_WORDS, _FOR_A_KEYWORD = 12, 4
 _ANY_LENGTH = 80
 _CHECKS = 30  # drafts that are checked against the whole brain
 _WITNESSES = 40  # lines that are read for a run of words
-_TOPICAL = 50  # a subject is in at most one of this many lines, or in at most ten
-_RARE = 2  # times that a pair was said
-
+_TOPICAL = 50  # lines for each use of a word that counts as a subject
+_RARE_PAIR = 2  # uses
 
 _BLAS = ThreadpoolController().select(internal_api="openblas")
 
@@ -41,38 +40,42 @@ def compose(chain: Chain, prompt: Prompt, style: Style, rng: Random, model: Make
     if not material.usable:
         return None
     graph = _graph(chain, subject, material, prompt)
-    may_quote = material.may_quote
-    search = Search(graph, subject, prompt, style, may_quote, np.random.default_rng(rng.getrandbits(64)))
+    search = Search(graph, subject, prompt, style, material.may_quote, np.random.default_rng(rng.getrandbits(64)))
 
-    usual = max(_USUAL_WORDS + 3 * subject.insisted * (len(subject.keywords) - 1), style.min_words + 4)
-    if may_quote:
-        usual = style.max_words
-    usual = min(usual, style.max_words)
-    attempts = [(model, usual)] if model else []
-    # A search can fail by following the likeliest steps into quotes, so the last attempts take any step.
-    attempts += [(default_guide, usual)] + [(AnyStep, style.max_words), (AnyStep, _ANY_LENGTH)] * (not prompt.unasked)
+    usual = _usual_length(subject, material, style)
+    attempts = [(guide, usual) for guide in (model, default_guide) if guide]
+    if not prompt.unasked:
+        # A search can fail by following the likeliest steps into quotes, and a young brain may have only long lines.
+        attempts += [(AnyStep, style.max_words), (AnyStep, _ANY_LENGTH)]
     for make_guide, most_words in attempts:
         # The network's matrices are small. On a busy machine, threads that wait for each other take ten times as long.
         with _BLAS.limit(limits=1):
-            drafts = search.run(make_guide(graph, subject, material, style), most_words)
+            drafts = search.drafts(make_guide(graph, subject, material, style), most_words)
         for draft in islice(drafts, _CHECKS):
             said = [graph.sample.words[graph.word[edge]] for edge in draft.edges if not graph.mark[edge]]
-            if may_quote or len(material.lines) == chain.size or not _quotes(chain, said):
+            if material.may_quote or len(material.lines) == chain.size or not _quotes(chain, said):
                 reply = _reply(chain, graph, material, subject, draft, said)
                 return None if prompt.unasked and not _takes_up(chain, subject, reply, draft) else reply
     return None
 
 
+def _usual_length(subject: Subject, material: Material, style: Style) -> int:
+    """The most words to search for. A long walk seldom holds together, unless it may follow one line."""
+    room = _FOR_A_KEYWORD * (len(subject.keywords) - 1) if subject.insisted else 0
+    usual = max(_USUAL_WORDS + room, style.min_words + _FOR_A_KEYWORD)
+    return style.max_words if material.may_quote else min(usual, style.max_words)
+
+
 def _graph(chain: Chain, subject: Subject, material: Material, prompt: Prompt) -> Graph:
     sample = Sample(material.lines, prompt.asker)
-    asked = [sample.numbers[word] for keyword in subject.keywords for word in keyword.term if word in sample.numbers]
-    barred = sample.private_words(is_grown=chain.size >= GROWN, asked=asked)
-    return Graph(sample, material.usable, barred, asked if subject.insisted else (), prompt.actions)
+    typed = [sample.numbers[word] for word in words(prompt.text) if word in sample.numbers]
+    barred = sample.private_words(is_grown=chain.size >= GROWN, asked=typed)
+    return Graph(sample, material.usable, barred, typed if subject.insisted else (), prompt.actions)
 
 
 def _takes_up(chain: Chain, subject: Subject, reply: Reply, draft: Draft) -> bool:
     """Whether the reply is a whole sentence, with a keyword that is rare enough to be what the talk is about."""
-    least = math.log(1 + min(_TOPICAL, chain.size / 10))
+    least = math.log(1 + min(_TOPICAL, chain.size / 10))  # in a small brain, any word with ten uses or fewer will do
     topical = {"".join(keyword.term) for keyword in subject.keywords[:2] if keyword.weight >= least}
     return draft.size >= SENTENCE and not topical.isdisjoint(reply.keywords)
 
@@ -99,13 +102,14 @@ def _quotes(chain: Chain, said: Sequence[str]) -> bool:
 
 def _reply(chain: Chain, graph: Graph, material: Material, subject: Subject, draft: Draft, said: list[str]) -> Reply:
     sample = graph.sample
-    is_rare = [count <= _RARE for count in chain.pair_counts(list(pairwise(said)))]
     sources = list(_sources(sample, material.usable, draft.run))
-    distinctive = [
-        line.id
-        for line, start, end in sources
-        if any(is_rare[start : end - 1]) or len(sources) == 1 or end - start > SENTENCE
-    ]
+    distinctive = []
+    for line, start, end in sources:
+        # A line that was said whole gave the reply its opening and its ending too.
+        is_whole = words(line.text) == said
+        pairs = list(pairwise([EDGE, *said, EDGE] if is_whole else said[start:end]))
+        if (is_whole and draft.size >= SENTENCE) or any(count <= _RARE_PAIR for count in chain.pair_counts(pairs)):
+            distinctive.append(line.id)
     held = ["".join(keyword.term) for keyword in subject.keywords if sample.run(keyword.term) in draft.run]
     return Reply(
         draft.text,

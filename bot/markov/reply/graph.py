@@ -5,6 +5,7 @@ have between them only what somebody has typed there.
 """
 
 from collections.abc import Collection
+from itertools import starmap
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from .values import Flags, Scores
 
 KINDS = len(MARKS)  # a node's number is its word's number * KINDS + the kind of its mark
 FAR = 1000.0  # the distance where there is no path
-_RARE = 8  # uses in the sample
+_RARE_WORD = 8  # uses in the sample
 
 
 class Graph:
@@ -30,25 +31,13 @@ class Graph:
         is_mark = np.diff(self.place, prepend=-1) == 0
         self.path: Numbers = sample.word[self.place] * KINDS + is_mark * sample.mark[self.place]  # all the lines' nodes
 
-        # Beside the steps that the lines take, a reply may open or close wherever a sentence does.
-        steps = np.arange(1, len(self.path))
-        stops = steps[(self.path[steps] % KINDS > PAUSE) & (np.roll(self.path, -1)[steps] > 0)]
-        stops = stops[[".." not in sample.pieces[piece] for piece in sample.piece[self.place[stops]]]]
-        # A rare word has had little chance to do that, so a reply may be *cut* there, as at an insisted word.
-        can_cut = (np.bincount(sample.word) <= _RARE) & (sample.sizes == 1)
-        can_cut[list(insisted)], can_cut[0] = True, False
-        cuts = steps[can_cut[self.path[steps] // KINDS] & ~is_mark[steps]]
-        openings, closings = np.concatenate([stops + 1, cuts]), np.concatenate([stops, cuts])
-        source = np.concatenate([self.path[:-1], 0 * openings, self.path[closings]])
-        arrival = np.concatenate([steps, openings, 0 * closings])
+        source, arrival, is_cut = self._all_steps(insisted)
         target = self.path[arrival]
-
         is_open = ~barred[source // KINDS] & ~barred[target // KINDS]
         if not actions:
-            is_open &= (source > 0) | ~np.array([line.action for line in sample.lines])[
-                sample.line[self.place[arrival]]
-            ]
-        keys = source << 32 | target
+            is_action = np.array([line.action for line in sample.lines])[sample.line[self.place[arrival]]]
+            is_open &= (source > 0) | ~is_action
+        keys = source << 32 | target  # one number that sorts as the pair does
         # Of an edge's occurrences the one with the commonest spelling comes first, and shows how the step is typed.
         usualness = np.bincount(sample.piece)[sample.piece[self.place[arrival]]]
         order = np.flatnonzero(is_open)
@@ -65,13 +54,34 @@ class Graph:
         # The edge that leads to each occurrence, or -1; and the occurrences by edge.
         edge = np.full(len(keys), -1)
         edge[order] = np.cumsum(is_first) - 1
-        self.edge_to: Numbers = np.concatenate([[-1], edge[: len(steps)], [-1]])
+        self.edge_to: Numbers = np.concatenate([[-1], edge[: len(self.path) - 1], [-1]])
         self._occurrences = arrival[order]
         self._occurrences_from = np.append(np.flatnonzero(is_first), len(order))
-        is_natural = np.ones(len(keys), bool)
-        is_natural[len(steps) + len(stops) :][: len(cuts)] = is_natural[len(keys) - len(cuts) :] = False
-        self.is_cut: Flags = np.bincount(edge[order], is_natural[order], len(firsts)) == 0
+        self.is_cut: Flags = np.bincount(edge[order], ~is_cut[order], len(firsts)) == 0
         self.is_at_insisted: Flags = np.isin(np.maximum(self.source, self.target) // KINDS, list(insisted))
+
+    def _all_steps(self, insisted: Collection[int]) -> tuple[Numbers, Numbers, Flags]:
+        """For each step: the node that it leaves, the occurrence at which it arrives, and whether it is a cut.
+
+        First come the lines' own steps. A reply may also open or close wherever a sentence does. A rare word has had
+        little chance to stand there, so a reply may be *cut* to open or close at it, as at an insisted word.
+        """
+        sample, path = self.sample, self.path
+        stops = np.flatnonzero((path % KINDS > PAUSE) & (np.roll(path, -1) > 0))
+        stops = stops[[".." not in sample.pieces[piece] for piece in sample.piece[self.place[stops]]]]
+        can_cut = (np.bincount(sample.word) <= _RARE_WORD) & (sample.sizes == 1)
+        can_cut[list(insisted)], can_cut[0] = True, False
+        cuts = np.flatnonzero(can_cut[path // KINDS] & (path % KINDS == 0))
+        # Node 0 and occurrence 0 are both the edge of a line.
+        groups = [
+            (path[:-1], np.arange(1, len(path)), False),
+            (0, stops + 1, False),
+            (path[stops], 0, False),
+            (0, cuts, True),
+            (path[cuts], 0, True),
+        ]
+        source, arrival, is_cut = map(np.concatenate, zip(*starmap(np.broadcast_arrays, groups), strict=True))
+        return source, arrival, is_cut
 
     def leaving(self, nodes: Numbers) -> tuple[Numbers, Numbers]:
         """Every edge that leaves one of the nodes, after the index of that node."""
@@ -113,9 +123,8 @@ class Graph:
         """
         place = self.place[self._arrival]
         is_glued = np.array([piece[-1] == GLUE for piece in self.sample.pieces])[self.sample.piece[place - 1]]
-        kinds = self.sample.piece[place] * 5 + np.select(
-            [self.target == 0, self.mark > 0, self.source == 0, is_glued], [0, 1, 2, 3], 4
-        )
+        cases = [self.target == 0, self.mark > 0, self.source == 0, is_glued, True]  # which add different texts
+        kinds = self.sample.piece[place] * len(cases) + np.select(cases, range(len(cases)))
         _, edges, index = np.unique(kinds, return_index=True, return_inverse=True)
         return [opening * (not self.source[e]) + self.text(e) if self.target[e] else "" for e in edges], index
 

@@ -100,8 +100,10 @@ class Sample:
         # Where one or two people do nearly all the talking, a word that they use again and again is no secret.
         speakers, text = self._count_distinct(person, person >= 0), self._text_numbers()
         is_habit = self._count_distinct(text, is_witness) >= _HABIT
-        is_one_voice = Counter(self._persons).most_common(1)[0][1] >= _MAIN_SHARE * len(self.lines)
-        is_usual = self._count_distinct(text, person >= 0) >= _HABIT if is_one_voice else is_habit & (speakers >= 2)
+        main, lines = Counter(self._persons).most_common(1)[0]
+        is_usual = is_habit & (speakers >= 2)
+        if lines >= _MAIN_SHARE * len(self.lines):
+            is_usual |= self._count_distinct(text, person == numbering[main]) >= _HABIT
         is_usual |= speakers >= 3
         is_usual[[0, *asked]] = True  # a word that was asked for is not volunteered
         return np.array(~is_shared & (is_code | ~is_usual))

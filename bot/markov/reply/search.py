@@ -1,20 +1,20 @@
 """A beam search for the best walk of the graph. A guide says how likely each step is; the rules are all here."""
 
+import itertools
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from heapq import heapify, heappop, heappush
-from itertools import chain, islice
 from math import inf
 from typing import NamedTuple
 
 import numpy as np
 
 from ..corpus import Numbers
-from ..punctuation import PAUSE, QUESTION, is_question
+from ..punctuation import PAUSE, QUESTION, is_question, is_stray
 from ..tokens import words
 from .graph import FAR, KINDS, Graph
-from .sample import letter
+from .sample import SENTENCE, letter
 from .subject import Subject
 from .values import Prompt, Scores, Style
 
@@ -27,9 +27,9 @@ _RECENT_FIRST_WORD = 0.15
 _CURT = 5  # for each word short of four
 _OFF_TOPIC = 14
 _CUT = 15  # at an insisted word, under any guide
-_GRAVE = 40  # an echo, a repeat, somebody's nick, or an insisted word left out
+_GRAVE = 40  # an echo, a repeat, somebody's nick, or a stray bracket
+_INSISTED = 4  # times that is lost by leaving out an insisted word, which is worse than any other fault
 
-_FULL = 4  # words in a reply that is not curt
 _ECHO = 4  # words in a row from the message
 _NOISE = 0.8  # the scale of the Gumbel noise that makes replies vary
 _PATIENCE = 6  # how far a draft may fall behind the best finished one, and still go on
@@ -85,15 +85,15 @@ class Search:
         self._penalties = self._edge_penalties()
         self._distances: dict[str, Scores] = {}
 
-    def run(self, guide: Guide, most_words: float) -> Iterator[Draft]:
+    def drafts(self, guide: Guide, most_words: float) -> Iterator[Draft]:
         """Finished drafts, the best first."""
         goals = self._goals(guide)
         ranked = self._ranked(self._explore(guide, goals, most_words), goals)
-        if not (best := list(islice(ranked, guide.reviews))):
+        if not (best := list(itertools.islice(ranked, guide.reviews))):
             return iter(())
         worths, drafts = zip(*best, strict=True)
         order = np.argsort(-(worths + guide.review(drafts) / self._damping))
-        return chain((drafts[i] for i in order), (draft for _, draft in ranked))
+        return itertools.chain((drafts[i] for i in order), (draft for _, draft in ranked))
 
     def _explore(self, guide: Guide, goals: dict[str, float], most_words: float) -> list[Draft]:
         """Every draft that was finished while the beam lasted."""
@@ -128,7 +128,7 @@ class Search:
     def _choose(self, beam: list[Draft], steps: Iterable[tuple[int, int, int, float]], width: int) -> dict[int, Draft]:
         """The first of the steps that break no rule. Each is a key, its draft's index, its edge and its score."""
         chosen, alike = dict[int, Draft](), Counter[str]()
-        for key, parent, edge, score in islice(steps, _TRIES * width):
+        for key, parent, edge, score in itertools.islice(steps, _TRIES * width):
             # Without a quota for each opening, the beam would fill with variants of one sentence.
             if len(beam[parent].run) >= 2 and alike[beam[parent].run[:2]] >= width / 4:
                 continue
@@ -172,25 +172,26 @@ class Search:
         return Draft((*draft.edges, edge), graph.target[edge], run, text, size, score)
 
     def _faults(self, draft: Draft, goals: dict[str, float]) -> float:
-        penalty = sum(bonus for run, bonus in goals.items() if run not in draft.run)
-        penalty += _CURT * max(0, _FULL - draft.size)
+        missing = sum(bonus for run, bonus in goals.items() if run not in draft.run)
+        penalty = missing * (_INSISTED if self._subject.insisted else 1)
+        penalty += _CURT * max(0, SENTENCE - draft.size)
         penalty += _GRAVE * max(0, self._style.min_words - draft.size)
         is_echo = sum(word in self._message for word in draft.run) > 0.7 * len(draft.run)
-        repeats = sum(draft.run in run or (len(run) >= _FULL and run in draft.run) for run in self._recent)
+        repeats = sum(draft.run in run or (len(run) >= SENTENCE and run in draft.run) for run in self._recent)
         penalty += _GRAVE / 2 * is_echo
         if self._may_quote:
             quoting = _YOUNG_QUOTED_ANSWER if self._message else _YOUNG_QUOTE
             return penalty + _YOUNG_REPEAT * min(2, repeats) + quoting * self._sample.is_quote(draft.run)
-        return penalty + _GRAVE / 2 * bool(repeats) + 2 * _GRAVE * self._sample.is_quote(draft.run)
+        return penalty + _GRAVE * bool(repeats) + 2 * _GRAVE * self._sample.is_quote(draft.run)
 
     def _edge_penalties(self) -> Scores:
         graph, sample = self._graph, self._sample
-        by_word = np.zeros(len(sample.words))
         asked = {word for keyword in self._subject.keywords for word in keyword.term}
-        for name in (*(sample.names() - asked), *self._prompt.shunned):
-            by_word[[sample.numbers[form] for form in (name, f"@{name}", f"{name}'s") if form in sample.numbers]] = (
-                _GRAVE
-            )
+        names = (*(sample.names() - asked), *self._prompt.shunned)
+        unwanted = [form for name in names for form in (name, f"@{name}", f"{name}'s") if form in sample.numbers]
+        unwanted += [word for word in sample.words[1:] if not word.isalnum() and is_stray(word)]
+        by_word = np.zeros(len(sample.words))
+        by_word[[sample.numbers[word] for word in unwanted]] = _GRAVE
         asking = _QUESTION + _RECENT_QUESTION * sum(map(is_question, self._prompt.avoid[-8:]))
         trails_off = (graph.target == 0) & (graph.source % KINDS == PAUSE)
         penalties: Scores = by_word[graph.word] * (graph.mark == 0) + asking * (graph.mark == QUESTION)
@@ -200,11 +201,11 @@ class Search:
     def _goals(self, guide: Guide) -> dict[str, float]:
         """The runs that a reply should hold, with what it loses by leaving each out."""
         subject = self._subject
-        runs = [self._sample.run(keyword.term) for keyword in subject.keywords]
-        runs = [run for run in runs if run in self._sample.text]
+        runs = (self._sample.run(keyword.term) for keyword in subject.keywords)
+        sayable = (run for run in runs if run in self._sample.text and self._can_reach(run))
         if subject.insisted:
-            return dict.fromkeys(runs, _GRAVE)
-        return dict.fromkeys(runs[:1], _OFF_TOPIC if subject.sticks else guide.keyword_bonus)
+            return dict.fromkeys(sayable, _GRAVE)
+        return dict.fromkeys(itertools.islice(sayable, 1), _OFF_TOPIC if subject.sticks else guide.keyword_bonus)
 
     def _still_to_pay(self, beam: list[Draft], parents: Numbers, edges: Numbers, goals: dict[str, float]) -> Scores:
         """An estimate of what each step will lose by the goals that it lacks. The nearer a goal is, the less."""
@@ -216,9 +217,14 @@ class Search:
                 steps = np.flatnonzero(said == count)
                 distance = self._distance_to(word)[edges[steps]]
                 is_there = (distance <= self._graph.size[edges[steps]]) & (self._graph.mark[edges[steps]] == 0)
+                # Half of the bonus is for coming near, and half for saying the goal's words.
                 missing = 0.5 + 0.5 * np.minimum(distance, _NEAR) / _NEAR + 0.5 * (distance >= FAR)
                 estimate[steps] += bonus * np.where(is_there, (1 - (count + 1) / len(goal)) / 2, np.minimum(1, missing))
         return estimate
+
+    def _can_reach(self, run: str) -> bool:
+        is_opening = self._graph.source == 0
+        return all((self._distance_to(word)[is_opening] < FAR).any() for word in run)
 
     def _distance_to(self, word: str) -> Scores:
         if word not in self._distances:

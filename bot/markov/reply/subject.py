@@ -16,6 +16,7 @@ from .values import Chain, Prompt, Term
 _KEYWORDS = 8
 _FOLLOW_UP = 2  # words in a question such as "why?" or "and then?"
 _CARRIED = 0.8  # of its weight is left to a keyword that comes from the last lines
+_OFTEN = 100  # lines
 _SHORTEST_STEM = 3
 _HIRAGANA = re.compile("[\u3041-\u309f]")  # which spells Japanese particles and endings
 
@@ -41,7 +42,8 @@ def find_subject(chain: Chain, prompt: Prompt, language: str, rng: Random) -> Su
         return Subject(_fresh_keywords(chain, prompt._replace(insist=False), language, rng), sticks=True)
     if not _is_follow_up(chain, prompt.text, rng):
         return Subject(own, prompt.text, sticks=prompt.unasked)
-    earlier = prompt.topic[-2:]
+    is_a_subject = own and len(words(prompt.text)) == 1 and not _opens_lines(chain, own[0].term[0])
+    earlier = () if is_a_subject else prompt.topic[-2:]
     carried = _keywords(chain, " ".join(earlier), prompt, language)
     both = own + [Keyword(term, weight * _CARRIED) for term, weight in carried if term not in dict(own)]
     return Subject(sorted(both, key=lambda keyword: -keyword.weight)[:_KEYWORDS], prompt.text, earlier, sticks=True)
@@ -68,10 +70,15 @@ def _is_follow_up(chain: Chain, message: str, rng: Random) -> bool:
     return sum(is_question(line.text) for line in alike) > len(alike) / 3
 
 
+def _opens_lines(chain: Chain, word: str) -> bool:
+    """Whether the word often comes first, as "why" does and "tea" does not."""
+    return chain.pair_counts([(EDGE, word)])[0] > 1 + min(_OFTEN, chain.counts([word])[word] / 6)
+
+
 def _keywords(chain: Chain, text: str, prompt: Prompt, language: str) -> list[Keyword]:
     typed = [tuple(words(chunk)) for chunk in text.split()]
     known = chain.counts({word for chunk in typed for word in chunk})
-    terms = [term for chunk in typed for term in _terms(chunk, known, prompt.insist)]
+    terms = [term for chunk in typed for term in _terms(chain, chunk, known, prompt.insist)]
     terms = [term for term in terms if not any(word in prompt.shunned for word in term)]
     counts = chain.counts({word for term in terms for word in term})
     relatives = _relatives(chain, [term[0] for term in terms if len(term) == 1 and term[0] not in counts], language)
@@ -85,10 +92,10 @@ def _keywords(chain: Chain, text: str, prompt: Prompt, language: str) -> list[Ke
     return sorted(map(Keyword._make, weights.items()), key=lambda keyword: -keyword.weight)[:_KEYWORDS]
 
 
-def _terms(chunk: Term, known: dict[str, int], insist: bool) -> list[Term]:
+def _terms(chain: Chain, chunk: Term, known: dict[str, int], insist: bool) -> list[Term]:
     """What may be a keyword, of the words that were typed between two spaces."""
     if len(chunk) > 1:
-        if insist:
+        if insist and all(chain.pair_counts(list(pairwise(chunk)))):
             return [chunk]
         runs = [tuple(run) for is_kana, run in groupby(chunk, lambda word: bool(_HIRAGANA.match(word))) if not is_kana]
         return [term for run in runs for term in (pairwise(run) if run[1:] else [run])]

@@ -41,7 +41,7 @@ class Reply(NamedTuple):
     keywords: tuple[str, ...] = ()  # the prompt's keywords that the reply holds
     lines: tuple[int, ...] = ()  # the ids of lines that between them hold all its pairs of words
     distinctive: tuple[int, ...] = ()  # the ids of the lines that gave it more than a common pair
-    quote: bool = False  # people have said just this
+    quote: bool = False  # somebody has said these words in a row too
 
 
 class Line(NamedTuple):
