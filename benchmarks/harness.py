@@ -88,10 +88,10 @@ def write_config(folder: Path, database: str, networks: list[dict], **top) -> No
 class Channel:
     """A running bot, for which this plays the server, so that no real server's time is measured."""
 
-    def __init__(self, folder: Path, database: str) -> None:
+    def __init__(self, folder: Path, database: str, **settings) -> None:
         with socket.create_server(("127.0.0.1", 0)) as listener:
             network = {"name": "local", "port": listener.getsockname()[1], "admins": ["*!*@admin"], "imitation": "open"}
-            write_config(folder, database, [network], log_level="warning")
+            write_config(folder, database, [network], log_level="warning", **settings)
             self.started = time.perf_counter()
             self.process = subprocess.Popen([BLETHER, "run"], cwd=folder)
             listener.settimeout(30)

@@ -6,6 +6,7 @@ This is the only module that needs the `neural` extra.
 import copy
 import warnings
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from math import inf
 from typing import Any
 
@@ -15,13 +16,17 @@ from jinja2 import TemplateError
 from transformers import AutoModelForCausalLM, AutoTokenizer, DynamicCache, logging
 
 from ...errors import ConfigError
-from ..reply.values import Scores
+from ..corpus import Numbers
+from ..reply.values import Flags, Scores
 
 _TITLE = "Two friends are chatting.\n"
 _ROLES = ("user", "assistant")
 _PLACEHOLDER = "PLACEHOLDER"
 
 Path = tuple[int, ...]  # where the tokens of one text are in the cache
+
+# PyTorch keeps a team of threads for each thread that calls it. A second team makes every operation slower.
+_torch_thread = ThreadPoolExecutor(1, "model")
 
 
 class LanguageModel:
@@ -33,7 +38,7 @@ class LanguageModel:
     def __init__(self, name: str, instruction: str, examples: Sequence[tuple[str, str]]) -> None:
         try:
             self._tokenizer, self._network = _load(AutoTokenizer, name), _load(AutoModelForCausalLM, name)
-            self._prepare(instruction, examples)
+            _torch_thread.submit(self._prepare, instruction, examples).result()
             self.texts().extend([self.preamble] * 2, self.encode(["A", "B"]))
         except Exception as error:  # the library has no one class for a model that is missing, damaged or unsuitable
             reason = str(error).strip().partition("\n")[0]
@@ -50,7 +55,7 @@ class LanguageModel:
         return [token for n, ids in enumerate(texts) for token in (*ids, *self._after[n % 2])]
 
     def texts(self) -> "Texts":
-        return Texts(self._network, copy.deepcopy(self._cache))
+        return Texts(self._network, _torch_thread.submit(copy.deepcopy, self._cache).result())
 
     def _prepare(self, instruction: str, examples: Sequence[tuple[str, str]]) -> None:
         # The tokenizer would remember the words that it has seen, and so hold on to erased text.
@@ -116,18 +121,24 @@ class Texts:
                 visible[len(positions), path] = True
                 positions.append(len(path) - 1)
             longer.append(path)
-        device = self._network.device
-        dtype = torch.float32 if device.type == "cpu" else self._network.dtype
-        logits = self._network(
-            torch.tensor(tokens[None], device=device),
-            attention_mask=torch.tensor(np.where(visible, 0, -np.inf)[None, None], device=device, dtype=dtype),
-            position_ids=torch.tensor([positions], device=device),
-            cache=self._cache,
-        ).logits[0]
-        predicted = logits.float().log_softmax(-1).cpu().numpy()
+        predicted = _torch_thread.submit(self._predict, tokens, positions, visible).result()
         followed = predicted[np.arange(len(tokens)), np.roll(tokens, -1)]
         followed[ends - 1] = 0
         return longer, np.add.reduceat(followed, [0, *ends[:-1]]), predicted[ends - 1]
+
+    def _predict(self, tokens: Numbers, positions: list[int], visible: Flags) -> Scores:
+        device = self._network.device
+        dtype = torch.float32 if device.type == "cpu" else self._network.dtype
+        with torch.inference_mode():
+            output = self._network(
+                torch.tensor(tokens[None], device=device),
+                attention_mask=torch.tensor(np.where(visible, 0, -inf)[None, None], device=device, dtype=dtype),
+                position_ids=torch.tensor([positions], device=device),
+                cache=self._cache,
+            )
+            logits = output.logits[0].float()
+            predicted: Scores = torch.log_softmax(logits, -1, out=logits).cpu().numpy()
+        return predicted
 
 
 def _load(kind: Any, name: str) -> Any:

@@ -70,7 +70,7 @@ def take_turn(name: str | None, called: float | None = None) -> Iterator[MakeGui
 class PretrainedGuide(Guide):
     """The model sees everything in lower case, so that it does not matter how the channel has typed a word."""
 
-    keyword_bonus, cut_penalty, reviews = 0.5, 1.0, 24
+    keyword_bonus, cut_penalty, reviews = 0.5, 1.0, 20
     CHAIN, MATCH, WORD, WIDTH = 0.1, 2.0, 1.3, 24
     FURTHER_TOKEN = -1.5  # a guess at the log probability of each token of a word but the first
     GENERIC, WORD_IN_REVIEW = 0.45, -0.9
