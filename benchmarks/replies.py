@@ -9,7 +9,7 @@ import re
 import statistics
 import subprocess
 import tempfile
-from collections import Counter, defaultdict
+from collections import Counter
 from itertools import pairwise
 from pathlib import Path
 
@@ -61,18 +61,21 @@ def _runs(said):
 
 
 def _pairs_and_quotes(learned, walks):
-    """Every learned pair; and of the runs in the replies, one person's sentences and one person's long runs."""
-    pairs, people, wanted = set(), defaultdict(set), {run for walk in walks for run in _runs(walk)}
-    for line in learned:
-        if "text" not in line:
-            continue
+    """Every learned pair, and the replies' runs that are a sentence or a long run which only one person has said."""
+    pairs, suspects, lines, wanted = set(), set(), [], {run for walk in walks for run in _runs(walk)}
+    for line in (each for each in learned if "text" in each):
         said, (sentence, long) = tuple(words(line["text"])), (8, 13) if is_unspaced(line["text"]) else (4, 7)
         pairs.update(pairwise(said))
+        lines.append((line["nick"], _spaced(said)))
         sentences = [said, *(tuple(words(part)) for part in re.split(r"(?<=[.!?]) |(?<=[。！？])", line["text"]))]
         runs = [said[start : start + long] for start in range(len(said) - long + 1)]
-        for run in wanted.intersection([*runs, *(each for each in sentences if len(each) >= sentence)]):
-            people[run].add(line["nick"])
-    return pairs, {run for run, nicks in people.items() if len(nicks) == 1}
+        suspects |= wanted.intersection([*runs, *(each for each in sentences if len(each) >= sentence)])
+    spaced = {run: _spaced(run) for run in suspects}
+    return pairs, {run for run in suspects if len({nick for nick, text in lines if spaced[run] in text}) == 1}
+
+
+def _spaced(said):
+    return " ".join(["", *said, ""])
 
 
 if __name__ == "__main__":
