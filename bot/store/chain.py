@@ -65,7 +65,7 @@ _PAIR_COUNTS = select(
 
 # Lines
 
-_line = select(*lines.c["id", "text", "action", "reply_to", "to_bot"], *AUTHOR, speakers.c.id)
+_line = select(*lines.c["id", "text", "action", "reply_to"], *AUTHOR, speakers.c.id)
 _line = _line.join(speakers, speakers.c.id == lines.c.speaker)
 _LINES = _line.where(among(lines.c.id, "ids")).order_by(lines.c.id)
 _ANSWERS = _line.where(among(lines.c.reply_to, "ids")).limit(_most)

@@ -31,7 +31,7 @@ def by(nick, text, account=None, **more):
         (by("Ann_", "a biopsy"), False),
         (by("nan", "a biopsy", account="ann"), False),
         (by("ann", "a biopsy", account="other"), False),
-        (by("bob", "a biopsy", to_bot=True), False),
+        (by("bob", "a biopsy", to_bot=True), True),
     ],
 )
 def test_a_grown_brain_volunteers_no_word_that_only_one_person_has_said(database, second, is_said):
@@ -56,11 +56,11 @@ def test_a_hidden_person_is_no_second(database):
     assert not any("biopsy" in text for text in say(database, "what is a biopsy?", 3, hidden=[1, 4]))
 
 
-def test_what_three_people_tell_the_bot_may_be_said_unless_it_is_a_code(database):
-    told = ["dave is a walrus", "the code is 4711"]
-    teach(database, [*crowd(2000), *(by(nick, text, to_bot=True) for nick in ("al", "bo", "jo") for text in told)])
-    assert say(database, "dave", insist=True) == ["dave is a walrus"]
-    assert not any("4711" in text for text in say(database, "code 4711", 3, insist=True))
+@pytest.mark.parametrize("prompt", ["who is dave?", "tell me about dave"])
+def test_what_people_tell_the_bot_comes_up(database, prompt):
+    usual = [by(nick, text) for nick in ("cy", "di") for text in ("it is a good one", "he is a good friend")]
+    teach(database, [*crowd(2000), *usual, *(by(nick, "dave is a walrus", to_bot=True) for nick in ("al", "bo", "jo"))])
+    assert all("walrus" in text for text in say(database, prompt, 3))
 
 
 def test_a_grown_brain_of_one_person_speaks_and_keeps_what_was_said_once(database):

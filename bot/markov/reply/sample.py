@@ -23,6 +23,7 @@ LONGEST_RUN = 6  # words in a row that only one person has said
 
 _CODE = re.compile(r"(?:\D*\d){4}")
 _MAIN_SHARE = 0.75  # of the lines, from which a brain is mostly one person's
+_RARE_SHARE = 0.01  # of the lines, up to which a word is rare
 _HABIT = 3  # different lines
 _FIRST_CHARACTER = 0x10000  # above the surrogates, which cannot be decoded
 
@@ -88,10 +89,9 @@ class Sample:
         """For each word, whether it is not to be volunteered. Text with no author passes the two-speaker rule."""
         numbering = {person: number for number, person in enumerate(dict.fromkeys(["", *self._persons]))}
         person = np.array([numbering[each] for each in self._persons])[self.line]
-        is_overheard = ~np.array([line.to_bot for line in self.lines])[self.line]
-        # Anybody can guess at a word. So the asker is no witness, and lines said to the bot take one witness more.
+        # Anybody can post a guess at a word, so the asker is no witness.
         is_witness = np.array([each != self._asker for each in self._persons])[self.line]
-        is_shared = self._count_distinct(person, is_witness & is_overheard) >= 2
+        is_shared = self._count_distinct(person, is_witness) >= 2
         is_shared[self.word[person == 0]] = True
         is_code = np.array([not word.isalpha() and bool(_CODE.match(word)) for word in self.words])
         if not is_grown:
@@ -115,6 +115,20 @@ class Sample:
         return {
             nick for nick in spoken if nick and nick in self.numbers and spoken[nick] >= uses[self.numbers[nick]] / 3
         }
+
+    def companion(self, run: str) -> str | None:
+        """The rare word that people mostly say in a line with the run, as a run: "walrus", if Dave is one."""
+        lines = np.unique(self.line[list(self.places(run))])
+        is_there = np.isin(self.line, lines) & (self.word > 0)
+        together, uses = self._count_distinct(self.line, is_there), np.bincount(self.word)
+        is_rare = uses - together <= len(self.lines) * _RARE_SHARE
+        for word in sorted(np.flatnonzero(is_rare & (together > len(lines) / 2)).tolist(), key=uses.__getitem__):
+            shared = self.line[is_there & (self.word == word)]
+            # Two people will do if they said just the same, since a third copy of a line is not learned.
+            needed = 2 if len({self.lines[line].text for line in shared}) == 1 else 3
+            if letter(word) not in run and len({self._persons[line] for line in shared}) >= needed:
+                return letter(word)
+        return None
 
     def _text_numbers(self) -> Numbers:
         """For each place a number for its line's text, so that a line which is said again counts once."""

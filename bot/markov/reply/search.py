@@ -205,7 +205,13 @@ class Search:
         sayable = (run for run in runs if run in self._sample.text and self._can_reach(run))
         if subject.insisted:
             return dict.fromkeys(sayable, _GRAVE)
-        return dict.fromkeys(itertools.islice(sayable, 1), _OFF_TOPIC if subject.sticks else guide.keyword_bonus)
+        if not (keyword := next(sayable, None)):
+            return {}
+        # No guide knows what the channel has made of a word, such as what it calls one of its people.
+        companion = self._sample.companion(keyword)
+        if companion and companion not in self._message and self._can_reach(companion):
+            return {keyword: _OFF_TOPIC, companion: _OFF_TOPIC}
+        return {keyword: _OFF_TOPIC if subject.sticks else guide.keyword_bonus}
 
     def _still_to_pay(self, beam: list[Draft], parents: Numbers, edges: Numbers, goals: dict[str, float]) -> Scores:
         """An estimate of what each step will lose by the goals that it lacks. The nearer a goal is, the less."""

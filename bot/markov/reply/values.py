@@ -49,7 +49,6 @@ class Line(NamedTuple):
     text: str
     action: bool = False
     reply_to: int | None = None
-    to_bot: bool = False
     nick: str = ""  # folded, and empty for text with no author
     account: str = ""  # as `Author.of` takes it
     hidden: bool = False  # its speaker is ignored or has opted out
