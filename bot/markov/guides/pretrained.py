@@ -85,7 +85,7 @@ class PretrainedGuide(Guide):
         self._first = np.array([ids[0] for ids in self._tokens])[self._step]
         self._guess = self.FURTHER_TOKEN * np.array([len(ids) - 1 for ids in self._tokens])[self._step]
 
-        about = " ".join("".join(keyword.term) for keyword in subject.keywords[: None if subject.insisted else 1])
+        about = " ".join(keyword.text for keyword in subject.keywords[: None if subject.insisted else 1])
         turns = [*subject.earlier, subject.message] if subject.message else [f"say something about {about}"]
         self._texts = model.texts()
         self._paths, _, self._next = self._texts.extend([model.preamble], [model.ask([turn.lower() for turn in turns])])

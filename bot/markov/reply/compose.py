@@ -1,6 +1,5 @@
 """The steps of a reply: find the subject, read lines, search their graph, and check the best walk against the brain."""
 
-import math
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice, pairwise
 from random import Random
@@ -14,7 +13,7 @@ from .graph import Graph
 from .retrieval import Material, retrieve
 from .sample import GROWN, SENTENCE, Sample, letter, size_of
 from .search import Draft, Guide, Search
-from .subject import Subject, find_subject
+from .subject import Subject, find_subject, inverse_frequency
 from .values import Chain, Line, Prompt, Reply, Style
 
 _PROMPT_PIECES = 100
@@ -75,8 +74,9 @@ def _graph(chain: Chain, subject: Subject, material: Material, prompt: Prompt) -
 
 def _takes_up(chain: Chain, subject: Subject, reply: Reply, draft: Draft) -> bool:
     """Whether the reply is a whole sentence, with a keyword that is rare enough to be what the talk is about."""
-    least = math.log(1 + min(_TOPICAL, chain.size / 10))  # in a small brain, any word with ten uses or fewer will do
-    topical = {"".join(keyword.term) for keyword in subject.keywords[:2] if keyword.weight >= least}
+    # In a small brain, any word with ten uses or fewer will do.
+    least = inverse_frequency(min(_TOPICAL, chain.size / 10))
+    topical = {keyword.text for keyword in subject.keywords[:2] if keyword.weight >= least}
     return draft.size >= SENTENCE and not topical.isdisjoint(reply.keywords)
 
 
@@ -110,7 +110,7 @@ def _reply(chain: Chain, graph: Graph, material: Material, subject: Subject, dra
         pairs = list(pairwise([EDGE, *said, EDGE] if is_whole else said[start:end]))
         if (is_whole and draft.size >= SENTENCE) or any(count <= _RARE_PAIR for count in chain.pair_counts(pairs)):
             distinctive.append(line.id)
-    held = ["".join(keyword.term) for keyword in subject.keywords if sample.run(keyword.term) in draft.run]
+    held = [keyword.text for keyword in subject.keywords if sample.run(keyword.term) in draft.run]
     return Reply(
         draft.text,
         graph.opens_action(draft.edges[0]),

@@ -1,9 +1,8 @@
 """Choosing the lines that a reply is made from: those that bear on the prompt, and a random sample of the rest.
 
-Their number is capped, so a reply takes as long in a large brain as in a small one. Nothing is kept between replies.
+Their number is capped, so the time of a reply grows little with the brain. Nothing is kept between replies.
 """
 
-import math
 from itertools import pairwise
 from random import Random
 from typing import NamedTuple
@@ -12,7 +11,7 @@ import numpy as np
 
 from ..punctuation import is_question
 from ..tokens import EDGE, words
-from .subject import Subject
+from .subject import Subject, inverse_frequency
 from .values import Chain, Line, Term
 
 YOUNG = 200  # lines; a smaller brain may have nothing new to say
@@ -27,9 +26,7 @@ _FOR_A_KEYWORD = 40  # lines
 
 class Material(NamedTuple):
     lines: list[Line]
-    usable: (
-        int  # how many of the lines, from the first on, a reply may take words from; the rest only show who said what
-    )
+    usable: int  # a reply takes words from this many of the first lines; the rest only show who said what
     relevance: dict[int, float]  # from 0 to 1, by line id, for the lines that bear on the message
     may_quote: bool
 
@@ -73,7 +70,7 @@ def _similar_lines(chain: Chain, message: str, rng: Random) -> dict[Line, float]
     frequencies |= {pair: count for pair, count in zip(pairs, chain.pair_counts(pairs), strict=True) if count}
     if not frequencies:
         return {}
-    weights = [math.log(1 + chain.size / count) ** 2 for count in frequencies.values()]
+    weights = [inverse_frequency(chain.size / count) ** 2 for count in frequencies.values()]
     postings = [np.unique(ids) for ids in chain.postings(list(frequencies), _POSTINGS, rng)]
     ids, index = np.unique(np.concatenate(postings), return_inverse=True)
     overlaps = np.bincount(index, np.repeat(weights, list(map(len, postings)))) / sum(weights)

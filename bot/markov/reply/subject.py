@@ -25,6 +25,10 @@ class Keyword(NamedTuple):
     term: Term  # one word, or a few characters of a script without spaces
     weight: float  # inverse document frequency
 
+    @property
+    def text(self) -> str:
+        return "".join(self.term)
+
 
 class Subject(NamedTuple):
     keywords: list[Keyword]  # the heaviest first
@@ -47,6 +51,11 @@ def find_subject(chain: Chain, prompt: Prompt, language: str, rng: Random) -> Su
     carried = _keywords(chain, " ".join(earlier), prompt, language)
     both = own + [Keyword(term, weight * _CARRIED) for term, weight in carried if term not in dict(own)]
     return Subject(sorted(both, key=lambda keyword: -keyword.weight)[:_KEYWORDS], prompt.text, earlier, sticks=True)
+
+
+def inverse_frequency(lines_per_use: float) -> float:
+    """Inverse document frequency."""
+    return math.log(1 + lines_per_use)
 
 
 def _fresh_keywords(chain: Chain, prompt: Prompt, language: str, rng: Random) -> list[Keyword]:
@@ -88,7 +97,7 @@ def _keywords(chain: Chain, text: str, prompt: Prompt, language: str) -> list[Ke
     for term in reversed(terms):  # of two that are as rare the later wins, since a sentence tends to end on its point
         term = tuple(relatives.get(word, word) for word in term)
         if count := min(chain.pair_counts(list(pairwise(term))) if term[1:] else [counts.get(term[0], 0)]):
-            weights[term] = math.log(1 + chain.size / count)
+            weights[term] = inverse_frequency(chain.size / count)
     return sorted(map(Keyword._make, weights.items()), key=lambda keyword: -keyword.weight)[:_KEYWORDS]
 
 
