@@ -1,7 +1,7 @@
 """The brains and channels that a database holds, whether or not a config names them."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from ..config.settings import Channel, Config, Network
@@ -13,6 +13,7 @@ from ..store.brains import Summary
 from ..store.chain import StoredChain
 from ..store.database import Connection, Database
 from ..store.forgetting import Cause, record_erasure
+from ..store.reading import database_size
 from ..store.sources import Place
 
 
@@ -82,6 +83,25 @@ def drop(database: Database, name: str, cause: Cause) -> int:
         record_erasure(connection, cause, [sources.find_brain(connection, name)], lines)
     forgetting.scrub(database)
     return lines
+
+
+def lines_of_import(database: Database, number: int, brain: str | None) -> list[int]:
+    """Return the lines that only this import brought. An import that the brain does not hold is an error."""
+    with database.reading() as connection:
+        if not (lines := forgetting.choose(connection, forgetting.Selection(brain, source=number, live=False))):
+            raise BletherError(f"{brain or 'the database'} holds no import {number}; `blether imports` lists them")
+        return sorted(set(lines) - brains.shared_lines(connection, number))
+
+
+def undo_import(database: Database, number: int, lines: Sequence[int], cause: Cause) -> int:
+    with database.writing() as connection:
+        brains.give_up_shared_lines(connection, number)
+    return forgetting.erase_and_scrub(database, lines, cause)
+
+
+def bytes_taken(database: Database) -> int:
+    with database.reading() as connection:
+        return database_size(connection)
 
 
 def _current_channels(connection: Connection, config: Config) -> dict[str, Channel]:

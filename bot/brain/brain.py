@@ -151,7 +151,7 @@ class Brain:
         prompt = self.conversation.prompt(text[:MAX_CHARACTERS], asker.nick if asker else None, now, insist=insist)
         if not asker or not asker.nick:
             return prompt
-        return prompt._replace(asker=Author.of_speaker(asker))
+        return prompt._replace(asker=Author.of(asker))
 
     def compose(
         self,
@@ -231,7 +231,7 @@ class Brain:
         """Like `transitions`, but only with what two people besides the asker have said, and not opted out of."""
         with self.database.reading() as connection:
             hidden = self.policy.hidden_speakers(connection)
-            return transitions(connection, self.name, context, hidden, shared=True, asker=Author.of_speaker(asker))
+            return transitions(connection, self.name, context, hidden, shared=True, asker=Author.of(asker))
 
     def hidden_names(self) -> HiddenNames:
         with self.database.reading() as connection:

@@ -8,7 +8,7 @@ import sys
 import click
 
 from ..errors import BletherError
-from . import brain, brains, database, forget, inspect, logs, serve
+from . import brains, database, forget, inspect, logs, serve, talk
 from .options import config_option
 from .terminal import ClosedInput
 
@@ -20,7 +20,7 @@ def blether(config: str | None) -> None:
     """An IRC chatbot that learns a Markov chain from willing people, and can forget."""
 
 
-for module in (serve, logs, brain, brains, forget, inspect, database):
+for module in (serve, logs, talk, brains, forget, inspect, database):
     for command in vars(module).values():
         if isinstance(command, click.Command):
             blether.add_command(command)

@@ -191,22 +191,16 @@ def imports(undo: int | None, yes: bool, as_json: bool, channel: str | None, con
 
 def _undo(number: int, yes: bool, channel: str | None, config: str | None) -> None:
     """Imports are numbered across all brains, so `channel` is needed only to restrict the search to one brain."""
-    from ..store.brains import give_up_shared_lines, shared_lines
-    from ..store.forgetting import ErasureKind, Selection, erase_and_scrub, find_lines
+    from ..admin.brains import lines_of_import, undo_import
+    from ..store.forgetting import ErasureKind
 
     settings = load_config(config)
     with open_database(settings) as database:
         follow_renames(database, settings, config)
         brain = pick(database, settings, channel).place.brain if channel else None
-        if not (lines := find_lines(database, Selection(brain, source=number, live=False))):
-            where = brain or "the database"
-            raise BletherError(f"{where} holds no import {number}; `blether imports` lists them")
-        with database.reading() as connection:
-            lines = sorted(set(lines) - shared_lines(connection, number))
+        lines = lines_of_import(database, number, brain)
         confirm(f"Erase the {counted(len(lines), 'line')} of import {number}?", yes or not sys.stdin.isatty())
-        with database.writing() as connection:
-            give_up_shared_lines(connection, number)
-        erased = erase_and_scrub(database, lines, by_this_user(ErasureKind.UNDO))
+        erased = undo_import(database, number, lines, by_this_user(ErasureKind.UNDO))
     click.echo(f"Erased the {counted(erased, 'line')} of import {number}.")
 
 

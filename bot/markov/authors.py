@@ -1,38 +1,54 @@
-"""Which authors are one person, and when something counts as said by more than one."""
+"""Which authors are one person, and the two-speaker rule: what only one person has said is private."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from ..message import Speaker, fold_name
+import numpy as np
 
-NAME_BREAK = "\n"  # separates an account from a first nick, since no name has it
+from ..message import Speaker, fold_name
+from .corpus import Flags, Numbers, count_distinct
 
 
 class Author(NamedTuple):
-    """Lines that agree in any name may be one person's. Text with no author has only empty names."""
+    """A speaker's folded names. Text with no author has only empty names."""
 
-    nick: str
-    account: str
+    nick: str = ""
+    account: str = ""
     first_nick: str = ""  # see `Speaker.first_nick`
 
     @classmethod
-    def of(cls, nick: str, account: str) -> "Author":
-        """The names are folded. `account` may go on with `NAME_BREAK` and a first nick, as the store gives it."""
-        account, _, first_nick = account.partition(NAME_BREAK)
-        return cls(_base(nick), account or _base(nick), _base(first_nick))
-
-    @classmethod
-    def of_speaker(cls, speaker: Speaker) -> "Author":
-        return cls.of(fold_name(speaker.nick), fold_name(speaker.account or "") + NAME_BREAK + speaker.first_nick)
+    def of(cls, speaker: Speaker) -> "Author":
+        return cls(fold_name(speaker.nick), fold_name(speaker.account or ""), speaker.first_nick)
 
 
-def _base(nick: str) -> str:
-    """`frank_` and `frank|away` are `frank`, as is the account of that name."""
-    return nick.partition("|")[0].rstrip("_`^") or nick
+class Persons:
+    """The persons who wrote some lines. Authors who share a name, however indirectly, are one person."""
+
+    def __init__(self, authors: Sequence[Author], asker: Author | None = None) -> None:
+        """`authors` has an entry for each line."""
+        name_of = _person_names(dict.fromkeys([*authors, asker] if asker else authors))
+        numbers = {name: number for number, name in enumerate(dict.fromkeys(["", *name_of.values()]))}
+        self.names = list(numbers)  # Person 0 stands for text with no author.
+        self.of_line: Numbers = np.array([numbers[name_of[author]] for author in authors], np.int64)
+        # Anybody can post a guess at what somebody else has said, so the asker is not counted as a second speaker.
+        self.is_witness: Flags = self.of_line != (numbers[name_of[asker]] if asker else -1)
+
+    def share(self, words: Numbers, lines: Numbers) -> Flags:
+        """For each word's number, whether two witnesses have said it. Each of `words` was said in one of `lines`.
+
+        Text with no author passes this rule.
+        """
+        is_shared: Flags = count_distinct(words, self.of_line[lines], self.is_witness[lines]) >= 2
+        is_shared[words[self.of_line[lines] == 0]] = True
+        return is_shared
 
 
-def persons(authors: Collection[Author]) -> dict[Author, str]:
-    """One name for all the authors that are tied together by a nick or an account, however indirectly."""
+def headcount(authors: Collection[Author]) -> int:
+    return len(set(_person_names(authors).values()) - {""})
+
+
+def _person_names(authors: Collection[Author]) -> dict[Author, str]:
+    """Give all the authors who are one person the same name, by union-find."""
     merged: dict[str, str] = {}
 
     def root(name: str) -> str:
@@ -40,12 +56,14 @@ def persons(authors: Collection[Author]) -> dict[Author, str]:
             name = merged[name]
         return name
 
-    for nick, account, first_nick in authors:
-        for name in (account, first_nick or nick):
-            if root(nick) != root(name):
+    nicks = {author: _base(author.nick) for author in authors}
+    for author, nick in nicks.items():
+        for name in (author.account, author.first_nick and _base(author.first_nick)):
+            if name and root(nick) != root(name):
                 merged[root(nick)] = root(name)
-    return {author: root(author.nick) for author in authors}
+    return {author: root(nick) for author, nick in nicks.items()}
 
 
-def headcount(authors: Collection[Author]) -> int:
-    return len(set(persons(authors).values()))
+def _base(nick: str) -> str:
+    """`frank_` and `frank|away` are `frank`, as is the account of that name."""
+    return nick.partition("|")[0].rstrip("_`^") or nick

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from .tokens import EDGE, fold, spaced
 
 Numbers = NDArray[np.int64]
+Flags = NDArray[np.bool_]
 
 _LINE_BREAK = "\x01"
 _LINES_AT_ONCE = 500
@@ -53,6 +54,12 @@ def encode(texts: Iterable[str]) -> Corpus:
 def pieces(texts: Iterable[str]) -> Iterator[str]:
     """Every text's pieces, with one that nobody can type before, between and after the texts."""
     return chain.from_iterable(_batches(texts))
+
+
+def count_distinct(words: Numbers, values: Numbers, where: Flags) -> Numbers:
+    """For each word's number, how many different values stand beside it in the places that `where` selects."""
+    keys = np.sort((words << 32 | values)[where])
+    return np.bincount(keys[np.diff(keys, prepend=-1) > 0] >> 32, minlength=words.max(initial=-1) + 1)
 
 
 def _batches(texts: Iterable[str]) -> Iterator[list[str]]:

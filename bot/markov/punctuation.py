@@ -16,7 +16,7 @@ _QUOTES = '"“”„«»‹›*`'  # which of these opens and which closes diff
 _LEADING, _TRAILING = "".join(_PAIRS) + _QUOTES + "'‘¿¡", "".join(_PAIRS.values()) + _QUOTES + "'’"
 _ANY_HALF = re.compile(f"[{re.escape(''.join([*_PAIRS, *_PAIRS.values(), _QUOTES]))}]")
 _FACE = re.compile(r"[:;=^8xb]['^-]?[()\[\]<>*]+|[()<>]+[:;=3]+|[-=]+>|<-+|>.<")
-_WORD = re.compile(r"[^\W_]{2}|^\w|[^\W_]$(?<![:;=].)(?<![:;=]['-].)")  # unlike a face, such as :P or ;-)
+_WORD = re.compile(r"[^\W_]{2}|^\w|[^\W_]$(?<![:;=].)(?<![:;=]['-].)")
 
 
 def take_apart(piece: str) -> tuple[str, str, int]:
@@ -25,7 +25,7 @@ def take_apart(piece: str) -> tuple[str, str, int]:
     A reply seldom takes in the whole of a quotation, so brackets and quotes stay only if the piece has both halves.
     """
     piece = piece.removesuffix(GLUE)
-    if piece.isalnum() or not _WORD.search(piece):
+    if piece.isalnum() or not is_word(piece):
         return piece, "", 0
     word = piece.rstrip(_ANY_MARK + _TRAILING)
     after = piece[len(word) :]
@@ -40,6 +40,11 @@ def kind_of_mark(piece: str) -> int:
     if piece[-1].isalnum():
         return 0
     return _KIND_OF[piece[-1]] if piece[-1] in _KIND_OF and piece[:-1].isalnum() else take_apart(piece)[2]
+
+
+def is_word(piece: str) -> bool:
+    """Whether a piece is more than punctuation, an emoji or a face."""
+    return piece.isalnum() or bool(_WORD.search(piece))
 
 
 def is_question(text: str) -> bool:

@@ -8,6 +8,7 @@ from typing import Any
 
 from sqlalchemy import Connection, ScalarSelect, Select, Text, bindparam, func, select, tuple_, union_all
 
+from ..markov.authors import Author
 from ..markov.corpus import Numbers
 from ..markov.reply.values import Line, Term
 from ..markov.tokens import EDGE
@@ -182,7 +183,10 @@ class StoredChain:
         return self._runs[run]
 
     def _read(self, query: Select[*tuple[Any, ...]], **parameters: object) -> list[Line]:
-        return [Line(*row[:-1], row[-1] in self._hidden) for row in self._rows(query, **parameters)]  # type: ignore[call-arg]
+        return [
+            Line(number, text, action, reply_to, Author(nick, account, first_nick), speaker in self._hidden)
+            for number, text, action, reply_to, nick, account, first_nick, speaker in self._rows(query, **parameters)
+        ]
 
     def _any_word(self, rng: Random) -> int:
         """A word id, drawn roughly as words occur: the common ones were numbered first, along with the edge."""

@@ -93,7 +93,7 @@ def trace(connection: Connection, line_ids: Collection[int]) -> Provenance:
     query = query.join(speakers, speakers.c.id == lines.c.speaker).join(brains, brains.c.id == lines.c.brain)
     rows = connection.execute(query.where(among(lines.c.id, "ids")), {"ids": list(line_ids)}).all()
     years = {datetime.fromtimestamp(row.time, UTC).year for row in rows if row.time is not None}
-    people = headcount({Author.of(*row[:2]) for row in rows if row.folded})
+    people = headcount({Author(*row[:3]) for row in rows})
     return Provenance(len(rows), people, sorted(years), sorted({row.name for row in rows}))
 
 

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Text, bindparam, delete, exists, false, func, or_, select, update
 
-from ..markov.authors import NAME_BREAK
 from ..message import FALLBACK_ENDINGS, Speaker, fold_name, nick_stem
 from .bulk import among, append, next_id
 from .tables import lines, speakers
@@ -23,7 +22,7 @@ class StoredSpeaker(NamedTuple):
     first_nick: str = ""
 
 
-AUTHOR = speakers.c.folded, speakers.c.account + NAME_BREAK + speakers.c.first_nick  # the arguments of `Author.of`
+AUTHOR = speakers.c.folded, speakers.c.account, speakers.c.first_nick  # the fields of an `Author`
 
 _ON_NETWORK = select(*speakers.c[StoredSpeaker._fields]).filter_by(network=bindparam("network"))
 _STEM = func.coalesce(func.nullif(func.rtrim(speakers.c.folded, FALLBACK_ENDINGS), ""), speakers.c.folded, type_=Text)

@@ -1,14 +1,14 @@
 """Reading a brain as a plain chain. The lines of `hidden` speakers never count."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 from sqlalchemy import BigInteger, ColumnElement, Connection, Select, bindparam, cast, func, intersect, select, tuple_
 
 from ..markov import tokens
-from ..markov.authors import Author, persons
+from ..markov.authors import Author, Persons
 from ..markov.corpus import Numbers, encode
 from ..markov.tokens import EDGE
 from ..markov.walks import POSITIONS, Context
@@ -70,7 +70,9 @@ def _followers(
     if 0 in ids:
         return {}
     if len(ids) > 2:
-        return _in_texts(context, connection.execute(_lines_with(ids, brain, hidden, shared)), shared, asker)
+        said = list(_in_texts(context, connection.execute(_lines_with(ids, brain, hidden, shared))))
+        counts: dict[str, int] = Counter(word for word, _ in said)
+        return _only_shared(counts, said, asker) if shared else counts
     query = select(bigrams.c.second).filter_by(first=ids[-1])
     if len(ids) == 2:
         pair = bigrams.alias()
@@ -86,11 +88,11 @@ def _followers(
         return counts
     authors = _authors(ids, hidden)
     commonest = sorted(rows, key=lambda row: (-row.times, row.word))[:_ASKED]
-    shown = [row.word for row in commonest if _are_several(connection.execute(authors, {"word": row.id}), asker)]
-    return _only(counts, shown)
+    said = [(row.word, Author(*names)) for row in commonest for names in connection.execute(authors, {"word": row.id})]
+    return _only_shared(counts, said, asker)
 
 
-def _authors(ids: Sequence[int], hidden: Collection[int]) -> Select[str, str]:
+def _authors(ids: Sequence[int], hidden: Collection[int]) -> Select[str, str, str]:
     """Build a query for some authors who have said the parameter `word` after the context `ids`."""
     query = select(*AUTHOR).select_from(bigrams).filter_by(first=ids[-1], second=bindparam("word"))
     if len(ids) == 2:
@@ -100,20 +102,17 @@ def _authors(ids: Sequence[int], hidden: Collection[int]) -> Select[str, str]:
     return query.where(~among(speakers.c.id, "hidden")).params(hidden=list(hidden)).limit(_AUTHORS)
 
 
-def _only(counts: dict[str, int], shown: Collection[str]) -> dict[str, int]:
-    others = sum(counts.values()) - sum(counts[word] for word in shown)
-    return {word: counts[word] for word in shown} | ({OTHERS: others} if others else {})
+def _only_shared(counts: dict[str, int], said: Sequence[tuple[str, Author]], asker: Author | None) -> dict[str, int]:
+    """Count together as `OTHERS` the words that do not pass the two-speaker rule. `said` has who said which word."""
+    numbers = {word: number for number, word in enumerate(dict.fromkeys(word for word, _ in said))}
+    persons = Persons([author for _, author in said], asker)
+    is_shared = persons.share(np.array([numbers[word] for word, _ in said], np.int64), np.arange(len(said)))
+    shown = {word: counts[word] for word in compress(numbers, is_shared)}
+    others = sum(counts.values()) - sum(shown.values())
+    return shown | ({OTHERS: others} if others else {})
 
 
-def _are_several(names: Iterable[Sequence[str]], asker: Author | None) -> bool:
-    """The two-speaker rule: whether the authors are two people besides the asker. Text with no author passes."""
-    authors = {Author.of(nick, account) for nick, account in names}
-    person = persons(authors | {asker} if asker else authors)
-    others = set(person.values()) - {person[asker] if asker else None}
-    return any(not each.nick for each in authors) or len(others) > 1
-
-
-def _lines_with(ids: Sequence[int], brain: int, hidden: Collection[int], shared: bool) -> Select[str, str, str]:
+def _lines_with(ids: Sequence[int], brain: int, hidden: Collection[int], shared: bool) -> Select[*tuple[str, ...]]:
     """The text and author of each line that holds all the pairs. A join for each would blow up on repeated words."""
     holding = (select(bigrams.c.line).filter_by(first=first, second=second) for first, second in set(pairwise(ids)))
     query = select(lines.c.text, *AUTHOR).where(lines.c.id.in_(intersect(*holding)))
@@ -123,17 +122,12 @@ def _lines_with(ids: Sequence[int], brain: int, hidden: Collection[int], shared:
     return query.order_by(lines.c.id.desc()).limit(_SHARED_LINES) if shared else query
 
 
-def _in_texts(
-    context: Sequence[str], texts: Iterable[tuple[str, str, str]], shared: bool, asker: Author | None
-) -> dict[str, int]:
-    authors, wanted, size = defaultdict(list), list(context), len(context)
-    for text, *author in texts:
+def _in_texts(context: Sequence[str], rows: Iterable[Sequence[str]]) -> Iterator[tuple[str, Author]]:
+    """Yield each word that follows the context in some rows of `_lines_with`, and who said it."""
+    wanted, size = list(context), len(context)
+    for text, *names in rows:
         said = [EDGE, *tokens.words(text), EDGE]
-        for at in range(size, len(said)):
-            if said[at - size : at] == wanted:
-                authors[said[at]].append(author)
-    counts = {word: len(each) for word, each in authors.items()}
-    return _only(counts, [word for word, each in authors.items() if _are_several(each, asker)]) if shared else counts
+        yield from ((said[at], Author(*names)) for at in range(size, len(said)) if said[at - size : at] == wanted)
 
 
 _term = given("terms", "number", "first", "second")

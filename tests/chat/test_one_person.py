@@ -30,9 +30,9 @@ def shown(chat, asker=None):
 def test_the_asker_s_guess_does_not_confirm_a_code(chat):
     chat.say(ANN, "the door code is 4711")
     chat.say(EVE, "door code is 4710 door code is 4711")
-    assert shown(chat, Author.of_speaker(EVE)) == [OTHERS]
+    assert shown(chat, Author.of(EVE)) == [OTHERS]
     chat.say(BOB, "yes the door code is 4711")
-    assert shown(chat, Author.of_speaker(EVE)) == ["4711", OTHERS]
+    assert shown(chat, Author.of(EVE)) == ["4711", OTHERS]
 
 
 @pytest.mark.parametrize("account", [None, "zed"])
@@ -49,5 +49,5 @@ def test_a_client_that_changes_its_nick_is_one_person(chat, account):
 def test_the_asker_is_known_by_an_earlier_nick(chat):
     chat.say(ANN, "the door code is 4711")
     chat.say(chat.rename(EVE, "trudy"), "I guess the door code is 4711")
-    assert shown(chat, Author.of_speaker(person("mallory")._replace(first_nick="eve"))) == [OTHERS]
-    assert shown(chat, Author.of_speaker(person("mallory"))) == ["4711"]
+    assert shown(chat, Author.of(person("mallory")._replace(first_nick="eve"))) == [OTHERS]
+    assert shown(chat, Author.of(person("mallory"))) == ["4711"]

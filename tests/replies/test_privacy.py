@@ -46,8 +46,8 @@ def test_a_client_that_changed_its_nick_is_no_second_person(database):
 
 
 def test_names_that_lead_to_each_other_are_one_person():
-    authors = {Author.of("ann", ""), Author.of("ann_", "anna"), Author.of("nan", "anna")}
-    assert (headcount(authors), headcount({*authors, Author.of("bob", "")})) == (1, 2)
+    authors = {Author("ann", ""), Author("ann_", "anna"), Author("nan", "anna")}
+    assert (headcount(authors), headcount({*authors, Author("bob", "")})) == (1, 2)
 
 
 def test_a_hidden_person_is_no_second(database):
@@ -103,8 +103,8 @@ def test_the_asker_s_guess_is_no_second_person(database, size, secret):
     def is_said(asker):
         return any(secret in text for text in say(database, "walrus attic", 3, insist=True, asker=asker))
 
-    assert is_said(Author.of("di", ""))
-    assert not is_said(Author.of("bob", ""))
+    assert is_said(Author("di", ""))
+    assert not is_said(Author("bob", ""))
 
 
 def test_a_rare_word_of_the_topic_is_not_volunteered_but_is_said_when_typed(database):

@@ -16,8 +16,8 @@ from jinja2 import TemplateError
 from transformers import AutoModelForCausalLM, AutoTokenizer, DynamicCache, logging
 
 from ...errors import ConfigError
-from ..corpus import Numbers
-from ..reply.values import Flags, Scores
+from ..corpus import Flags, Numbers
+from ..reply.values import Scores
 
 _TITLE = "Two friends are chatting.\n"
 _ROLES = ("user", "assistant")

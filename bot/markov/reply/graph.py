@@ -9,11 +9,11 @@ from itertools import starmap
 
 import numpy as np
 
-from ..corpus import Numbers
+from ..corpus import Flags, Numbers
 from ..punctuation import MARKS, PAUSE, take_apart
 from ..tokens import GLUE
 from .sample import Sample
-from .values import Flags, Scores
+from .values import Scores
 
 KINDS = len(MARKS)  # a node's number is its word's number * KINDS + the kind of its mark
 FAR = 1000.0  # the distance where there is no path

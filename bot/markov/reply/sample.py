@@ -5,17 +5,16 @@ search can find it.
 """
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
 
-from ..authors import Author, persons
-from ..corpus import Numbers, pieces
-from ..punctuation import PAUSE, kind_of_mark
+from ..authors import Author, Persons
+from ..corpus import Flags, Numbers, count_distinct, pieces
+from ..punctuation import PAUSE, is_word, kind_of_mark
 from ..tokens import EDGE, fold, is_unspaced
-from .values import Flags, Line
+from .values import Line
 
 GROWN = 2000  # lines; a smaller brain has too few words that two people have said
 SENTENCE = 4  # words, from which a sentence that only one person has said is not repeated
@@ -48,10 +47,7 @@ class Sample:
         self.line: Numbers = np.maximum(0, np.cumsum(self.word == 0) - 1 - (self.word == 0))
         self.text = (self.word + _FIRST_CHARACTER).astype("<u4").tobytes().decode("utf-32-le")
 
-        authors = {name: Author.of(*name) for name in dict.fromkeys((line.nick, line.account) for line in lines)}
-        person_of = persons([*authors.values(), asker] if asker else authors.values())
-        self._asker = person_of[asker] if asker else None
-        self._persons = [person_of[authors[line.nick, line.account]] for line in lines]
+        self._persons = Persons([line.author for line in lines], asker)
         self._sizes = {letter(word): self.sizes[word] for word in np.flatnonzero(self.sizes < 1).tolist()}
         self._quotes: dict[str, bool] = {}
 
@@ -86,47 +82,40 @@ class Sample:
         return sum(self._sizes.get(word, 1) for word in run) >= SENTENCE and self._is_one_person_s(run)
 
     def private_words(self, *, is_grown: bool, asked: Sequence[int]) -> Flags:
-        """For each word, whether it is not to be volunteered. Text with no author passes the two-speaker rule."""
-        numbering = {person: number for number, person in enumerate(dict.fromkeys(["", *self._persons]))}
-        person = np.array([numbering[each] for each in self._persons])[self.line]
-        # Anybody can post a guess at a word, so the asker is no witness.
-        is_witness = np.array([each != self._asker for each in self._persons])[self.line]
-        is_shared = self._count_distinct(person, is_witness) >= 2
-        is_shared[self.word[person == 0]] = True
+        """For each word, whether the two-speaker rule keeps it out of a reply. A small brain keeps out only codes."""
+        is_shared = self._persons.share(self.word, self.line)
         is_code = np.array([not word.isalpha() and bool(_CODE.match(word)) for word in self.words])
         if not is_grown:
             return np.array(is_code & ~is_shared)
 
         # Where one or two people do nearly all the talking, a word that they use again and again is no secret.
-        speakers, text = self._count_distinct(person, person >= 0), self._text_numbers()
-        is_habit = self._count_distinct(text, is_witness) >= _HABIT
-        main, lines = Counter(self._persons).most_common(1)[0]
-        is_usual = is_habit & (speakers >= 2)
-        if lines >= _MAIN_SHARE * len(self.lines):
-            is_usual |= self._count_distinct(text, person == numbering[main]) >= _HABIT
-        is_usual |= speakers >= 3
-        is_usual[[0, *asked]] = True  # a word that was asked for is not volunteered
+        person, text = self._persons.of_line[self.line], self._text_numbers()
+        speakers = count_distinct(self.word, person, person >= 0)
+        is_habit = count_distinct(self.word, text, self._persons.is_witness[self.line]) >= _HABIT
+        is_usual = (speakers >= 3) | (is_habit & (speakers >= 2))
+        lines_by_person = np.bincount(self._persons.of_line)
+        if lines_by_person.max() >= _MAIN_SHARE * len(self.lines):
+            is_usual |= count_distinct(self.word, text, person == lines_by_person.argmax()) >= _HABIT
+        is_usual[[0, *asked]] = True  # The asker knows the prompt's words already.
         return np.array(~is_shared & (is_code | ~is_usual))
 
     def names(self) -> set[str]:
-        """The words that are mainly nicks. People say more than is said about them, unlike a nick such as "the"."""
+        """The words that are mainly nicks. A nick such as "the" is used as a word far more often than it speaks."""
         uses = np.bincount(self.word)
-        spoken = Counter(self._persons)
-        return {
-            nick for nick in spoken if nick and nick in self.numbers and spoken[nick] >= uses[self.numbers[nick]] / 3
-        }
+        spoken = zip(self._persons.names, np.bincount(self._persons.of_line), strict=False)
+        return {nick for nick, lines in spoken if self.numbers.get(nick) and lines >= uses[self.numbers[nick]] / 3}
 
     def companion(self, run: str) -> str | None:
         """The rare word that people mostly say in a line with the run, as a run: "walrus", if Dave is one."""
         lines = np.unique(self.line[list(self.places(run))])
         is_there = np.isin(self.line, lines) & (self.word > 0)
-        together, uses = self._count_distinct(self.line, is_there), np.bincount(self.word)
+        together, uses = count_distinct(self.word, self.line, is_there), np.bincount(self.word)
         is_rare = uses - together <= len(self.lines) * _RARE_SHARE
         for word in sorted(np.flatnonzero(is_rare & (together > len(lines) / 2)).tolist(), key=uses.__getitem__):
             shared = self.line[is_there & (self.word == word)]
             # Two people will do if they said just the same, since a third copy of a line is not learned.
             needed = 2 if len({self.lines[line].text for line in shared}) == 1 else 3
-            if letter(word) not in run and len({self._persons[line] for line in shared}) >= needed:
+            if letter(word) not in run and len(set(self._persons.of_line[shared])) >= needed:
                 return letter(word)
         return None
 
@@ -136,23 +125,18 @@ class Sample:
         numbers: Numbers = np.array([numbering[line.text] for line in self.lines])[self.line]
         return numbers
 
-    def _count_distinct(self, values: Numbers, where: Flags) -> Numbers:
-        """For each word, how many different values its places have."""
-        keys = np.sort((self.word << 32 | values)[where])
-        return np.bincount(keys[np.diff(keys, prepend=-1) > 0] >> 32, minlength=len(self.words))
-
     def _is_one_person_s(self, run: str, *, as_a_sentence: bool = False) -> bool:
         places: Iterable[int] = self.places(run)
         if as_a_sentence:
             places = (at for at in places if self._breaks[at - 1] and self._breaks[at + len(run) - 1])
-        found = [(self.lines[number], self._persons[number]) for number in self.line[list(places)]]
+        found = [(self.lines[number], self._persons.of_line[number]) for number in self.line[list(places)]]
         # Text with no author is not private, but a reply should still be new. So each such line counts as a person.
         return bool(found) and len({person or line.text for line, person in found if not line.hidden}) < 2
 
     @cached_property
     def _breaks(self) -> Flags:
         """For each place, whether a sentence may end after it. A face or a dash can stand for a full stop."""
-        is_symbol = np.array([not (word.isalnum() or re.match(r"\W*\w\w|\w", word)) for word in self.words])[self.word]
+        is_symbol = ~np.array(list(map(is_word, self.words)))[self.word]
         breaks: Flags = (self.mark > PAUSE) | is_symbol | np.roll(is_symbol, -1)
         return breaks
 

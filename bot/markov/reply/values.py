@@ -12,7 +12,6 @@ from ..corpus import Numbers
 
 Term = tuple[str, ...]  # some folded words in a row
 Scores = NDArray[np.floating]
-Flags = NDArray[np.bool_]
 
 
 class Style(NamedTuple):
@@ -49,8 +48,7 @@ class Line(NamedTuple):
     text: str
     action: bool = False
     reply_to: int | None = None
-    nick: str = ""  # folded, and empty for text with no author
-    account: str = ""  # as `Author.of` takes it
+    author: Author = Author()
     hidden: bool = False  # its speaker is ignored or has opted out
 
 

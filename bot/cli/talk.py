@@ -57,12 +57,10 @@ def chat(learn: bool, seed: int | None, channel: str | None, config: str | None)
 @config_option
 def stats(as_json: bool, channel: str | None, config: str | None) -> None:
     """Describe a brain: its size, and where its lines came from."""
-    from ..store.reading import database_size
+    from ..admin.brains import bytes_taken
 
     with open_brain(config, channel) as brain:
-        found = brain.stats()
-        with brain.database.reading() as connection:
-            taken = database_size(connection)
+        found, taken = brain.stats(), bytes_taken(brain.database)
     sources = [
         (f"{o.network}/{o.channel}".removesuffix("/"), "live" if o.live else "import", o.lines) for o in found.origins
     ]
