@@ -32,7 +32,6 @@ from .replying import EMPTY_BRAIN, LOST_FOR_WORDS, Conversation, find_reply, ste
 _LINES_A_BATCH = 20_000
 _LINES_A_PAGE = 5000
 
-
 NOT_LEARNING = "learning is off"
 
 

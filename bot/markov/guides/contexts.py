@@ -1,4 +1,4 @@
-"""The chain's own probability of a step, given as many of the steps before it as have been seen together."""
+"""The chain's own probability of a step: an n-gram model, in which each context is smoothed by the next shorter."""
 
 import numpy as np
 
@@ -7,11 +7,11 @@ from ..reply.graph import KINDS, Graph
 from ..reply.values import Scores
 
 _SMOOTHING = 0.5  # how many occurrences the estimate from the next shorter context counts for
-_WITHIN_A_WORD = 0.01  # the same for one character of a script without spaces, since leaving a line there cuts words
+_WITHIN_A_WORD = 0.01  # the smoothing in a script without spaces, where a jump to another line may cut a word in two
 
 
 class Contexts:
-    """It follows the drafts of one search. `context` is in words, and `weights` are what each line counts for."""
+    """It follows the drafts of one search. `context` is the most words to look back, and each line has a weight."""
 
     def __init__(self, graph: Graph, context: int, weights: Scores | None = None) -> None:
         self._graph, sample = graph, graph.sample

@@ -67,7 +67,7 @@ class ChainGuide(Guide):
 
 
 class AnyStep(Guide):
-    """For when the others find nothing: every word costs the same."""
+    """The last resort, when the other guides find nothing. Every word costs the same."""
 
     width, keyword_bonus = 64, 1.0
 

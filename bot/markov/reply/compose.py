@@ -16,15 +16,15 @@ from .search import Draft, Guide, Search
 from .subject import Subject, find_subject, inverse_frequency
 from .values import Chain, Line, Prompt, Reply, Style
 
-_PROMPT_PIECES = 100
-_LINES = 1500  # that are read at random for the default guide
+_PROMPT_PIECES = 100  # the rest of a longer prompt is ignored
+_LINES = 1500  # lines that are read at random for the default guide
 _LINES_FOR_A_MODEL = 20_000
-_USUAL_WORDS, _FOR_A_KEYWORD = 12, 4
-_ANY_LENGTH = 80
+_USUAL_WORDS, _FOR_A_KEYWORD = 12, 4  # the longest reply that is searched for, and more for each word of `!say`
+_ANY_LENGTH = 80  # words, for the last attempt
 _CHECKS = 30  # drafts that are checked against the whole brain
 _WITNESSES = 40  # lines that are read for a run of words
-_TOPICAL = 50  # lines for each use of a word that counts as a subject
-_RARE_PAIR = 2  # uses
+_TOPICAL = 50  # a word can be the subject of the talk if at most one line in this many has it
+_RARE_PAIR = 2  # a pair with no more uses than this points to the line that it came from
 
 _BLAS = ThreadpoolController().select(internal_api="openblas")
 

@@ -17,14 +17,14 @@ from .values import Scores
 
 KINDS = len(MARKS)  # a node's number is its word's number * KINDS + the kind of its mark
 FAR = 1000.0  # the distance where there is no path
-_RARE_WORD = 8  # uses in the sample
+_RARE_WORD = 8  # the most uses in the sample of a word at which a reply may be cut
 
 
 class Graph:
     """Edges are sorted by the node that they leave. An *occurrence* is an index into `path`."""
 
     def __init__(self, sample: Sample, usable: int, barred: Flags, insisted: Collection[int], actions: bool) -> None:
-        """It has the first `usable` lines, without the `barred` words."""
+        """The graph is made from the first `usable` lines of the sample, without the `barred` words."""
         self.sample = sample
         places = np.flatnonzero(sample.line < usable)
         self.place: Numbers = np.repeat(places, 1 + (sample.mark[places] > 0))
@@ -45,7 +45,7 @@ class Graph:
         is_first = np.diff(keys[order], prepend=-1) > 0
         firsts = order[is_first]
 
-        # For each edge.
+        # These have an entry for each edge.
         self.source, self.target, self._arrival = source[firsts], target[firsts], arrival[firsts]
         self.word, self.mark = np.divmod(self.target, KINDS)
         self.size: Scores = sample.sizes[self.word] * (self.mark == 0) * (self.target > 0)
@@ -84,11 +84,11 @@ class Graph:
         return source, arrival, is_cut
 
     def leaving(self, nodes: Numbers) -> tuple[Numbers, Numbers]:
-        """Every edge that leaves one of the nodes, after the index of that node."""
+        """Two arrays: an index into `nodes`, and an edge that leaves that node. Every such edge is there."""
         return _ranges(self._edges[nodes], self._edges[nodes + 1])
 
     def occurrences(self, edges: Numbers) -> tuple[Numbers, Numbers]:
-        """Every occurrence at which one of the edges arrives, after the index of that edge."""
+        """Two arrays: an index into `edges`, and an occurrence at which that edge arrives."""
         owners, found = _ranges(self._occurrences_from[edges], self._occurrences_from[edges + 1])
         return owners, self._occurrences[found]
 
@@ -134,6 +134,6 @@ class Graph:
 
 
 def _ranges(starts: Numbers, ends: Numbers) -> tuple[Numbers, Numbers]:
-    """The numbers of several ranges in one array, and for each number the index of its range."""
+    """Two arrays: the index of a range, and a number in that range. Every number of every range is there."""
     owners = np.repeat(np.arange(len(starts)), ends - starts)
     return owners, np.arange(len(owners)) + (ends - np.cumsum(ends - starts))[owners]

@@ -17,11 +17,11 @@ from .values import Chain, Line, Term
 YOUNG = 200  # lines; a smaller brain may have nothing new to say
 
 _LENGTH = 45  # characters in a usual line
-_TERMS = 24
-_POSTINGS = 300  # for each term
+_TERMS = 24  # the most words, and the most pairs, of a message that are looked up
+_POSTINGS = 300  # occurrences that are read for each of them
 _SIMILAR = 150  # lines like the message, whose answers are read
-_STATEMENT = 0.6  # of its similarity is such a line's own relevance, if it is no question and has no answer
-_FOR_A_KEYWORD = 40  # lines
+_STATEMENT = 0.6  # a similar statement that nobody answered is itself relevant, by this share of its similarity
+_FOR_A_KEYWORD = 40  # lines that are read for each keyword
 
 
 class Material(NamedTuple):
@@ -51,7 +51,7 @@ def retrieve(chain: Chain, subject: Subject, most: int, rng: Random) -> Material
 
 
 def _at_random(chain: Chain, most: int, rng: Random) -> list[Line]:
-    """Fewer lines where they are long, since the time goes by the word."""
+    """A random sample. It is smaller where lines are long, since a reply's time grows with the number of words."""
     lines = chain.any_lines(most, rng)
     length = sum(len(line.text) for line in lines)
     count = max(YOUNG, len(lines) * most * _LENGTH // max(1, length))

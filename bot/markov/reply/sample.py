@@ -23,12 +23,12 @@ LONGEST_RUN = 6  # words in a row that only one person has said
 _CODE = re.compile(r"(?:\D*\d){4}")
 _MAIN_SHARE = 0.75  # of the lines, from which a brain is mostly one person's
 _RARE_SHARE = 0.01  # of the lines, up to which a word is rare
-_HABIT = 3  # different lines
+_HABIT = 3  # different lines with a word, from which it is a habit and not a secret
 _FIRST_CHARACTER = 0x10000  # above the surrogates, which cannot be decoded
 
 
 class Sample:
-    """A *place* is an index into all the lines' pieces, with the edge before, between and after the lines."""
+    """A *place* is an index into the pieces of all the lines, with `EDGE` before, between and after the lines."""
 
     def __init__(self, lines: Sequence[Line], asker: Author | None = None) -> None:
         self.lines = lines
@@ -40,7 +40,7 @@ class Sample:
         self.words = list(self.numbers)
         self.sizes = np.array([1 if word.isascii() else size_of(word) for word in self.words])
 
-        # For each place.
+        # These have an entry for each place.
         self.piece: Numbers = np.fromiter(map(numbering.__getitem__, typed), np.int64, len(typed))
         self.word: Numbers = np.array(word_of)[self.piece]
         self.mark: Numbers = np.array(list(map(kind_of_mark, self.pieces)))[self.piece]
@@ -52,7 +52,7 @@ class Sample:
         self._quotes: dict[str, bool] = {}
 
     def run(self, words: Iterable[str]) -> str:
-        """Words that the lines do not have all get the same character, which is found nowhere."""
+        """The words as a run. Every word that the sample lacks gets the same character, which matches nothing."""
         return "".join(letter(self.numbers.get(word, len(self.words))) for word in words)
 
     def places(self, run: str) -> Iterator[int]:
@@ -78,11 +78,11 @@ class Sample:
         return False
 
     def is_quote(self, run: str) -> bool:
-        """Whether the run, as a whole reply, would be a sentence's worth of one person's line and nothing else."""
+        """Whether the whole run is four words or more that only one person has said in a row."""
         return sum(self._sizes.get(word, 1) for word in run) >= SENTENCE and self._is_one_person_s(run)
 
     def private_words(self, *, is_grown: bool, asked: Sequence[int]) -> Flags:
-        """For each word, whether the two-speaker rule keeps it out of a reply. A small brain keeps out only codes."""
+        """For each word, whether the two-speaker rule keeps it out of a reply. A small brain bars only long numbers."""
         is_shared = self._persons.share(self.word, self.line)
         is_code = np.array([not word.isalpha() and bool(_CODE.match(word)) for word in self.words])
         if not is_grown:
@@ -106,14 +106,14 @@ class Sample:
         return {nick for nick, lines in spoken if self.numbers.get(nick) and lines >= uses[self.numbers[nick]] / 3}
 
     def companion(self, run: str) -> str | None:
-        """The rare word that people mostly say in a line with the run, as a run: "walrus", if Dave is one."""
+        """The rare word that is in most lines with the run, if any: "walrus" for "dave", if people call Dave that."""
         lines = np.unique(self.line[list(self.places(run))])
         is_there = np.isin(self.line, lines) & (self.word > 0)
         together, uses = count_distinct(self.word, self.line, is_there), np.bincount(self.word)
         is_rare = uses - together <= len(self.lines) * _RARE_SHARE
         for word in sorted(np.flatnonzero(is_rare & (together > len(lines) / 2)).tolist(), key=uses.__getitem__):
             shared = self.line[is_there & (self.word == word)]
-            # Two people will do if they said just the same, since a third copy of a line is not learned.
+            # It takes three people, or two who said the same line, since a third copy of a line is not learned.
             needed = 2 if len({self.lines[line].text for line in shared}) == 1 else 3
             if letter(word) not in run and len(set(self._persons.of_line[shared])) >= needed:
                 return letter(word)
@@ -135,7 +135,7 @@ class Sample:
 
     @cached_property
     def _breaks(self) -> Flags:
-        """For each place, whether a sentence may end after it. A face or a dash can stand for a full stop."""
+        """For each place, whether a sentence may end after it. An emoticon or a dash can stand for a full stop."""
         is_symbol = ~np.array(list(map(is_word, self.words)))[self.word]
         breaks: Flags = (self.mark > PAUSE) | is_symbol | np.roll(is_symbol, -1)
         return breaks

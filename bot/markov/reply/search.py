@@ -21,20 +21,20 @@ from .values import Prompt, Scores, Style
 # What a reply loses for each fault, in the guides' unit: the natural logarithm of a probability.
 _YOUNG_QUOTE, _YOUNG_QUOTED_ANSWER, _YOUNG_REPEAT = 5, 2, 3  # a young brain may have nothing else to say
 _QUESTION = 1
-_RECENT_QUESTION = 1  # for each among the last few replies
+_RECENT_QUESTION = 1  # for each question among the last few replies
 _RECENT_OPENING = 3  # for each of the latest replies that opened with the same two words
 _RECENT_FIRST_WORD = 0.15
 _CURT = 5  # for each word short of four
-_OFF_TOPIC = 14
-_CUT = 15  # at an insisted word, under any guide
-_GRAVE = 40  # an echo, a repeat, somebody's nick, or a stray bracket
-_INSISTED = 4  # times that is lost by leaving out an insisted word, which is worse than any other fault
+_OFF_TOPIC = 14  # for leaving out the keyword, where nothing else ties the reply to the talk
+_CUT = 15  # for starting or ending in mid-sentence at a word that `!say` asked for
+_GRAVE = 40  # for an echo, a repeat, somebody's nick, or a stray bracket
+_INSISTED = 4  # multiplies `_GRAVE` for leaving out a word that `!say` asked for, the worst fault of all
 
-_ECHO = 4  # words in a row from the message
+_ECHO = 4  # this many words in a row from the message are an echo
 _NOISE = 0.8  # the scale of the Gumbel noise that makes replies vary
 _PATIENCE = 6  # how far a draft may fall behind the best finished one, and still go on
 _TRIES = 20  # steps that are tried for each place in the beam
-_NEAR = 6  # words; a keyword that is further away does not pull
+_NEAR = 6  # a draft gains by coming within this many words of a keyword
 
 
 class Draft(NamedTuple):
@@ -47,7 +47,7 @@ class Draft(NamedTuple):
 
 
 class Guide(ABC):
-    """For one search. It starts with one empty draft, and keeps a state for each draft of the beam."""
+    """A guide serves one search. It starts with one empty draft, and keeps a state for each draft of the beam."""
 
     keyword_bonus: float  # what a reply gains by holding the prompt's rarest word
     cut_penalty = inf  # for starting or ending where no sentence does, which takes a guide that knows grammar
@@ -77,7 +77,7 @@ class Search:
     ) -> None:
         self._graph, self._sample, self._subject = graph, graph.sample, subject
         self._prompt, self._style, self._may_quote, self._rng = prompt, style, may_quote, rng
-        self._damping = max(1, style.temperature**2)  # of the guide's scores; the penalties keep their force
+        self._damping = max(1, style.temperature**2)  # divides the guide's scores, but not the penalties
         self._to_end = graph.distances(0)
         self._message = self._sample.run(words(subject.message))
         self._recent = [self._sample.run(words(text)) for text in prompt.avoid]
@@ -91,8 +91,8 @@ class Search:
         ranked = self._ranked(self._explore(guide, goals, most_words), goals)
         if not (best := list(itertools.islice(ranked, guide.reviews))):
             return iter(())
-        worths, drafts = zip(*best, strict=True)
-        order = np.argsort(-(worths + guide.review(drafts) / self._damping))
+        scores, drafts = zip(*best, strict=True)
+        order = np.argsort(-(scores + guide.review(drafts) / self._damping))
         return itertools.chain((drafts[i] for i in order), (draft for _, draft in ranked))
 
     def _explore(self, guide: Guide, goals: dict[str, float], most_words: float) -> list[Draft]:
@@ -114,7 +114,7 @@ class Search:
                 if totals[i] > best:
                     best = max(best, totals[i] - self._faults(draft, goals))
 
-            priority = totals - self._still_to_pay(beam, parents, edges, goals) + self._noise(len(edges))
+            priority = totals - self._expected_loss(beam, parents, edges, goals) + self._noise(len(edges))
             onward = np.flatnonzero(~is_end & (totals > best - _PATIENCE))
             order = onward[np.argsort(-priority[onward])]
             chosen = self._choose(
@@ -126,7 +126,7 @@ class Search:
             beam = [d._replace(score=d.score + more) for d, more in zip(chosen.values(), corrections, strict=True)]
 
     def _choose(self, beam: list[Draft], steps: Iterable[tuple[int, int, int, float]], width: int) -> dict[int, Draft]:
-        """The first of the steps that break no rule. Each is a key, its draft's index, its edge and its score."""
+        """Take the first `width` steps that break no rule. A step is a key, its draft's index, its edge and its score."""
         chosen, alike = dict[int, Draft](), Counter[str]()
         for key, parent, edge, score in itertools.islice(steps, _TRIES * width):
             # Without a quota for each opening, the beam would fill with variants of one sentence.
@@ -140,9 +140,9 @@ class Search:
         return chosen
 
     def _ranked(self, finished: list[Draft], goals: dict[str, float]) -> Iterator[tuple[float, Draft]]:
-        """Each wording once, with its worth. A draft's faults are looked for only when it could be the next best."""
-        hopes = np.array([draft.score for draft in finished]) + self._noise(len(finished))
-        queue, seen = [(-hope, i, False) for i, hope in enumerate(hopes.tolist())], set[str]()
+        """Each wording once, with its final score and the best first. Faults are looked for lazily, for speed."""
+        bounds = np.array([draft.score for draft in finished]) + self._noise(len(finished))
+        queue, seen = [(-bound, i, False) for i, bound in enumerate(bounds.tolist())], set[str]()
         heapify(queue)
         while queue:
             cost, i, is_exact = heappop(queue)
@@ -213,7 +213,7 @@ class Search:
             return {keyword: _OFF_TOPIC, companion: _OFF_TOPIC}
         return {keyword: _OFF_TOPIC if subject.sticks else guide.keyword_bonus}
 
-    def _still_to_pay(self, beam: list[Draft], parents: Numbers, edges: Numbers, goals: dict[str, float]) -> Scores:
+    def _expected_loss(self, beam: list[Draft], parents: Numbers, edges: Numbers, goals: dict[str, float]) -> Scores:
         """An estimate of what each step will lose by the goals that it lacks. The nearer a goal is, the less."""
         estimate = np.zeros(len(edges))
         for goal, bonus in goals.items():

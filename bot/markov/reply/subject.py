@@ -14,9 +14,9 @@ from ..tokens import EDGE, is_unspaced, words
 from .values import Chain, Prompt, Term
 
 _KEYWORDS = 8
-_FOLLOW_UP = 2  # words in a question such as "why?" or "and then?"
-_CARRIED = 0.8  # of its weight is left to a keyword that comes from the last lines
-_OFTEN = 100  # lines
+_FOLLOW_UP = 2  # the most words in a follow-up question, such as "why?" or "and then?"
+_CARRIED = 0.8  # the share of its weight that a keyword keeps when it comes from earlier lines
+_OFTEN = 100  # a word that has opened this many lines often comes first, however common it is
 _SHORTEST_STEM = 3
 _HIRAGANA = re.compile("[\u3041-\u309f]")  # which spells Japanese particles and endings
 
@@ -59,7 +59,7 @@ def inverse_frequency(lines_per_use: float) -> float:
 
 
 def _fresh_keywords(chain: Chain, prompt: Prompt, language: str, rng: Random) -> list[Keyword]:
-    """From the last lines, unless the bot has just spoken of those; then from any line."""
+    """Keywords from the last lines. If the bot has just used the first of them, they come from a random line."""
     spoken = set(words(" ".join(prompt.avoid[-3:])))
     keywords = _keywords(chain, " ".join(prompt.topic[-2:]), prompt, language)
     if keywords and not spoken.issuperset(keywords[0].term):
@@ -69,7 +69,7 @@ def _fresh_keywords(chain: Chain, prompt: Prompt, language: str, rng: Random) ->
 
 
 def _is_follow_up(chain: Chain, message: str, rng: Random) -> bool:
-    """Whether it is a very short question. With no question mark, it is one if lines that open like it mostly are."""
+    """Whether the message is a very short question. Without a question mark, the lines that open like it decide."""
     asked = words(message)
     if not 0 < len(asked) <= _FOLLOW_UP * (2 if is_unspaced(message) else 1):
         return False
@@ -94,7 +94,7 @@ def _keywords(chain: Chain, text: str, prompt: Prompt, language: str) -> list[Ke
     counts |= chain.counts(relatives.values())
 
     weights: dict[Term, float] = {}
-    for term in reversed(terms):  # of two that are as rare the later wins, since a sentence tends to end on its point
+    for term in reversed(terms):  # The later of two equally rare terms wins, as a sentence tends to end on its point.
         term = tuple(relatives.get(word, word) for word in term)
         if count := min(chain.pair_counts(list(pairwise(term))) if term[1:] else [counts.get(term[0], 0)]):
             weights[term] = inverse_frequency(chain.size / count)
@@ -102,7 +102,7 @@ def _keywords(chain: Chain, text: str, prompt: Prompt, language: str) -> list[Ke
 
 
 def _terms(chain: Chain, chunk: Term, known: dict[str, int], insist: bool) -> list[Term]:
-    """What may be a keyword, of the words that were typed between two spaces."""
+    """The possible keywords in the text between two spaces. In a script without spaces, that is several words."""
     if len(chunk) > 1:
         if insist and all(chain.pair_counts(list(pairwise(chunk)))):
             return [chunk]
@@ -114,7 +114,7 @@ def _terms(chain: Chain, chunk: Term, known: dict[str, int], insist: bool) -> li
 
 
 def _relatives(chain: Chain, unknown: Sequence[str], language: str) -> dict[str, str]:
-    """For each unknown word, a known one with the same stem. No stems are stored, so the language can be changed."""
+    """For each unknown word, a known word with the same stem. No stems are stored, so the language can be changed."""
     if language == "none":
         return {}
     stem = Stemmer.Stemmer(language, 0).stemWord

@@ -1,4 +1,4 @@
-"""What goes into a reply, what comes out, and what is asked of the brain on the way."""
+"""The records that go into a reply and come out of it, and the `Chain` through which it reads a brain."""
 
 from collections.abc import Callable, Collection, Sequence
 from random import Random
@@ -31,7 +31,7 @@ class Prompt(NamedTuple):
     shunned: Collection[str] = ()  # folded words that are used only when nothing else can be said
     actions: bool = True  # whether the reply may be a /me
     unasked: bool = False  # give no reply unless it is a sentence that takes up a keyword
-    asker: Author | None = None  # whose own lines do not make a word shared
+    asker: Author | None = None  # does not count as the second speaker of the two-speaker rule
 
 
 class Reply(NamedTuple):
@@ -39,8 +39,8 @@ class Reply(NamedTuple):
     action: bool = False
     keywords: tuple[str, ...] = ()  # the prompt's keywords that the reply holds
     lines: tuple[int, ...] = ()  # the ids of lines that between them hold all its pairs of words
-    distinctive: tuple[int, ...] = ()  # the ids of the lines that gave it more than a common pair
-    quote: bool = False  # somebody has said these words in a row too
+    distinctive: tuple[int, ...] = ()  # the ids of the lines that gave it more than common pairs, for `!forget that`
+    quote: bool = False  # one learned line holds all its words in a row
 
 
 class Line(NamedTuple):
@@ -66,16 +66,16 @@ class Chain(Protocol):
         """How often each pair of words occurs, counted up to a few hundred."""
 
     def completions(self, prefixes: Sequence[str]) -> list[str]:
-        """Known words that start with one of these."""
+        """The known words that start with one of the prefixes."""
 
     def postings(self, terms: Sequence[Term], most: int, rng: Random) -> list[Numbers]:
         """For each word or pair, the line ids of up to `most` of its occurrences."""
 
     def lines(self, ids: Sequence[int]) -> list[Line]:
-        """Those of these lines that are not hidden."""
+        """The lines with these ids, except hidden lines."""
 
     def answers(self, ids: Sequence[int]) -> list[Line]:
-        """The lines that answer these, but for hidden ones."""
+        """The answers to the lines with these ids, except hidden lines."""
 
     def any_lines(self, most: int, rng: Random) -> list[Line]:
         """A random sample of the lines that are not hidden."""
