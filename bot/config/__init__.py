@@ -1,1 +1,1 @@
-"""The settings, and how a YAML file becomes them."""
+"""The settings, and the code that reads them from a YAML file."""

@@ -1,4 +1,4 @@
-"""Rules between settings that are each valid alone."""
+"""Finds settings that are each valid alone but conflict with each other."""
 
 import re
 from collections.abc import Iterator

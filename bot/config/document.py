@@ -1,4 +1,4 @@
-"""YAML nodes to plain data that remembers its lines, refusing what YAML would silently misread."""
+"""Converts YAML nodes to plain data, recording line numbers, and reports values that YAML would silently misread."""
 
 import os
 import re
@@ -18,11 +18,11 @@ _FREE_TEXT = (*_IRC_SECRETS, "database", "brain", "owner")
 
 
 class TooLargeError(Exception):
-    """Aliases multiply the data without bound, or refer to themselves."""
+    """The data has too many values or levels, as happens when YAML aliases multiply or refer to themselves."""
 
 
 class Document:
-    """`data` is made of dicts, lists, text and None. A value with a fault is None there."""
+    """A config file as plain data. `data` holds only dicts, lists, strings and None; an unreadable value is None."""
 
     def __init__(self, root: Node, origin: Origin) -> None:
         self.faults: list[Fault] = []
@@ -32,9 +32,9 @@ class Document:
         self.data = self._read(root, (), 0)
 
     def line(self, keys: Keys) -> int:
-        """The line of a setting, or of the section that lacks it."""
+        """Return the line number of a setting or, if the file lacks the setting, of the nearest enclosing section."""
         while keys not in self._lines:
-            # A lone value stands for a list of one.
+            # A single value may be written in place of a list, so try dropping an index 0 before going up a level.
             keys = next((keys[:i] + keys[i + 1 :] for i in self._lone_items(keys)), keys[:-1])
         return self._lines[keys]
 
@@ -67,7 +67,7 @@ class Document:
     def _mapping(self, node: MappingNode, keys: Keys, depth: int) -> dict[str, object]:
         merged: dict[str, object] = {}
         own: dict[str, object] = {}
-        # Merges are read first, so that the lines remembered are those of the values that win.
+        # Read `<<` merges first, so that a key which overrides a merged key also overrides its line number.
         for name, value in sorted(node.value, key=lambda pair: pair[0].value != "<<"):
             key, line = name.value, name.start_mark.line + 1
             if key == "<<":
@@ -97,14 +97,14 @@ def _source(node: Node) -> str:
 
 
 def _is_key(name: Node, value: Node) -> bool:
-    """Whether a key is safe to show in an error: `{password: one,two}` makes a key of half a password."""
+    """Whether a node is a real key, and so safe to show in an error. In `{password: one,two}`, `two` is not."""
     if not isinstance(name, ScalarNode) or not re.fullmatch(r"[\w -]{1,40}", name.value):
         return False
     return bool(_source(value)) or (name.end_mark.buffer or "").startswith(":", name.end_mark.index)
 
 
 def _scalar(node: ScalarNode, keys: Keys) -> str | None:
-    """A scalar as its writer meant it, or a ValueError where YAML has read something else."""
+    """Return a scalar's text, or None if it is empty or null. Raise ValueError if YAML has probably misread it."""
     text: str = node.value
     source, buffer = _source(node), node.end_mark.buffer or ""
     key = keys[-1] if keys else ""
@@ -132,7 +132,7 @@ _ESCAPE = "for a literal ${ write $${"
 
 
 def expand(text: str, origin: Origin) -> str:
-    """Text with its references replaced, or a ValueError. What they hold is not expanded again."""
+    """Replace each ${NAME} and ${file:PATH} in `text`, or raise ValueError. Inserted text is not expanded again."""
     scheme_end, credentials_end = text.find("://"), text.rfind("@")
 
     def replace(match: re.Match[str]) -> str:
@@ -150,7 +150,7 @@ def _variable(name: str) -> str:
         raise ValueError("a reference is ${NAME} or ${file:PATH}; " + _ESCAPE)
     if value := os.environ.get(name):
         return value
-    # Only a name that looks like a variable's is shown: any other may be a piece of a literal password.
+    # Show the name only if it is upper case or has an underscore. Any other name may be part of a literal password.
     shown = name if name.isupper() or "_" in name else "that it names"
     raise ValueError(f"the environment variable {shown} is {'empty' if value == '' else 'not set'} ({_ESCAPE})")
 

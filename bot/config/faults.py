@@ -1,4 +1,4 @@
-"""What is wrong with a config and where, in an operator's words."""
+"""Describes what is wrong with a config file and where, in words meant for the person who runs the bot."""
 
 import re
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from pydantic_core import ErrorDetails
 from .settings import Backups, Channel, Config, Login, Metrics, Network, Section, Source, Twitch
 from .values import suggestion
 
-Keys = tuple[str | int, ...]  # the way to a value, such as ("networks", 0, "port")
+Keys = tuple[str | int, ...]  # the path to a value in the config, such as ("networks", 0, "port")
 
 _SECTIONS: dict[str, tuple[type[Section], str]] = {
     "": (Config, "at the top of the file"),
@@ -48,7 +48,7 @@ _MESSAGES = {
 class Fault(NamedTuple):
     keys: Keys
     message: str
-    line: int | None = None  # set if the keys do not lead to a line
+    line: int | None = None  # the line number; if None, the loader looks it up from `keys`
 
     def __str__(self) -> str:
         key = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in self.keys).lstrip(".")
@@ -56,7 +56,7 @@ class Fault(NamedTuple):
 
 
 def explain(error: ErrorDetails) -> Fault:
-    """One of pydantic's errors, reworded."""
+    """Reword a pydantic error as a Fault."""
     keys, kind = error["loc"], error["type"]
     if kind == "extra_forbidden":
         return Fault(keys, _unknown(keys))

@@ -1,4 +1,4 @@
-"""Loading settings from a file or from options, with all faults in one error, and writing a starter file."""
+"""Loads settings from a file or from command-line options, reporting all faults at once, and writes a starter file."""
 
 import json
 import os
@@ -24,10 +24,10 @@ _OPTIONS = {"host": "server", "name": "server", "channels": "channel"}
 
 
 def load(path: Path, *, offline: bool = False) -> Config:
-    """The settings in a file.
+    """Load the settings from a YAML file, or raise a ConfigError that lists every fault.
 
-    `offline` is for commands that do not connect. IRC passwords and channel keys are then not read (a placeholder
-    stands for each), and certificates need not exist.
+    `offline` is for commands that do not connect. IRC passwords and channel keys are then replaced by a placeholder,
+    and certificates need not exist.
     """
     root, faults = parse(_read(path))
     if root is None:
@@ -39,7 +39,7 @@ def load(path: Path, *, offline: bool = False) -> Config:
         limits = f"{MAX_VALUES:,} values or {MAX_DEPTH} levels"
         raise ConfigError(f"{path}: has more than {limits} once its aliases are expanded") from None
     config, invalid = _validate(document.data, origin)
-    # A value that could not be read is invalid too, and one reason is enough.
+    # A value that could not be read also fails validation. Report only the first of those two faults.
     unread = {fault.keys for fault in document.faults if fault.line is None}
     broken_lines = {fault.line for fault in faults}
     for fault in document.faults + [fault for fault in invalid if fault.keys not in unread]:
@@ -53,7 +53,7 @@ def load(path: Path, *, offline: bool = False) -> Config:
 def from_options(
     server: str, channels: Sequence[str], nick: str | None, port: int | None, tls: bool | None, owner: str | None
 ) -> Config:
-    """The settings for one server, given as HOST, HOST:PORT or [IPV6]:PORT, with the database in this folder."""
+    """Build settings for one server (HOST, HOST:PORT or [IPV6]:PORT), with the database in the working directory."""
     host = server
     if address := re.fullmatch(r"(\[.*\]|[^:]*):([0-9]{1,9})", server):
         if port not in (None, int(address[2])):
@@ -86,7 +86,7 @@ def _read(path: Path) -> str:
 
 
 def _validate(data: object, origin: Origin) -> tuple[Config | None, list[Fault]]:
-    """The settings and their faults. Invalid ones are taken out of `data`, so that conflicts among the rest show."""
+    """Return the settings and their faults. Invalid values are removed from `data`, so that the rest can be checked."""
     faults: list[Fault] = []
     while True:
         try:
@@ -104,11 +104,11 @@ def _validate(data: object, origin: Origin) -> tuple[Config | None, list[Fault]]
 
 
 def _holder(data: Any, keys: Keys) -> tuple[dict[str, object], str] | None:
-    """The last mapping and key that exist on the way to a value."""
+    """Follow `keys` into `data` as far as they exist, and return the last (mapping, key) pair that was found."""
     found = None
     for key in keys:
         if isinstance(key, int):
-            data = data[key] if isinstance(data, list) else data  # a lone value stands for a list of one
+            data = data[key] if isinstance(data, list) else data  # a single value may be written in place of a list
         elif isinstance(data, dict) and key in data:
             found, data = (data, key), data[key]
         else:
@@ -139,7 +139,7 @@ networks:
 
 
 def refuse_placeholder(path: Path) -> None:
-    """Refuse a file whose host line is still as the starter or the example has it, with its comment."""
+    """Raise ConfigError if the placeholder `host` line of the starter or example config has not been edited."""
     for number, line in enumerate(_read(path).splitlines(), 1):
         if re.match(r"[ -]*host: irc\.example\.org +#", line):
             raise ConfigError(f"{path}:{number}: host: is only a placeholder; name your IRC server")

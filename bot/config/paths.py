@@ -1,4 +1,4 @@
-"""Settings that name files. A relative one lies beside the config file, wherever the command is run."""
+"""Settings that name files. A relative path is resolved against the config file's folder, not the working directory."""
 
 import os
 import re
@@ -10,10 +10,10 @@ from pydantic import AfterValidator, ValidationInfo
 
 
 class Origin(NamedTuple):
-    """Where settings come from and what they are for. Models built without one keep their paths as given."""
+    """The pydantic validation context. Settings that are validated without an Origin keep their file paths as given."""
 
     folder: Path
-    offline: bool = False  # nothing will connect, so what only a connection needs may be absent
+    offline: bool = False  # the command will not connect, so passwords, certificates and models may be missing
 
     def locate(self, path: str | Path) -> Path:
         if not str(path).isprintable():
@@ -40,7 +40,7 @@ def _own_file(path: Path, info: ValidationInfo) -> Path:
 
 
 def _model(value: str, info: ValidationInfo) -> str:
-    """A folder if there is one, or if it is written as a path. Anything else is a name on the model hub."""
+    """Resolve `model` to a folder, unless it looks like a model hub name and no folder of that name exists."""
     origin: Origin = info.context or Origin(Path())
     folder = origin.locate(value)
     if not folder.is_dir() and re.fullmatch(r"\w[\w.-]*(/[\w.-]+)?", value):
@@ -59,7 +59,7 @@ def _database(value: str, info: ValidationInfo) -> str:
     if url := re.fullmatch(r"sqlite(?:\+pysqlite)?:///([^?]*)(\?.*)?", value):
         path = _sqlite_file(unquote(url[1]), origin)
         return f"sqlite:///{quote(path)}{url[2]}" if url[2] else path
-    # A mistyped URL must not become a file named after its password.
+    # Reject a mistyped URL. Taken as a path, it would create a file with the password in its name.
     if re.search(r"://|^(postgres(ql)?|sqlite)[\w+]*(:|//)|password=", value):
         raise ValueError("must be a file's path, sqlite:///PATH or postgresql://USER:PASSWORD@HOST/NAME")
     return _sqlite_file(value, origin)
@@ -72,6 +72,6 @@ def _sqlite_file(path: str, origin: Origin) -> str:
 
 
 File = Annotated[Path, AfterValidator(_file)]
-OwnFile = Annotated[Path, AfterValidator(_own_file)]  # a file that the bot writes
+OwnFile = Annotated[Path, AfterValidator(_own_file)]  # a file or folder that the bot writes, so it need not exist yet
 Model = Annotated[str, AfterValidator(_model)]
 Database = Annotated[str, AfterValidator(_database)]

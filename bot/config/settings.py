@@ -21,13 +21,16 @@ class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, hide_input_in_errors=True, defer_build=True)
 
     def _fill(self, **derived: object) -> Self:
-        """Complete a section that is still being built. `model_fields_set` stays what the operator wrote."""
+        """Set derived values on a frozen section during validation, without adding them to `model_fields_set`."""
         vars(self).update(derived)
         return self
 
 
 class Source(Section):
-    """A brain that a channel speaks from and never writes to. The channel's own has the weight 1."""
+    """An extra brain (a named set of learned lines) that a channel generates replies from, but does not add to.
+
+    `weight` is relative to the channel's own brain, which has the weight 1.
+    """
 
     brain: values.Name
     weight: float = Field(default=1, ge=0, le=1000, allow_inf_nan=False)
@@ -41,7 +44,10 @@ class Source(Section):
 
 
 class Behaviour(Section):
-    """Set at the top of the file, on a network or on a channel; the nearest wins, and lists add up."""
+    """Settings that can be given at the top of the file, on a network or on a channel.
+
+    The most specific level wins, except that lists from all levels are combined.
+    """
 
     prefix: values.Prefix = "!"
     name_first: bool = False
@@ -72,7 +78,7 @@ class Behaviour(Section):
         return self.cooldown / 3 if self.channel_cooldown is None else self.channel_cooldown
 
     def _under(self, parent: "Behaviour") -> Self:
-        """A copy with what it inherits filled in. Doing this twice changes nothing."""
+        """Return a copy that inherits unset values from `parent` and includes its lists. This is idempotent."""
         inherited: dict[str, object] = {}
         for key in Behaviour.model_fields:
             value = getattr(parent, key)
@@ -133,8 +139,8 @@ class Network(Behaviour):
         return next((channel for channel in self.channels if fold_name(channel.name) == folded), None)
 
     def channel(self, name: str) -> Channel:
-        """A channel's settings, with all that it inherits filled in. One that is not listed has the network's."""
-        # The name is not checked: a server may allow more than a config does.
+        """Return a channel's settings, inherited values included. An unlisted channel gets the network's settings."""
+        # model_construct skips validation, because a server may allow channel names that the config does not.
         return self._resolve(self.listed(name) or Channel.model_construct(name=name))
 
     def _resolve(self, channel: Channel) -> Channel:
@@ -182,7 +188,7 @@ class Config(Behaviour):
     log_level: Literal["debug", "info", "warning", "error"] = "info"
 
     def models(self) -> set[str]:
-        """Return every model in use. A network's own model counts, since channels joined from chat inherit it."""
+        """Return every language model in use. A network's model counts too: channels joined from chat inherit it."""
         return {each.model for network in self.networks for each in (network, *network.channels) if each.model}
 
     @field_validator("log_level", mode="before")
@@ -195,14 +201,14 @@ class Config(Behaviour):
     def _with_a_folder(cls, value: object, info: ValidationInfo) -> object:
         if str(value).lower() == "false":
             return None
-        if info.context and not isinstance(value, dict):  # a bare `backups:` must not pass for a working one
+        if info.context and not isinstance(value, dict):  # an empty `backups:` must not silently mean no backups
             raise ValueError("needs at least a folder, as in {folder: backups}")
         return value
 
     @field_validator("metrics", mode="before")
     @classmethod
     def _as_switch(cls, value: object, info: ValidationInfo) -> object:
-        if value is None and info.context:  # in a file, a bare `metrics:` could mean either
+        if value is None and info.context:  # in a file, an empty `metrics:` could mean on or off
             raise ValueError("has no value")
         return {"true": {}, "false": None}.get(str(value).lower(), value)
 

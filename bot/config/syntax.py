@@ -1,4 +1,4 @@
-"""Text to YAML nodes, or the reason why not. No message quotes the text, which may hold a password."""
+"""Parses text into YAML nodes, and explains syntax errors. No message quotes the text, which may hold a password."""
 
 import re
 
@@ -21,9 +21,9 @@ _STRAYS = {
 
 
 def parse(text: str) -> tuple[yaml.Node | None, list[Fault]]:
-    """The file's nodes, with every scalar as typed.
+    """Return the root node (None if the text is empty or cannot be parsed) and the faults. Scalars stay as strings.
 
-    A line whose value breaks the syntax is reported and emptied, so that the rest of the file is checked too.
+    A value that breaks the syntax is reported and replaced by `[]`, so that the rest of the file is checked too.
     """
     lines = [line.rstrip() for line in re.split(r"\r\n?|\n", text)]
     lines = ["" if line.lstrip().startswith("#") and "\t" in line else line for line in lines]
@@ -50,7 +50,7 @@ def parse(text: str) -> tuple[yaml.Node | None, list[Fault]]:
 
 
 def hides_channel(text: str) -> bool:
-    """Whether a list in brackets has an unquoted `#name` where an item should be."""
+    """Whether a list in brackets has an unquoted `#name` as an item, which YAML would read as a comment."""
     return re.search(r"(?:^|[\[,:]) *+#[\w#]", _QUOTED.sub("''", text).partition("# ")[0], re.MULTILINE) is not None
 
 
@@ -65,7 +65,7 @@ def _stray_characters(lines: list[str]) -> list[Fault]:
 
 
 def _diagnose(error: yaml.MarkedYAMLError, lines: list[str]) -> tuple[int, str, bool]:
-    """The index of the line at fault, the cause, and whether that lies in the line's value."""
+    """Return the index of the faulty line, a message, and whether the fault is in the value part of that line."""
     problem, context = error.problem or "", error.context or ""
     found = min(error.problem_mark.line if error.problem_mark else 0, len(lines) - 1)
     begun = min(error.context_mark.line, found) if error.context_mark else found

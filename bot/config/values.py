@@ -1,4 +1,4 @@
-"""What each kind of setting may hold. No message repeats a value, since any value may have come from a secret."""
+"""The types of setting values. Errors never quote a value, since it may come from a secret variable or file."""
 
 import codecs
 import ipaddress
@@ -30,7 +30,7 @@ _MAX_CHARACTERS = 64
 
 
 def parse_duration(text: str) -> timedelta:
-    """The span that `90s`, `1h30m` or `90 days` names. A month is 30 days and a year 365."""
+    """Parse a duration such as `90s`, `1h30m` or `90 days`. A month is 30 days and a year is 365."""
     if re.search(r"[0-9]\s?M(?![A-Za-z])", text):
         raise ValueError("M could be minutes or months: write min or mo")
     text = text.strip().lower()
@@ -49,14 +49,14 @@ _PIECE = rf"[^\s{_CONTROL},!@]+"
 _ACCOUNT = rf"account:[^\s{_CONTROL},*?]+"
 _ASCII = bytes(range(128))
 
-# Chat commands take these too.
+# These patterns also validate the arguments of chat commands.
 CHANNEL_NAME = rf"[#&+!][^\s{_CONTROL},]{{0,199}}"
 CHANNEL_KEY = rf"(?!:)[^\s{_CONTROL},]{{1,100}}"
 PERSON = rf"{_ACCOUNT}|[^\s{_CONTROL},!@:]+(!{_PIECE}@{_PIECE})?"
 
 
 def suggestion(word: str, choices: Iterable[str]) -> str:
-    """A clause that names the choice nearest to a misspelt word, or nothing where none is near."""
+    """Return a "; did you mean ...?" clause with the choice nearest to `word`, or "" if no choice is close."""
     return "".join(f"; did you mean `{near}`?" for near in get_close_matches(word.lower(), list(choices), n=1))
 
 
@@ -85,7 +85,7 @@ def _host(host: str) -> str:
 
 
 def is_loopback(host: str) -> bool:
-    """Whether what is sent to a host stays on this machine. No name is looked up."""
+    """Whether a host is a loopback address or "localhost". No DNS lookup is made."""
     try:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:
@@ -122,7 +122,7 @@ def _language(name: str) -> str:
 
 def _encoding(name: str) -> str:
     try:
-        # Byte by byte too, to catch the codecs that give an ASCII character a meaning of its own.
+        # Also decode each byte alone, to catch codecs in which an ASCII byte starts an escape sequence.
         fits = _ASCII.decode().encode(name) == _ASCII and all(bytes([b]).decode(name) == chr(b) for b in _ASCII)
     except (LookupError, ValueError):
         fits = False
@@ -132,7 +132,7 @@ def _encoding(name: str) -> str:
 
 
 def _long_span(value: object) -> object:
-    """Parse a retention. `6m` is refused, since reading months as minutes would erase lines."""
+    """Parse a retention or backup interval. `6m` is refused: if months were meant, minutes would erase data early."""
     if not isinstance(value, str):
         return value
     span, units = parse_duration(value), re.findall("[a-z]+", value.lower())

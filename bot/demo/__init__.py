@@ -1,4 +1,4 @@
-"""The real bot on a server of its own, with a seat in its channel for whoever is at the terminal."""
+"""The demo: the real bot runs on a local IRC server, and the user at the terminal chats with it in a channel."""
 
 import asyncio
 import threading
@@ -31,7 +31,7 @@ _ANSWER_SECONDS = 3
 
 
 class Seat:
-    """A person's place in the channel. It is made and used on the main thread, while the loop runs on another."""
+    """The user's IRC client. Use it on the main thread; it runs the bot and the event loop on a background thread."""
 
     def __init__(self, config: Config, rng: Random, show: Callable[[Message], None]) -> None:
         self.port = config.networks[0].port
@@ -39,7 +39,7 @@ class Seat:
         self._seated, self._answered = threading.Event(), threading.Event()
 
     def say(self, text: str) -> None:
-        """Say a line, and wait for the answer if it calls for one."""
+        """Send a line to the channel. If it is a command or addresses the bot, wait briefly for the answer."""
         self._answered.clear()
         spoken, action = text.removeprefix("/me "), text.startswith("/me ")
         self._loop.call_soon_threadsafe(lambda: self._client.send(CHANNEL, spoken, action=action))
@@ -87,7 +87,7 @@ def demo_channel(rng: Random, show: Callable[[Message], None], model: str | None
         network = {"name": "demo", "host": "127.0.0.1", "port": port, "tls": False, "channels": [CHANNEL], "owner": YOU}
         network |= {"nick": BOT, "send_interval": 0, "cooldown": 0, "admins": [f"{YOU}!*@localhost"]}
         settings = {"database": f"{folder}/brain.db", "log_level": "warning", "networks": [network]}
-        with Brain(f"{folder}/brain.db", f"demo/{CHANNEL}", model=model) as brain:  # which loads the model
+        with Brain(f"{folder}/brain.db", f"demo/{CHANNEL}", model=model) as brain:  # opening it loads the model
             Importer(brain, find_logs([str(_STARTER)], CHANNEL), Options()).learn(nullcontext(lambda _: None))
         config = Config.model_validate(settings | {"model": model}, context=Origin(Path()))
         seat = Seat(config, rng, show)

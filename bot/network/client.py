@@ -19,8 +19,8 @@ from .outbox import Outgoing
 from .retry import Backoff, Lost, Refused
 from .session import Context, Session
 
-_STEADY_SECONDS = 60  # a connection that lasted this long resets the back-off
-_REFUSED_SECONDS = 60  # the shortest wait after a refusal
+_STEADY_SECONDS = 60  # the back-off is reset after a connection that lasted this long plus the `timeout` setting
+_REFUSED_SECONDS = 60  # the least wait after a Refused error, before jitter shortens it by up to half
 _QUIT_SECONDS = 3
 _QUIET_SECONDS = 0.25
 
@@ -30,7 +30,7 @@ _connection_settings = attrgetter(
 
 
 class Client:
-    """Implements `Link`. Call it only on the event loop, which is also where it runs the callbacks."""
+    """Implements the `Link` protocol for the chat layer. Its methods and callbacks all run on the event loop."""
 
     def __init__(
         self,
@@ -74,7 +74,7 @@ class Client:
 
     @property
     def dropped(self) -> Counter[str]:
-        """How many incoming messages were kept from the chat layer, by reason."""
+        """Counts of the incoming messages that were not passed to `on_message`, by reason."""
         return self._context.dropped
 
     @property

@@ -12,8 +12,8 @@ from .line import encode
 from .retry import Lost, Refused
 from .roster import real_name
 
-_BATCH = 8192  # bytes handled before other tasks get a turn
-_MAX_LINE = 16_384  # tags may take 8,191 bytes
+_BATCH = 8192  # how many bytes of input are handled before other tasks get a turn
+_MAX_LINE = 16_384  # longer lines are dropped; the tags alone may take 8,191 bytes
 _MAX_UNSENT = 4 << 20
 _HANDSHAKE_SECONDS = 15
 _TLS_ADVICE = "check that port and tls go together"
@@ -50,7 +50,7 @@ class Connection(AioConnection):  # type: ignore[misc]
             raise Lost(f"cannot reach {place} ({str(error) or 'timed out'}); check host and port") from None
 
     async def read(self, timeout: float) -> list[bytes]:
-        """Wait for lines, until `timeout` seconds pass or `wake` is called. Raises Lost after the last line."""
+        """Wait for lines until `timeout` seconds pass or `wake` is called. Raise Lost once closed and fully read."""
         if self._unread or self._closed:
             await asyncio.sleep(0)
         else:
@@ -60,7 +60,7 @@ class Connection(AioConnection):  # type: ignore[misc]
         return self.take(_BATCH)
 
     def take(self, size: int | None = None) -> list[bytes]:
-        """The lines that end within the next `size` bytes, or within all that has arrived."""
+        """Consume up to `size` buffered bytes, or all of them if `size` is None, and return the complete lines."""
         *lines, unfinished = (self._unfinished + self._unread[:size]).split(b"\n")
         del self._unread[:size]
         self._unfinished = unfinished[: _MAX_LINE + 1]  # one extra byte marks the line as too long
@@ -84,7 +84,7 @@ class Connection(AioConnection):  # type: ignore[misc]
             timer.cancel()
             self._woken.clear()
 
-    # The rest is called by the library.
+    # The `irc` library calls the methods below.
 
     def process_data(self, new_data: bytes) -> None:
         self._unread += new_data

@@ -56,7 +56,7 @@ class Features:
         self.status_modes = dict(zip(marks, modes, strict=False))  # maps "@" to "o", highest rank first
         self.operator_modes = frozenset(modes[: modes.find("o") + 1])
         lists, keys, limits, flags, *_ = [*value["CHANMODES"].split(","), "", "", ""]
-        # This mode shows muted people's lines to operators. On servers with no quiet list, +z means "TLS only".
+        # The mode that shows muted users' lines to operators: +z or +U. Without a quiet list, +z means "TLS only".
         self.op_moderation_mode = "z" if "z" in flags and "q" in lists else "U" if "U" in flags else ""
         self._with_argument = {"+": modes + lists + keys + limits, "-": modes + lists + keys}
         self.bot_mode = value["BOT"][:1]
@@ -65,7 +65,7 @@ class Features:
         self.join_targets = _limit(r"\bJOIN:", value["TARGMAX"])
 
     def fold(self, name: str) -> str:
-        # The mappings that are not in the table (rfc7613, rfc8265) fold all of Unicode.
+        # With UTF8MAPPING, or a mapping that is not in _CASE_MAPPINGS (rfc7613, rfc8265), all of Unicode is folded.
         return name.translate(self._case_mapping) if self._case_mapping else name.lower()
 
     def is_channel(self, target: str) -> bool:
@@ -74,7 +74,7 @@ class Features:
         return target.startswith(self._channel_types) and not has_status_mark
 
     def mode_changes(self, words: list[str]) -> Iterator[tuple[bool, str, str]]:
-        """Each change in a channel's MODE line: whether it adds, the mode, and its argument if it has one."""
+        """Yield (adding, mode letter, argument or "") for each change in a MODE line, such as ["+ob", nick, mask]."""
         arguments, sign = iter(words), "+"
         for mode in next(arguments, ""):
             if mode in "+-":
@@ -84,6 +84,6 @@ class Features:
 
 
 def _limit(before: str, value: str) -> int | None:
-    """The number that follows the pattern `before` in a token's value."""
+    """Return the number that follows the regex `before` in an ISUPPORT value, or None if there is none."""
     found = re.search(before + "([1-9][0-9]{0,5})", value)
     return int(found[1]) if found else None

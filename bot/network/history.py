@@ -10,26 +10,26 @@ from datetime import datetime
 
 from .line import Line
 
-PRIVATE = ""  # private messages are tracked as a channel with this name, which is joined on connecting
+PRIVATE = ""  # the pseudo-channel for private messages, which counts as joined when the bot connects
 
 _HISTORY_BATCH = re.compile("history|playback")
 _ANNOUNCEMENT = re.compile(r"replaying|play(ing )?back", re.I)
 _ZNC = "***!znc@znc.in"
-_WINDOW = 60  # seconds after a join; later than that, an old stamp means that the server's clock was set back
+_WINDOW = 60  # seconds after a join in which stamps are checked; a later old stamp means the server's clock went back
 _LONGEST_REPLAY = 10  # seconds
 _SLACK = 2  # seconds of error allowed when a JOIN has no stamp and its time is estimated
 _MAX_TRACKED = 2000
 
 
 class History:
-    """All methods take folded channel names."""
+    """Tracks playback for one connection. Channel names passed to its methods must be case-folded."""
 
     def __init__(self, write: Callable[[str], None], clock: Callable[[], float]) -> None:
         self._write = write
         self._clock = clock
-        self._latest = self._skew = 0.0  # the server's newest stamp, and how far that was ahead of our clock
+        self._latest = self._skew = 0.0  # the server's newest time stamp, and its lead over our clock in seconds
         self._batches: set[str] = set()
-        self._joined: dict[str, tuple[float, float]] = {}  # each channel's join time, on our clock and the server's
+        self._joined: dict[str, tuple[float, float]] = {}  # by channel: join time as (monotonic, server) time
         self._replaying: dict[str, float] = {}  # the time by which each channel's playback will be over
         self._announced: set[str] = set()  # channels whose playback has been announced, with no PING sent yet
         self._awaiting_pong: set[str] = set()  # channels whose playback ends at the next PONG
@@ -54,7 +54,7 @@ class History:
             self._joined[channel] = now, max(self._latest, stamp(line) or self._clock() + self._skew - _SLACK)
 
     def notice(self, channel: str, line: Line, now: float) -> None:
-        """Note a server's announcement of playback. A source with "!" in it is a user, and is not believed."""
+        """Record a NOTICE that announces playback. Only the server is believed; a source with "!" in it is a user."""
         if "!" not in line.source and self._just_joined(channel, now) and _ANNOUNCEMENT.search(line.params[-1]):
             self._replaying[channel] = now + _LONGEST_REPLAY
             self._announced.add(channel)

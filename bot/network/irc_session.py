@@ -1,4 +1,4 @@
-"""A session on an IRC server or bouncer. It passes lines to small parts, each of which keeps its own state."""
+"""A session on an IRC server or bouncer. It passes each line to helpers such as Login, Nick and Roster."""
 
 import asyncio
 from collections.abc import Callable, Mapping
@@ -18,7 +18,7 @@ from .retry import Lost, Refused
 from .roster import Roster, WhoQueue
 from .session import Context, Session
 
-_LONGEST_ADDRESS = 12 + 1 + 64  # user@host; assume the longest, since the server may cloak the bot at any time
+_LONGEST_ADDRESS = 12 + 1 + 64  # assume the longest user@host, since the server may cloak the bot at any time
 _GREETING_SECONDS = 1  # how long to wait for the end of the MOTD, which comes after ISUPPORT
 _OWN_IDS = 1000
 _MAX_WARNINGS = 2000
@@ -46,7 +46,7 @@ class IrcSession(Session):
         self._reset()
 
     def _reset(self) -> None:
-        """Forget the network's state. This is also needed in mid-session, when a bouncer reconnects."""
+        """Reset what is known about the network. This also runs mid-session, when a bouncer reconnects to it."""
         self.features.reset()
         self.outbox = Outbox(self._settings.send_interval, self._note_unsent)
         self.roster = Roster(
@@ -108,7 +108,7 @@ class IrcSession(Session):
         self._bouncer.handle(line, now)
         if line.command == "privmsg":
             self._hear(line, now)
-        elif line.command == "redact" and len(line.params) >= 2:  # this is obeyed in playback too
+        elif line.command == "redact" and len(line.params) >= 2:  # a REDACT counts even in played-back history
             self._redact(*line.params[:2])
         elif line.command == "batch" or not self._history.in_batch(line):
             if line.command == "welcome" and self.nick.registered:
@@ -192,7 +192,7 @@ class IrcSession(Session):
             case "join", [channel, *_] if self.roster.needs_who(line.nick):
                 self._who_queue.add_newcomer(line.nick, channel)
             case "nick" | "quit", _:
-                self.outbox.drop_target(fold(line.nick))  # or the nick's next holder would get the answers
+                self.outbox.drop_target(fold(line.nick))  # or whoever takes the nick next would get its queued messages
             case "part", [channel, *_] if is_me(line.nick) and fold(channel) in self._parting:
                 self._parting.remove(fold(channel))
             case "part", [channel, *_] if is_me(line.nick):
@@ -212,7 +212,7 @@ class IrcSession(Session):
                 self._warn_unsent(target, error, reason)
 
     def _warn_unsent(self, target: str, error: str, reason: str) -> None:
-        """Log a refusal once for each channel and cause. All private messages count as one channel."""
+        """Warn that the server refused a message, once per channel and error. All private targets count as one."""
         where = f"in {target}" if self.features.is_channel(target) else "to somebody in private"
         key = self.features.fold(where), error
         if key not in self._warned and len(self._warned) < _MAX_WARNINGS:
@@ -257,7 +257,7 @@ class Dialect:
         return IrcSession(settings, self._context, write, now)
 
     async def password(self) -> str | None:
-        """The argument of PASS for the next connection. It may raise Lost."""
+        """Return the argument of PASS for the next connection, or None to send no PASS. Overrides may raise Lost."""
         password = self._settings.password
         return f":{password.get_secret_value()}" if password else None  # the colon allows spaces in it
 

@@ -1,4 +1,4 @@
-"""Which channels to be in, and when to send JOIN. This outlives a connection, so that a kick is remembered."""
+"""Which channels to be in, and when to send JOIN. The state outlives a connection, so that a kick is remembered."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -92,7 +92,7 @@ class Joins:
             self._log.warning(f"cannot join {channel} ({reason}); {_ADVICE.get(error, 'will try again')}")
 
     def due(self, now: float) -> Iterator[WantedChannel]:
-        """Yield the channels to try now. A channel's next wait starts when it is yielded."""
+        """Yield the channels whose next JOIN attempt is due. Yielding a channel starts its back-off wait."""
         return (wanted for wanted in self._missing.values() if wanted.retry.attempt(now))
 
     def requests(self, now: float, most: int | None) -> Iterator[str]:

@@ -12,9 +12,9 @@ from ..message import UNDECODABLE
 MAX_BYTES = 510  # without tags and the line ending
 ACTION = "\x01ACTION "
 
-_NEARLY_FULL = 400  # bytes from which a line may have been cut by the server
+_NEARLY_FULL = 400  # a line of at least this many bytes may have been cut short by the server
 _OPEN_BATCHES = 100
-_MAX_JOINED = 16_384  # characters that are kept of a multiline message
+_MAX_JOINED = 16_384  # a multiline message is cut to this many characters
 _NAMES = {code: str(name) for code, name in numeric.items()}
 _LINE_BREAKERS = str.maketrans("\r\n\0", "   ")
 
@@ -24,7 +24,7 @@ class Line(NamedTuple):
     params: list[str]
     source: str
     tags: dict[str, str | None]
-    is_error: bool  # the command is a numeric from 400 up, as errors are
+    is_error: bool  # whether the command is a numeric from 400 to 999
 
     @property
     def nick(self) -> str:
@@ -38,7 +38,7 @@ class Multiline:
         self._open = FIFOCache[str, tuple[Line, Line | None]](_OPEN_BATCHES)  # the BATCH line, and the message so far
 
     def feed(self, line: Line) -> Line | None:
-        """The line to handle in place of this line, or None while a message is incomplete."""
+        """Return an ordinary line as it is. For a multiline batch, return None until it ends, then the joined line."""
         batch = line.tags.get("batch") or ""
         match line.command, line.params:
             case "batch", [reference, "draft/multiline", *_] if reference.startswith("+"):
@@ -57,7 +57,7 @@ class Multiline:
 
 
 def parse(raw: bytes, encoding: str) -> Line:
-    """Split a line at spaces. The `irc` library's parser would also split at a no-break space in a channel name."""
+    """Parse a raw line. The `irc` library's parser is avoided: it splits channel names at no-break spaces."""
     tags = {}
     if raw.startswith(b"@"):
         section, _, raw = raw.partition(b" ")  # tags are UTF-8 on every network
@@ -73,12 +73,12 @@ def parse(raw: bytes, encoding: str) -> Line:
 
 
 def _decode(raw: bytes, encoding: str) -> str:
-    """Decode a line, with UNDECODABLE for each bad byte. Leave off a last character that the server cut in two."""
+    """Decode a line, replacing bad bytes with UNDECODABLE. Drop the last character if the server cut it in two."""
     full = len(raw) >= _NEARLY_FULL
     if full:
         raw = raw.removesuffix(b"[CUT]")  # ngIRCd appends this to a line that it cuts
     text = raw.decode(encoding, "replace")
-    # A lone byte at the end of a short line is a letter of another encoding, as in b"caf\xe9".
+    # In a short, otherwise ASCII line such as b"caf\xe9", a bad last byte is a letter in another encoding, not a cut.
     if text.endswith(UNDECODABLE) and (full or not raw[:-1].isascii()):
         return codecs.getincrementaldecoder(encoding)("replace").decode(raw)
     return text
@@ -92,7 +92,7 @@ def split_action(text: str) -> tuple[str, bool]:
 
 
 def encode(text: str, encoding: str) -> bytes:
-    """A line as it goes on the wire."""
+    """Encode text as one IRC line: CR, LF and NUL become spaces, the text is cut to fit, and CRLF is added."""
     return fit(text.translate(_LINE_BREAKERS), MAX_BYTES, encoding).encode(encoding) + b"\r\n"
 
 

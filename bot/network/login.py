@@ -33,7 +33,7 @@ _ACCEPTED = re.compile(
 )
 _REJECTED = re.compile(
     r"(invalid|incorrect) password|password incorrect|(identify|authentication) failed"
-    r"|(?<!your nickname )(is not|isn't) (a )?registered",  # but not the notice that greets any unregistered nick
+    r"|(?<!your nickname )(is not|isn't) (a )?registered",  # "Your nickname is not registered" is just a greeting
     re.I,
 )
 
@@ -67,7 +67,8 @@ class Login:
         if self._method != "nickserv" or self.done or self._identifying:
             return
         self._identifying = True
-        # All services accept the password alone. But if the client has a certificate, Ergo reads it as an account name.
+        # The short form, IDENTIFY <password>, works with all services, except on Ergo if the client has a certificate:
+        # Ergo then reads the single argument as an account name.
         if nick == self._account and not self._has_certificate:
             arguments = [self._password]
         else:
@@ -113,7 +114,7 @@ class Login:
         if self._mechanism and not self.done:
             if "sasl" not in offered:
                 raise _no_sasl()
-            self._write("CAP REQ :sasl")  # asked for separately, because a request is granted whole or not at all
+            self._write("CAP REQ :sasl")  # sent separately, because a server grants all of a CAP REQ or none of it
         elif not extras:
             self._end_negotiation()
 

@@ -14,7 +14,7 @@ _POLL_SECONDS = 0.02
 
 class _Client(IRCClient):  # type: ignore[misc]
     def _handle_one(self) -> None:
-        """Replace the library's method, which uses a whole core because it also polls for a writable socket."""
+        """Replace the library's method, which busy-loops because its select() also waits for a writable socket."""
         try:
             while self.send_queue:
                 self._send(self.send_queue.pop(0))

@@ -15,14 +15,14 @@ from .nick import Nick
 from .roster import Roster
 
 _LISTS = {"b", "q"}  # bans and quiets
-_FLAGS = ""  # stands for the query of a channel's other modes, which takes no letter
+_FLAGS = ""  # stands for a plain `MODE #channel` query, which asks for the modes that are not lists
 _MAX_ENTRIES = 2000
 
 
 @dataclass
 class _Modes:
     flags: set[str] = field(default_factory=set)
-    entries: set[tuple[str, str]] = field(default_factory=set)  # a list's letter, and a folded mask
+    entries: set[tuple[str, str]] = field(default_factory=set)  # bans and quiets, as ("b" or "q", folded mask)
     asked: set[str] = field(default_factory=set)  # the queries that were sent: _FLAGS, or a letter of _LISTS
     known: set[str] = field(default_factory=set)  # the queries that were answered in full
 
@@ -57,7 +57,10 @@ class Mutes:
                 self._update(channel, completes="q")
 
     def covers(self, channel: str, speaker: Speaker) -> bool:
-        """Whether a speaker may be muted in a folded channel. This is true while the modes are still unknown."""
+        """Whether a speaker may be muted in a (case-folded) channel where the bot is an operator.
+
+        Until the channel's modes have arrived, every speaker without voice or higher status counts as muted.
+        """
         modes = self._channels.get(channel)
         if not modes or not self._bot_is_operator(channel) or self._roster.status(speaker.nick, channel):
             return False
@@ -88,7 +91,7 @@ class Mutes:
             modes.asked |= needed
 
     def _bot_is_operator(self, channel: str) -> bool:
-        return bool(self._roster.status(self._nick.current, channel).replace("v", ""))  # Ergo counts half-operators
+        return bool(self._roster.status(self._nick.current, channel).replace("v", ""))  # Ergo counts half-ops too
 
     def _matches(self, mask: str, speaker: Speaker) -> bool:
         subject: str | None = speaker.mask
@@ -98,5 +101,5 @@ class Mutes:
             if kind.partition("$")[0] != "a":
                 return True  # the bot can check only $a (account), so it assumes that other extended bans match
             subject, mask = speaker.account, mask or "*"
-        pattern = mask.partition("$")[0].replace("[", "[[]")  # after a $ comes a channel to forward to
+        pattern = mask.partition("$")[0].replace("[", "[[]")  # a ban may end in $#channel, which forwards the user
         return negated != bool(subject and fnmatchcase(self._features.fold(subject), pattern))

@@ -1,4 +1,4 @@
-"""The bot's own nick. If the configured nick is in use, the bot takes another and keeps asking for its own."""
+"""The bot's own nick. If the configured nick is in use, the bot takes another and keeps trying to get it back."""
 
 import re
 from collections.abc import Callable
@@ -58,14 +58,14 @@ class Nick:
                 self._log.warning(f"cannot have the nick {self._wanted} ({reason}); set nick to {self.current}")
 
     def readdress(self, text: str) -> str:
-        """If the server forbids the wanted nick, turn a line that opens with it into a line to the current nick."""
+        """If the server forbids the configured nick, replace that nick at the start of `text` with the current nick."""
         name = _OPENING_NAME.match(text) if self._forbidden else None
         if name and self._features.fold(name[1]) == self._features.fold(self._wanted):
             return text[: name.start(1)] + self.current + text[name.end(1) :]
         return text
 
     def claim(self, now: float) -> str | None:
-        """A NICK command for the wanted nick, if the bot lacks that nick and a try is due."""
+        """Return a NICK command for the configured nick, if the bot does not have that nick and a retry is due."""
         if self.current == self._allowed or self._forbidden:
             return None
         if self._evicted and not self._retry_after_eviction.attempt(now):
@@ -82,7 +82,7 @@ class Nick:
         self._refusals += 1
         if self._refusals > _MAX_REFUSALS:
             raise Refused(f"the server takes no nick like {self._wanted} ({reason}); set another")
-        # Nine characters are allowed everywhere.
+        # The random fallback nick has at most nine characters, a length that every server allows.
         other = f"{self._wanted}_" if self._refusals == 1 else f"{self._wanted[:6]}{self._rng.randrange(1000):03}"
         self._log.warning(f"cannot have the nick {self.current} ({reason}); trying {other} for now")
         self.current = other

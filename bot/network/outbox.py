@@ -1,6 +1,6 @@
 """The send queue and its flood control.
 
-One message is sent per interval. Other commands, such as JOIN and WHO, may be sent in a short burst, but all lines
+One PRIVMSG is sent per interval. Other commands, such as JOIN and WHO, may be sent in a short burst, but all lines
 together average one per interval. This follows RFC 1459, section 8.10.
 """
 
@@ -13,8 +13,8 @@ from typing import NamedTuple
 from .line import ACTION
 
 _BURST = 4
-_URGENT_RUN = 3  # urgent lines in a row, before an ordinary line gets a turn
-_ORDINARY_SECONDS = 8  # a queue holds as many lines as can be sent in this time
+_URGENT_RUN = 3  # after this many urgent lines in a row, a waiting ordinary line gets a turn
+_ORDINARY_SECONDS = 8  # the queue of ordinary (not urgent) lines holds as many as can be sent in this time
 _URGENT_SECONDS = 30
 _MAX_LINES = 200
 _MAX_COMMANDS = 1000
@@ -29,9 +29,9 @@ class Outgoing(NamedTuple):
     target: str
     text: str
     action: bool = False
-    urgent: bool = False  # it is sent first, and never expires
+    urgent: bool = False  # an urgent message goes ahead of ordinary messages, and never expires
     reply_to: str | int | None = None  # the id of the message that it answers
-    sources: tuple[int, ...] = ()  # the stored lines that it was made from
+    sources: tuple[int, ...] = ()  # the ids of the learned lines that the text was generated from
     delay: float = 0  # seconds to wait before queueing it, unless it is urgent
 
     def line(self) -> str:
@@ -41,7 +41,8 @@ class Outgoing(NamedTuple):
 class _RoundRobin:
     """A queue in which targets take turns. On overflow, the target with the most lines loses its oldest line.
 
-    A target's only line is kept if it will expire, so that channels that call at once are all answered.
+    If every target has just one line, a queue whose lines expire may exceed its capacity, up to _MAX_LINES. That way
+    the bot answers in every channel when it is addressed in many channels at once.
     """
 
     def __init__(self, on_drop: OnDrop) -> None:
@@ -98,12 +99,12 @@ class _RoundRobin:
 class Outbox:
     def __init__(self, interval: float, on_drop: OnDrop = lambda *_: None) -> None:
         self.interval, self._on_drop = interval, on_drop
-        self.held_until: Callable[[str], float] = lambda target: -inf  # set on Twitch, which has more limits
-        self.paused: Counter[str] = Counter()  # targets whose ordinary lines must wait
+        self.held_until: Callable[[str], float] = lambda target: -inf  # when a target may be sent to; Twitch sets it
+        self.paused: Counter[str] = Counter()  # a target's ordinary lines wait while its count is above 0
         self._commands: deque[str] = deque(maxlen=_MAX_COMMANDS)
         self._urgent, self._ordinary = _RoundRobin(on_drop), _RoundRobin(on_drop)
         self._delayed: list[tuple[float, str, Outgoing]] = []  # the time when it is due, the target, the line
-        self._flood_timer = -inf  # each line moves it on by an interval; sending stops while it is too far ahead
+        self._flood_timer = -inf  # each line sent adds an interval; sending stops while this is too far in the future
         self._last_speech = -inf
         self._command_was_last = False
         self._urgent_run = 0

@@ -1,4 +1,4 @@
-"""Who is in each of the bot's channels. A user who leaves is dropped, so the nick's next holder inherits nothing."""
+"""Who is in each of the bot's channels. A user who leaves them all is dropped, since anybody may take the nick next."""
 
 import re
 import secrets
@@ -13,7 +13,7 @@ from ..message import Speaker
 from .features import Features
 from .line import Line
 
-# WHOX replies repeat this token. Replies without it are for another client of the bouncer, and have other fields.
+# WHOX replies echo this token. A reply without it is for another client of the bouncer, and may have other fields.
 _WHOX_TOKEN = "735"
 _WHOX_FIELDS = f"%tuhnfar,{_WHOX_TOKEN}"  # token, user, host, nick, flags, account, real name
 
@@ -21,12 +21,12 @@ _BOT_NAME = "blether (a bot"
 _BOT_TAGS = frozenset({"bot", "draft/bot", "inspircd.org/bot"})
 # Services and bouncer modules count as bots. Otherwise they and the bot would answer each other for ever.
 _SERVICE = re.compile(r"\*.*|(nick|chan|memo|host|oper|bot|bouncer)serv", re.I)
-_NETSPLIT = re.compile(r"\S+\.\S+ \S+\.\S+")  # the reason of such a QUIT is the names of two servers
-_GATEWAY = 5  # a user@host with this many nicks is shared by strangers
+_NETSPLIT = re.compile(r"\S+\.\S+ \S+\.\S+")  # in a netsplit, the QUIT reason is the names of two servers
+_GATEWAY = 5  # a user@host seen with this many nicks is taken to be a gateway that different people share
 _MAX_CHANNELS = 1000
 _MAX_USERS = 200_000
 _MAX_QUERIES = 1000
-_CROWD = 5  # with this many WHO queries waiting, it is cheaper to ask about the whole channel
+_CROWD = 5  # once this many WHO queries are waiting, a join triggers a WHO for the whole channel instead of the nick
 _WHO_SECONDS = 30  # how long to wait for an answer
 
 
@@ -47,16 +47,17 @@ class User:
 
 
 class Sightings:
-    """The folded nicks seen at each user@host, until they quit or change. This outlives netsplits and connections.
+    """The case-folded nicks seen at each user@host. A nick stays on record through netsplits and reconnections.
 
-    It shows the nick changes that the bot missed: a new nick appears at an address where a known nick is missing.
+    This reveals nick changes that the bot missed: if a new nick appears at a user@host whose earlier nick is gone,
+    the user is taken to have changed nick.
     """
 
     def __init__(self) -> None:
         self._nicks = FIFOCache[str, set[str]](_MAX_USERS)
 
     def add(self, address: str, nick: str, is_present: Callable[[str], bool] = lambda _: True) -> list[str]:
-        """Record a nick, and return the missing nicks that it replaces."""
+        """Record a nick at a user@host. Remove and return the earlier nicks there that are no longer present."""
         nicks = self._nicks.setdefault(address, set())
         if nick in nicks or len(nicks) >= _GATEWAY:
             return []
@@ -118,7 +119,7 @@ class Roster:
         return self._users.get(self._fold(nick))
 
     def status(self, nick: str, channel: str) -> str:
-        """Somebody's status modes in a folded channel, such as "ov"."""
+        """Return a user's status modes, such as "ov", in a channel. `channel` must be case-folded."""
         user = self.user(nick)
         return user.modes.get(channel, "") if user else ""
 
@@ -128,10 +129,10 @@ class Roster:
         return user is not None and not user.described
 
     def speaker(self, line: Line, channel: str = "") -> Speaker:
-        """The sender of a line. `channel` is folded, and is empty for a private message."""
+        """Return the sender of a line. `channel` must be case-folded, and is empty for a private message."""
         nick, _, address = line.source.partition("!")
         user = self.user(nick) or User(nick, address)
-        if user.address != address:  # this may not be the person whose account is on record
+        if user.address != address:  # a different user@host may be a different person, so forget the account
             user.account, user.described = None, False
             self._set_address(user, address)
         account = line.tags.get("account") if "account-tag" in self._capabilities else self._account(user)
@@ -187,7 +188,7 @@ class Roster:
                 self._on_nick(self._member(user, ""), old_nick)
 
     def _account(self, user: User) -> str | None:
-        """The account on record. It is trusted only if the server reports log-outs."""
+        """Return the user's recorded account, or None without account-notify, since a log-out would go unnoticed."""
         return user.account if "account-notify" in self._capabilities else None
 
     def _is_operator(self, user: User, channel: str) -> bool:
@@ -300,13 +301,13 @@ class WhoQueue:
                 self._busy_until = inf  # the server has no WHO, so never ask again
 
     def next_query(self, now: float) -> str | None:
-        """The next WHO line that is still worth sending, once the last query has been answered."""
+        """Return the next WHO line that is still needed, or None until the last query is answered or times out."""
         while self._waiting and now >= self._busy_until:
             name, _ = self._waiting.popitem(last=False)
             if self._features.fold(name) in self._roster.channels:
                 return self._ask(name, now)
             if (user := self._roster.user(name)) and not user.described:
-                user.described = True  # set now, so that an unanswered query is not repeated for each line
+                user.described = True  # set before the reply, or an unanswered WHO would be resent at each message
                 return self._ask(name, now)
         return None
 

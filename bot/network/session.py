@@ -23,15 +23,15 @@ from .retry import Lost
 from .roster import Sightings
 
 _TICK_SECONDS = 0.5
-_REDACTABLE = 2000  # messages in each channel
+_REDACTABLE = 2000  # how many of each channel's latest messages are remembered in case of a REDACT
 _DELETED_IDS = 20_000
 
 
 class Redactable:
     """What to erase if one of a channel's latest messages is redacted.
 
-    REDACT gives only a message's id. The database has no ids, so the speaker, the time and checksums of the text
-    are remembered here. The text is not, since it must not stay in memory once it has been erased.
+    REDACT gives only a message's id. The database stores no message ids, so the speaker, the time and checksums of
+    the text are kept here. The text itself is not kept, because it must not stay in memory after it is erased.
     """
 
     def __init__(self) -> None:
@@ -70,7 +70,10 @@ class Context:
 
 
 class Session(ABC):
-    """`now` is always a time on a monotonic clock. A method that takes it may write, or raise Lost."""
+    """The base class for IRC and Twitch sessions.
+
+    `now` is always a time on a monotonic clock. Any method that takes `now` may write lines or raise Lost.
+    """
 
     has_private_messages = True
 
@@ -108,7 +111,7 @@ class Session(ABC):
 
     @abstractmethod
     def start(self) -> None:
-        """Write what goes before PASS and NICK."""
+        """Write the lines that must be sent before PASS and NICK."""
 
     @abstractmethod
     def max_text_bytes(self, target: str, action: bool) -> int: ...
@@ -170,13 +173,13 @@ class Session(ABC):
         return one_name and (self._joins.is_wanted(target) or not self.features.is_channel(target))
 
     def _message(self, speaker: Speaker, text: str) -> Message | None:
-        """The text of a PRIVMSG as a message, unless it is empty or a CTCP other than /me."""
+        """Turn the text of a PRIVMSG into a Message. Return None if it is empty or is a CTCP other than /me."""
         text, action = split_action(text)
         text = strip_formatting(text)
         return Message(speaker, text, action=action, time=int(self._context.clock())) if text else None
 
     def _drop_answers(self, channel: str, message_ids: Iterable[str]) -> None:
-        """Note that messages were deleted, so that they get no answer unless it is urgent."""
+        """Record that messages were deleted, and drop the queued answers to them, except urgent answers."""
         self._deleted.update(dict.fromkeys(message_ids))
         self.outbox.drop_ordinary(channel, self._answers_deleted)
 

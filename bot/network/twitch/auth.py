@@ -1,4 +1,4 @@
-"""Twitch's token service: the device flow, validating and refreshing. Calls block. Errors never quote a token."""
+"""A blocking client for Twitch's OAuth service: device flow, validation and refresh. Errors never quote a token."""
 
 import time
 from collections.abc import Callable
@@ -25,7 +25,7 @@ class Auth:
         self.file = TokenFile(settings.twitch.token_file)
 
     def log_in(self, show: Callable[[str, str], None]) -> None:
-        """Call `show` with a link and a code, wait until somebody has approved them, and store the tokens."""
+        """Call `show` with a link and a code, wait until the user has approved the log-in, and store the tokens."""
         with self.file.locked():
             pass  # fail now if the folder is missing, and not after the approval
         request = {"client_id": self._twitch.client_id or "", "scopes": _SCOPES}
@@ -130,7 +130,7 @@ class Auth:
 
 
 def _reason(answer: dict[str, Any], *secrets: str) -> str:
-    """The error message in an answer, with the secrets hidden."""
+    """Return the error message in a JSON response, with `secrets` replaced by asterisks."""
     reason = str(answer.get("message") or answer.get("error") or "no reason given")
     for secret in filter(None, secrets):
         reason = reason.replace(secret, "***")

@@ -11,7 +11,7 @@ from .auth import Auth
 from .limits import Limits
 from .session import TwitchSession
 
-_VALIDATE_SECONDS = 3300  # Twitch requires it hourly
+_VALIDATE_SECONDS = 3300  # Twitch requires a token to be validated at least once an hour
 _RETRY_SECONDS = 120
 
 
@@ -41,7 +41,7 @@ class TwitchDialect(Dialect):
     async def _validate(self) -> bool:
         """Get a valid token and return True. If the token service is down, keep the last token and return False."""
         try:
-            # The thread runs on even if this is cancelled, so a refresh that has begun is stored.
+            # The thread keeps running if this task is cancelled, so refreshed tokens are still saved.
             self._token = await asyncio.to_thread(self._auth.valid_token)
         except Lost as error:
             if isinstance(error, Refused) or not self._token:

@@ -1,4 +1,4 @@
-"""When the bot may speak and join. Twitch counts per account, so this state outlives a connection."""
+"""Twitch's rate limits on messages and joins. Twitch counts per account, so this state outlives a connection."""
 
 from collections import defaultdict, deque
 from dataclasses import dataclass, field
@@ -8,8 +8,8 @@ from math import inf
 LINE_SECONDS = 1.7
 _JOINS, _JOIN_SECONDS = 15, 11
 _DUPLICATE_SECONDS = 30
-_LONGEST_HOLD = 30  # seconds
-_MARGIN = 1  # seconds added to Twitch's own, since lines may be delayed unevenly
+_LONGEST_HOLD = 30  # the most seconds that a time-out holds back the bot's lines
+_MARGIN = 1  # seconds added to each of Twitch's waiting times, since network delay varies from line to line
 
 
 @dataclass

@@ -1,4 +1,4 @@
-"""A session on Twitch. It has no nick changes, modes, WHO, history or private messages."""
+"""A session on Twitch, which has no nick changes, modes, WHO, history or private messages."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -18,16 +18,16 @@ from .limits import LINE_SECONDS, Limits
 
 _CAPABILITIES = "twitch.tv/commands twitch.tv/tags"
 _TEXT_BYTES = 400  # Twitch takes 500 characters; this keeps the whole line, with its tag, within IRC's 512 bytes
-_REPEAT_MARK = " (2)"  # makes an answer differ from the line before it
+_REPEAT_MARK = " (2)"  # appended to an answer that Twitch would otherwise refuse as a duplicate
 _SECONDS_LEFT = re.compile(r"(\d{1,9}) more second")
 _MESSAGE_ID = re.compile(r"[\w-]{1,40}", re.ASCII)
-_MEMBERS = 1000  # Twitch does not list a large channel's members, so the latest speakers count as its members
+_MEMBERS = 1000  # Twitch does not list a large channel's members, so this many recent speakers stand in for them
 _MESSAGES = 20_000
-_LOOK_BACK_SECONDS = 15 * 60  # how far back a ban, a time-out or a cleared chat erases
-_DELETABLE_SECONDS = 24 * 3600  # how far back a deleted line is looked for
+_LOOK_BACK_SECONDS = 15 * 60  # a ban, a time-out or a cleared chat erases the lines learned in this many seconds
+_DELETABLE_SECONDS = 24 * 3600  # a deleted message is looked for among the lines learned in this many seconds
 _RECONNECT_SECONDS = 5
 _RATE_LIMIT_SECONDS = 30
-_LOG_SECONDS = 60  # between repeats of a warning
+_LOG_SECONDS = 60  # the least time between repeats of the same warning
 _OPERATOR_BADGES = frozenset({"broadcaster", "moderator", "lead_moderator"})
 _SHUT_OUT = frozenset({"msg_banned", "msg_channel_blocked", "msg_channel_suspended", "tos_ban"})
 
@@ -140,9 +140,9 @@ class TwitchSession(Session):
         if message_id in self._authors or message_id in self._deleted:
             return  # Twitch may send a line twice, or after its deletion
         if (room := line.tags.get("source-room-id")) and room != line.tags.get("room-id"):
-            self._context.dropped["shared chat"] += 1  # it was said in a partner's room, and copied here
+            self._context.dropped["shared chat"] += 1  # the line was copied here from another streamer's channel
             return
-        account = line.tags.get("user-id") or None  # the id outlasts a change of name
+        account = line.tags.get("user-id") or None  # the user id stays the same when the user is renamed
         speaker = Speaker(line.nick, account, line.source, is_bot(line.nick, _badges(line)), _is_moderator(line))
         if message_id:
             self._authors[message_id] = speaker.nick
@@ -167,7 +167,7 @@ class TwitchSession(Session):
             self._context.on_deletion(channel, Deletion(speaker, since, message_id, as_typed(message.text)))
 
     def _delete_recent(self, line: Line, channel: str, nick: str) -> None:
-        """Handle a ban or a time-out. With an empty nick, the whole chat was cleared."""
+        """Erase the recent lines of a banned or timed-out nick. An empty `nick` means the whole chat was cleared."""
         if nick:
             self._drop_answers(channel, [key for key, author in self._authors.items() if author == nick])
         else:
@@ -196,7 +196,7 @@ class TwitchSession(Session):
             if now - self._began >= self._settings.timeout:
                 raise Lost(f"Twitch did not let the bot in within {self._settings.timeout:g} s; check port and tls")
             return
-        if now >= self._leave_at or (self._leave_at < inf and not self.outbox):  # send the queue first, if time allows
+        if now >= self._leave_at or (self._leave_at < inf and not self.outbox):  # first empty the queue, if time allows
             raise Lost("Twitch asked the bot to reconnect")
         for wanted in islice(self._joins.due(now), self._limits.free_joins(now)):
             channel = wanted.name.lower()
@@ -212,8 +212,8 @@ class TwitchSession(Session):
         parent = str(message.reply_to)
         if (author := self._authors.get(parent)) and parent not in self._deleted and _MESSAGE_ID.fullmatch(parent):
             thread = f"@reply-parent-msg-id={parent} "
-            text = text.removeprefix(f"{author}: ")  # Twitch names the author of a thread itself
-        if message.reply_to is not None and limits.is_duplicate(text, now):  # everybody who asks gets an answer
+            text = text.removeprefix(f"{author}: ")  # Twitch adds the author's name to a threaded reply
+        if message.reply_to is not None and limits.is_duplicate(text, now):  # vary the answer so Twitch accepts it
             text = fit(text, _TEXT_BYTES - len(_REPEAT_MARK), self._settings.encoding) + _REPEAT_MARK
         if cause := limits.closed_by or (limits.is_duplicate(text, now) and "the rule against duplicates"):
             self._note_unsent(channel, cause)
@@ -243,7 +243,7 @@ def _number(line: Line, tag: str) -> int:
 
 
 def _without_mention(text: str, line: Line) -> str:
-    """A threaded reply without the "@Name " that Twitch puts before it."""
+    """Return the text of a threaded reply without the "@Name " that Twitch puts before it."""
     first, _, rest = text.partition(" ")
     names = (line.tags.get(f"reply-parent-{tag}") for tag in ("user-login", "display-name"))
     return rest if any(name and first.lower() == f"@{name.lower()}" for name in names) else text

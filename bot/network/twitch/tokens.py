@@ -1,4 +1,4 @@
-"""The file that holds the bot's tokens. A refresh token works once, so the new one must never be lost."""
+"""The file that holds the bot's tokens. A refresh token works only once, so its replacement must never be lost."""
 
 import fcntl
 import json
@@ -42,12 +42,12 @@ class TokenFile:
             raise Refused(f"cannot use {self.path} ({error.strerror}); check twitch.token_file") from None
 
     def load(self) -> Tokens | None:
-        if _read(self._next):  # a crash came between writing and renaming
+        if _read(self._next):  # an earlier run crashed after writing the new file and before renaming it
             self._commit()
         return _read(self.path)
 
     def replace(self, fetch: Callable[[], Tokens]) -> Tokens:
-        """Store the tokens that `fetch` returns. Space is reserved first, so a full disk does not waste a refresh."""
+        """Store the tokens that `fetch` returns. Disk space is reserved first, so a full disk cannot lose them."""
         self._next.unlink(missing_ok=True)
         with open(self._next, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
             try:
