@@ -19,15 +19,16 @@ from .bridges import Bridges
 from .writer import Stored, Writer
 
 # Batch sizes are in bytes. Small batches let the writing process start early. In a large brain every batch touches
-# many pages, so batches grow with the brain. The largest is as long as a running bot should have to wait.
+# many database pages, so batches grow with the brain. The cap limits how long a running bot waits for the write lock.
 _FIRST_BATCH, _LARGEST_BATCH = 900_000, 2_600_000
 _GROWTH = 4  # bytes added to a batch for each line in the brain
-_LINE_COST = 40  # Each line costs as much work and memory as this many bytes of text.
+_LINE_COST = 40  # Apart from its text, each line costs as much work and memory as this many bytes of text.
 _TALKERS = 20_000  # Only this many of the most talkative nicks are counted, to bound memory.
 _STEP = 1000  # lines that are read and filtered at a time
 
 Verdict = tuple[Message, Message | str]  # the line as read, and its learned form or the reason for skipping it
-Progress = AbstractContextManager[Callable[[LogFile], None]]  # It may start a thread, so enter it after the fork.
+# A progress display, which yields its update function. It may start a thread, so enter it only after Writer has forked.
+Progress = AbstractContextManager[Callable[[LogFile], None]]
 
 
 @dataclass
@@ -37,7 +38,7 @@ class Summary:
     talkers: Counter[str] = field(default_factory=Counter)  # lines by nick
     skipped: Counter[str] = field(default_factory=Counter)  # lines by reason
     bridges: Counter[str] = field(default_factory=Counter)  # relayed lines by the bridge's nick
-    opt_outs: int = 0  # taken over from an export
+    opt_outs: int = 0  # new opt-outs that were copied from an export
     refusals: list[str] = field(default_factory=list)
 
 
@@ -60,7 +61,7 @@ class Importer:
                 yield from ((message, line if isinstance(line, str) else next(reasons)) for message, line in verdicts)
 
     def learn(self, progress: Progress) -> None:
-        if not self._restoring:  # A restore reads a backup, whose opt-outs are out of date.
+        if not self._restoring:  # With --restore the file is a backup, so its opt-outs are out of date.
             self._options = self._options._replace(on_opt_outs=self._take_over)
         with Writer(self._import, self._count) as writer, progress as on_progress:
             for batch in self._batches(on_progress):
@@ -117,6 +118,6 @@ def _name(logs: Sequence[LogFile]) -> str:
 
 
 def _weight(lines: Sequence[Message]) -> int:
-    """Estimate the cost of storing lines, in bytes. Even a short word counts as four, since each word is a row."""
+    """Estimate the cost of storing lines, in bytes. A word counts as at least four bytes, since each word is a row."""
     text = "".join([line.text for line in lines]).encode()
     return max(len(text), 4 * text.count(b" ")) + _LINE_COST * len(lines)

@@ -14,7 +14,7 @@ from ..message import Message, Speaker, fold_name
 
 _NAME = r"([^\W\d_][^][()<>:=]{0,39})"
 _ANGLED = re.compile(r"(?:\[[^\]]{1,32}\] ?)?[<‹«]{1,2}([^<>‹›«»]{1,64})[>›»]{1,2}:? (.*)")
-# `[name]` and `(name)` could be labels such as [note], so they count only if the name varies.
+# `[name]` and `(name)` could be labels such as [note], so they count as relaying only if the name varies.
 _LABELLED = [
     re.compile(form)
     for form in (rf"\[[^\]]{{1,32}}\] {_NAME}: (.*)", rf"\[@?{_NAME}\]:? (.*)", rf"\(@?{_NAME}\):? (.*)")
@@ -25,7 +25,7 @@ _SUSPECTS = 10_000  # Only this many nicks are tracked, to bound memory.
 
 @dataclass
 class _Evidence:
-    """Counts of the lines in which a nick seems to relay somebody, in one of the forms above."""
+    """Counts of the lines in which a nick seems to relay somebody in one particular form, such as `<name> text`."""
 
     lines: int = 0
     of_strangers: int = 0  # lines that relay a name which does not speak in the channel
@@ -41,10 +41,10 @@ class _Suspect:
     forms: dict[re.Pattern[str], _Evidence] = field(default_factory=lambda: defaultdict(_Evidence))
 
     def form(self) -> re.Pattern[str] | None:
-        """Return the form in which the nick relays lines, if its relayed lines outweigh the signs of a person."""
+        """Return the nick's relay pattern, if relayed lines outweigh its other lines and the lines addressed to it."""
         for form, seen in self.forms.items():
             personal = self.lines - seen.lines + 2 * self.spoken_to
-            if len(seen.names) == 1:  # Always the same name may be a person's habit, so ask for more evidence.
+            if len(seen.names) == 1:  # A person may keep quoting the same name, so require more evidence.
                 relays = form is _ANGLED and seen.of_strangers >= (personal + 10 if personal else 3)
             else:
                 relays = seen.of_strangers >= personal + 2 or (len(seen.names) > 2 and not personal)
@@ -54,15 +54,15 @@ class _Suspect:
 
 
 class Bridges:
-    """The evidence is kept for a whole import, so that a bridge is still known in the file of a quiet day."""
+    """Detects bridges. Evidence is kept across an import's files, since a quiet day's log has too little by itself."""
 
     def __init__(self, found: Counter[str]) -> None:
-        """The lines that each bridge relays are counted in `found`."""
+        """The lines that each bridge relays are counted in `found`, by the bridge's nick."""
         self._found = found
         self._suspects: dict[str, _Suspect] = {}
 
     def attribute(self, messages: list[Message], refusal: Callable[[Speaker], object]) -> list[Message]:
-        """Put each bridge's messages under the names that it relays, unless `refusal` says to ignore the bridge."""
+        """Attribute each relayed message to its real author, unless `refusal` gives a reason to ignore the bridge."""
         lines = Counter([message.speaker.nick for message in messages])
         self._note_forms([m for m in messages if m.text[:1] in _OPENINGS], set(map(fold_name, lines)))
         forms = {}

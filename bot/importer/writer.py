@@ -1,4 +1,4 @@
-"""Storing an import's batches in a second process, so that reading and storing each have a core."""
+"""Storing an import's batches in a second process, so that reading and storing each have a CPU core."""
 
 import multiprocessing
 import signal
@@ -55,12 +55,12 @@ class _Interrupts:
     def _on_signal(self, *_: object) -> None:
         self.pending = self._held
         if not self._held:
-            self._held = True  # A second Ctrl-C must not interrupt the cleaning up.
+            self._held = True  # A second Ctrl-C must not interrupt the cleanup.
             raise KeyboardInterrupt
 
 
 class Writer:
-    """The writing process. It ends when its pipe closes, so a killed import stores at most one more batch."""
+    """Runs the writing process, which ends when its pipe closes, so a killed import stores at most one more batch."""
 
     def __init__(self, target: Import, on_stored: Callable[[Stored], None]) -> None:
         self._import, self._on_stored = target, on_stored
@@ -101,7 +101,7 @@ class Writer:
         self._interrupts.release()
 
     def _send(self, batch: _Batch | None) -> None:
-        """Send a batch, or None to ask for the final commit."""
+        """Send a batch, or None to ask the writing process to commit everything."""
         with self._noticing_failure():
             self._pipe.send(batch)
         self._busy = True
@@ -134,7 +134,7 @@ class Writer:
                 self._answer(pipe, committed)
             except StoreError as error:
                 pipe.send([*committed, error])
-                pipe.recv()  # Keep the pipe open: the reader may send another batch before it sees the error.
+                pipe.recv()  # Keep the pipe open: the parent may send another batch before it sees the error.
             finally:
                 self._import.commit()
 

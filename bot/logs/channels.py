@@ -19,7 +19,7 @@ _STAMP = re.compile(STAMP)
 
 
 def choose(names: Iterable[str], options: Options) -> str:
-    """Return the channel that --from names, else the only channel, else the namesake of the channel that learns.
+    """Return the channel that --from names, else the only channel, else the channel named like the import's target.
 
     Each name is `#channel` or `network/#channel`.
     """
@@ -44,7 +44,7 @@ def choose(names: Iterable[str], options: Options) -> str:
 
 
 def _is_called(name: str, wanted: str) -> bool:
-    """Whether `wanted` is this name. It may leave out the network or the `#`."""
+    """Whether `wanted` refers to the channel `name`. `wanted` may leave out the network or the `#`."""
     name, wanted = fold_name(name), fold_name(wanted)
     network = _NETWORK.match(name)
     channel = name[network.end() :] if network else name
@@ -64,7 +64,7 @@ def in_first_column(sample: Sequence[str]) -> set[str]:
     names = {column[1] for column in columns}
     if channels := set(filter(_CHANNEL.match, names)):
         return channels  # The names without a # are private queries.
-    # Several plain words could also be speakers, unless each is followed by `<nick> text`.
+    # A column of differing words without a # could be nicks, unless `<nick> text` follows on most lines.
     is_irc = 2 * sum(map(bool, map(speech_pattern("irc").match, rests))) > len(rests)
     return names if (is_irc or len(names) == 1) and not _may_be_weekdays(columns) else set()
 
@@ -89,13 +89,13 @@ def _first_column(line: str) -> re.Match[str] | None:
         return word if line.startswith("<", word.end()) or _STAMP.match(line, word.end()) else None
     if not word[1][0].isalpha() or not (stamp := _STAMP.match(line, word.end())):
         return None
-    # A month's name, as in `Mar 05 12:00`, changes what the timestamp means. A channel's name does not.
+    # If the word changes how the timestamp is parsed, as in `Mar 05 12:00`, it is a month and not a channel.
     with_word = split_stamp(line)[0]
     return None if with_word and parse_stamp(with_word) != parse_stamp(stamp[0]) else word
 
 
 def _may_be_weekdays(columns: Sequence[re.Match[str]]) -> bool:
-    """Whether the words may be weekdays, in any language: each opens a timestamp, and no date has two of them."""
+    """Whether the first words may be weekdays, in any language: each starts a timestamp, and is fixed for its date."""
     stamps = [(split_stamp(column.string)[0], column[1]) for column in columns]
     dates_and_words = {(date.written, word) for stamp, word in stamps if stamp and (date := parse_stamp(stamp).date)}
     dates = {date for date, _ in dates_and_words}

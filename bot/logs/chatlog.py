@@ -16,7 +16,7 @@ from .shapes import NO_BREAK_SPACE, Shape, split_stamp
 from .timeline import Timeline
 
 _SPEAKER = re.compile(
-    rf"(?:#[^\s:]++(?::\*\.\w+)?:)?[{MODES}$ ]*+"  # `#channel:` and the marks of modes
+    rf"(?:#[^\s:]++(?::\*\.\w+)?:)?[{MODES}$ ]*+"  # an optional `#channel:`, and mode prefixes such as @
     r"(?:(?P<nick>[^\s!:@,*][^!:@,]{0,63}?)"
     r"(?:(?P<address>![^\s@]+@\S+)"
     r"|(?::(?![@%+]#)[#&!+]|/[#&])\S+"  # a channel
@@ -43,7 +43,7 @@ def _speaker(written: str) -> Speaker | None:
 
 
 def messages(lines: Iterable[str], shape: Shape, timeline: Timeline, skipped: Counter[str]) -> Iterator[Message]:
-    """Yield what people typed, without what their clients added."""
+    """Yield a log's messages, without the text that clients and bouncers added, such as replay times."""
     logged = _logged(lines, shape, timeline, skipped)
     if shape.name in ("irc", "weechat"):
         return without_marks(logged, skipped)
@@ -56,7 +56,7 @@ def _logged(lines: Iterable[str], shape: Shape, timeline: Timeline, skipped: Cou
     last_stamp: str | None = ""
     time = clock = None
     has_actions, in_playback = shape.has_actions, False
-    # `* [kip] text` is a line of a WHOIS, unless somebody has spoken under the nick `[kip]`.
+    # `* [kip] text` is part of a WHOIS reply, not an action, unless somebody has spoken under the nick `[kip]`.
     bracketed_nicks: set[str] = set()
     for raw in lines:
         line = (raw if raw.isprintable() else strip_formatting(raw)).rstrip()[:MAX_TEXT]

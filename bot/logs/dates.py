@@ -23,7 +23,7 @@ _MONTHS = {form: month for month, names in enumerate(_NAMES, 1) for name in name
 ENGLISH_MONTH = "(?:" + "|".join(f"{names.split()[0]}|{names[:3]}" for names in _NAMES) + ")"
 _MONTH = f"(?:{'|'.join(_MONTHS)})(?![^\\W\\d_])"
 
-# Words for the halves of the day, other than a.m. and p.m. They stand before or after the time.
+# Other languages' words for a.m. ("a") and p.m. ("p"). They stand before or after the time.
 _HALVES = {
     **dict.fromkeys(("上午", "早上", "清晨", "凌晨", "半夜", "午夜", "午前", "오전", "öö", "ص", "π.μ.", "vorm."), "a"),
     **dict.fromkeys(("下午", "中午", "傍晚", "晚上", "午後", "오후", "ös", "م", "μ.μ.", "nachm."), "p"),
@@ -45,7 +45,7 @@ _CLOCK = (
     r"(?: ?(?:Z|UTC|GMT|MSK|[A-Z]{1,3}[SDE]T)\b(?![:>]))?(?: ?[+-]\d\d:?\d\d)?"
     r"(?:(?: [^\W\d_]++){1,5}(?=\])| [+-]\d\d(?=\]))?"  # a time zone as Qt writes it
 )
-# Any other run of digits and punctuation is a timestamp if a tab, a <nick> or an event's mark follows it.
+# Any other run of digits and punctuation is a timestamp if a tab, a <nick> or a prefix such as -!- follows it.
 _ODD_STAMP = (
     r"(?:[^\w\s<*] ?)?\d[-\d.:/_|,\[\](){}«»年月日 ]{3,32}?(?=\t| +(?:<.{1,32}>|\*+\s|-!- |-\S+-\s|• |Action: ))"
 )
@@ -80,8 +80,8 @@ class Date(NamedTuple):
     """A date as written. An ambiguous date such as 01/02/03 has a reading for each possible date order."""
 
     written: str
-    readings: dict[str, tuple[int | None, int, int]]  # year, month and day by order, or under "" if unambiguous
-    usual: tuple[str, ...] = ()  # the orders that are customary with this separator
+    readings: dict[str, tuple[int | None, int, int]]  # (year, month, day), keyed by "dmy" etc., or "" if unambiguous
+    usual: tuple[str, ...] = ()  # the date orders that are customary with the date's separator, such as "dmy" for dots
 
 
 class Stamp(NamedTuple):

@@ -1,6 +1,6 @@
 """Classifying the lines of a log that are not plain speech: headers, notices, events and actions.
 
-mIRC, HexChat and the Ubuntu archive mark events and actions alike, so the wording has to tell them apart.
+mIRC, HexChat and the Ubuntu archive give events and actions the same prefix, so only the wording tells them apart.
 An event's wording is matched to its end: `has joined #tea` is an event, and `has joined us for tea` is an action.
 """
 
@@ -22,11 +22,11 @@ HEADER = re.compile(
     r"(?=.{0,80}\d)(.{0,80})",
     re.IGNORECASE,
 )
-# Clients put these words where a nick would stand.
+# Clients label events with these words, in the position where a nick would stand.
 LABEL = (
     r"(?i:Joins?|Parts?|Quits?|Modes?|Topic|Kick|Notice|Action|CTCP|DCC|(?-i:(?:UN)?MOD\w*|BAN|BITS|DELETED|VIEWERS))"
 )
-# Konversation also uses these words, before a tab. Anywhere else they could be nicks.
+# Konversation has more labels, which it follows with a tab. Without the tab, the same words could be nicks.
 TAB_LABEL = rf"(?:{LABEL}|Nick|Created|Error|Info|Invite|Away|Names|Users|URL)\t"
 
 _CHANNEL = r"(?:[#&]\S*|(?:the|this) (?:channel|room|chat|server)(?: [#&]\S*)?|channel [#&]\S*|IRC|irc)"
@@ -90,7 +90,7 @@ _EVENT_MARK = re.compile(
     r"|(?:re)?subscribed (?:at|with|for) |(?:is gifting|gifted) .*[Ss]ub)"  # Twitch
 )
 _NOTICE = re.compile(r"-[^\s-]\S{0,99}-(?:\s|$)|(?:--\s+)?(?:Pv)?Notice[(\t]|\[\S{1,64}\] |(?:\S+: )?\(notice\) ")
-# The marks in the group `certain` are used only for actions. The other marks are used for events too.
+# The prefixes in the group `certain` are used only for actions. The other prefixes are used for events too.
 _ACTION = re.compile(
     rf"(?:(?P<certain>Action:|-\*-|[•—⚡])\s+|\*\s+(?:[|│] )?|=== |\*\*\*(?=\w))(?P<rest>[{MODES}]?(?:"
     rf"(?<==== )(?P<spaced>{_ARCHIVE_NICK})|(?P<nick>{NICK})(?:!\S+@\S+|:[#&]\S+|(?P<colon>:))?)"
@@ -117,7 +117,7 @@ def is_translated(starred: Sequence[str]) -> bool:
     """Whether the client's events are not in English. `starred` has the lines with a `*`, without their timestamps."""
     if any(map(shows_translation, starred)):
         return True
-    # A session opens with events that name the channel. If no event is recognised, they are in another language.
+    # A log opens with events that name the channel. If it has such lines but no English event, they are translated.
     marked = [body for body in starred if body.startswith(("* ", "*\t"))]
     names_channel = [bool(_ABOUT_A_CHANNEL.match(body)) for body in marked]
     if any(is_event(body[1:].lstrip()) for body in marked):

@@ -1,4 +1,4 @@
-"""Writing and reading the bot's own format: a JSON object for each message. Only `nick` and `text` are required."""
+"""Writing and reading blether's export format: a JSON object for each message. Only `nick` and `text` are required."""
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -67,8 +67,8 @@ def _message(record: object) -> Message | str:
             "action": bool(action),
             "clock": int() | None as clock,
         } if clock is None or 0 <= clock < 24 * 60:
-            # `blether export` writes these keys, and its text is already in the form that is learned.
-            # Text from --preview or from another program still has to be cleaned.
+            # A record with `time` and `account` is taken to be from `blether export`, whose text is already clean.
+            # Text from another program, or from --preview (which adds `skipped`), still has to be cleaned.
             exported = "time" in record and "account" in record and "skipped" not in record
             speaker = Speaker(strip_formatting(nick) if exported else as_nick(nick), account and as_nick(account))
             links = identifier(record.get("id")), identifier(record.get("reply_to"))

@@ -10,7 +10,7 @@ from ..message import MAX_NAME, Message, Speaker, as_nick, strip_formatting
 from .options import EMPTY, NOT_UNDERSTOOD, UNDECODABLE
 from .source import is_text
 
-# A message is cut to this many characters to bound memory. What is left is still too long to be learned.
+# A message is cut to this many characters to bound memory. The input filter still rejects a cut message as too long.
 MAX_TEXT = 12_000
 # These errors mean that a record has a field of the wrong type or size.
 BAD_FIELD = (ValueError, TypeError, ArithmeticError, OSError, RecursionError)
@@ -38,7 +38,7 @@ def one_line(text: str) -> str:
 
 
 def own_words(text: str) -> str:
-    """Return a messenger's text on one line, without quotations, code blocks, spoilers or mentions by phone number."""
+    """Return a chat app's text on one line, without quotations, code blocks, spoilers or mentions by phone number."""
     if not ("`" in text or "|" in text or ">" in text or "@" in text):  # This is much faster than the pattern.
         return one_line(text)
     kept = _NOT_SPEECH.sub(lambda match: match["keep"] or " ", text)

@@ -35,20 +35,20 @@ _BESIDE_LOGS = re.compile(
     r"|\.(?:html?|css|js|php|py|pl|rb|sh|ya?ml|toml|ini|cfg|conf|lock|pid|sha\d+|md5|pdf|png|jpe?g|gif|svg|ico|webp|tgs"
     r"|mp[34]|mov|webm|ogg|opus|vcf|ttf|woff2?)$|-(?:wal|shm|journal)$)"
 )
-# People add endings to their nicks, as in kip_, kip|away and kip2.
+# This matches the suffix in kip_, kip|away and kip2, so that such variants of a nick count as one person.
 _NICK_ENDING = re.compile(r"(?<=.)[_|`^\[{-].*|(?<=\D)\d+$")
 
 
 class _Conversation(NamedTuple):
     name: str
     private: bool = False
-    loose: bool = False  # The path has no channel and no date, so a person named the file rather than a client.
+    loose: bool = False  # True if the path has no channel and no date, so a person, not a client, named the file.
 
 
 def find_logs(paths: Sequence[str], channel: str, passed_over: list[str] | None = None) -> list[LogFile]:
     """List the files that `paths` name, in order. A folder's files that are not logs are added to `passed_over`.
 
-    `channel` is the channel that will learn them. It is used only for advice when a folder is refused.
+    `channel` is the channel being imported into. It is used only in the error message when a folder is refused.
     """
     logs = []
     for name in paths:
@@ -74,7 +74,7 @@ def _shown(path: Path | str) -> str:
 
 
 def _folder(folder: Path, channel: str, passed_over: list[str]) -> list[LogFile]:
-    """Group a folder's files by conversation, and return them if there is just one and it is not private."""
+    """Return a folder's logs. Raise LogError if they are from several channels, or if any is a private query."""
     everything = sorted(_walk(folder))
     if not everything:
         raise LogError(f"{_shown(folder)}: the folder holds no files")
@@ -90,7 +90,7 @@ def _folder(folder: Path, channel: str, passed_over: list[str]) -> list[LogFile]
             found[_Conversation(name, private=True)] += files
         elif not loose:
             found[_Conversation(name)] += files
-        elif not named or any(map(_speakers, files)):  # Beside logs, a file with no speakers is a note.
+        elif not named or any(map(_speakers, files)):  # If the folder has clients' logs, skip files with no speakers.
             found[_Conversation("" if _DOCUMENT.search(files[0].name) else name.rpartition("/")[0])] += files
     if len(found) > 1 or any(conversation.private for conversation in found):
         raise LogError(_advice(folder, found, channel))
@@ -131,7 +131,7 @@ def _is_channel(name: str, folder: Path) -> bool:
 
 
 def _is_private(files: list[Path], name: str, folder: Path) -> bool:
-    """Whether the logs are filed under queries, or are named after a speaker who mostly talks with just one person."""
+    """Whether the logs are in a queries or whispers folder, or are named after a speaker and mostly have two people."""
     if _is_channel(name, folder):
         return False
     whole = fold_name(f"{folder.resolve().name}/{name}")
@@ -149,7 +149,7 @@ def _is_private(files: list[Path], name: str, folder: Path) -> bool:
 
 
 def _speakers(path: Path) -> set[str]:
-    """Return the folded nicks in a file's first lines."""
+    """Return the case-folded nicks that speak in a file's first lines."""
     try:
         with closing(_file(path).texts("latin-1")) as texts:
             lines = next(split_lines([next(texts, "") + "\n"], Counter()))

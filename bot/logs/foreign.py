@@ -1,4 +1,7 @@
-"""Refusing files that are neither logs nor prose. They would teach the bot markup, or names that cannot be erased."""
+"""Refusing files that are neither readable logs nor prose. A function returns the error message, or None to accept.
+
+Learned as text, such a file would teach the bot markup, or people's lines with no author, which they could not erase.
+"""
 
 import re
 from collections import Counter
@@ -14,7 +17,7 @@ MARKUP = re.compile(
 _TO_TEXT = "Save it as plain text, or use the log that it was made from"
 _DESCRIBE = "If it is a chat, describe its lines with --pattern"
 _SUBTITLES = "a subtitle file"
-# Each kind has a name, advice for the operator, a pattern for its first line, and a pattern for its typical lines.
+# Each kind of file has a name, advice for the operator, and patterns for its first line and for its typical lines.
 _KINDS = (
     (_SUBTITLES, "Take out the times, names and markup", r"WEBVTT|\[Script Info\]",
      r"^(?:[\d:]{4,8}[.,]\d{2,3}(?: ?--> ?|,)[\d:]{4,8}[.,]\d|Dialogue: |\{\d+\}\{\d+\}|\[\d\d:\d\d\.\d\d\]\w)"),
@@ -34,10 +37,10 @@ _KINDS = (
 )  # fmt: skip
 _YAML_ITEM = re.compile(r"\s*- ")
 _YAML_STRUCTURE = re.compile(r"\s*(?:- )*(?:[\w-]+:$|[a-z_]+: \S)|\s*- - |---$")  # a key, or a list in a list
-# LINE heads each day with its date and weekday, and then writes the time, name and text between tabs.
+# The LINE messenger heads each day with its date and weekday, and then writes the time, name and text between tabs.
 _LINE_CHAT = re.compile(
     r"^(?:\d{4}[/.]\d\d?[/.]\d\d?[^\d\n]{2,12}|[^\d\s]{2,4}, \d\d?/\d\d?/\d{4})\n\D{0,3}\d\d?:\d\d[^\t\n]{0,3}\t"
-    r"|^\d\d?:\d\d\t[^\t\n]+\t\[(?:Sticker|Photo|スタンプ|写真|貼圖|贴图)\]$",  # An excerpt may have no day.
+    r"|^\d\d?:\d\d\t[^\t\n]+\t\[(?:Sticker|Photo|スタンプ|写真|貼圖|贴图)\]$",  # An excerpt may lack the date.
     re.MULTILINE,
 )
 _URL = re.compile(r"https?://\S+")
@@ -45,7 +48,7 @@ _SYMBOL = re.compile(r"[\[\]{}<>=\\|;()$&^~/+%]|(?<=[^\W_])_(?=[^\W_])")
 # A table's separator has no space after it, unlike a comma or semicolon in a sentence.
 _ROWS = [re.compile(rf"[^{mark}]{{1,40}}(?<!\d)[{mark}]\S|\d++[{mark}][^\d ]") for mark in ",;|\t"]
 _FULL_NAME = r"(?:[^\W\da-z_][\w'’.-]{0,24}+ ){1,3}[^\W\da-z_][\w'’.-]{0,24}+|[A-Z]{3,20}"
-# Chinese and Japanese have no capitals, and use a wide colon. Before a quotation, such a colon is narration.
+# A Chinese or Japanese name has no capital, so match its full-width colon. `：「` starts a quotation in a story.
 _WIDE_NAME = r"[^\W\d]\w{0,11}(?= ?：(?! ?[“「『\"]))"
 _LABELLED = re.compile(r"(\S{1,32}?(?: \S{1,32}?){0,3}?)(?::| [-–—>]) \S")
 _SPEAKER = re.compile(
@@ -55,14 +58,14 @@ _SPEAKER = re.compile(
 
 
 def line_messenger(sample: Sequence[str]) -> str | None:
-    """Return a refusal for a chat from LINE. It would pass for WeeChat's columns, with `[Sticker]` as speech."""
+    """Refuse a chat from the LINE messenger, which would be misread as a WeeChat log, with `[Sticker]` as speech."""
     if sample[0].startswith("[LINE]") or _LINE_CHAT.search("\n".join(sample)):
         return 'this is a LINE chat, which cannot be read. Turn it into records such as {"nick": "kip", "text": "hi"}'
     return None
 
 
 def known_kind(sample: Sequence[str]) -> str | None:
-    """Return a refusal that names the kind of file, if the first line or enough other lines show it."""
+    """Return an error message if the first line or enough other lines show the file to be HTML, code or the like."""
     for kind, advice, opening, line in _KINDS:
         if opening and re.match(opening, sample[0]):
             return _refusal(f"this is {kind}", sample[0], advice)
@@ -77,7 +80,7 @@ def known_kind(sample: Sequence[str]) -> str | None:
 
 
 def unlike_prose(sample: Sequence[str]) -> str | None:
-    """Return a refusal if the lines look like a script, code or a table."""
+    """Return an error message if the lines look like a transcript, code or a table."""
     if line := _script_line(sample):
         return _refusal("this looks like a chat or a script, with a name before each speech", line, _DESCRIBE)
     lines = [_URL.sub("", line) for line in sample]
@@ -94,7 +97,7 @@ def _script_line(sample: Sequence[str]) -> str | None:
     """Return an example line if the text puts a speaker's name before each speech.
 
     Lower-case `kip: text` is how people address each other, and a label such as `Note:` seldom recurs.
-    So a name is good evidence if it recurs, or if it is a full name, in capitals or before a wide colon.
+    So a name is good evidence if it recurs, or if it is a full name, in capitals or before a full-width colon.
     """
     matches = list(filter(None, map(_SPEAKER.match, sample)))
     uses = Counter(match["full"] or match["word"] for match in matches)
@@ -104,7 +107,7 @@ def _script_line(sample: Sequence[str]) -> str | None:
     for found, share in ((full_and_recurring, 0.1), (recurring, 0.4), (full, 0.5)):
         if len(found) > share * len(sample) and len({match["full"] or match["word"] for match in found}) > 1:
             return found[0].string
-    # Names of any form count if nearly every line starts with one of a few.
+    # Accept names of any form, even in lower case, if the same few names start nearly every line.
     labelled = list(filter(None, map(_LABELLED.match, sample)))
     if len(labelled) > max(3, 0.8 * len(sample)) and 1 < len({match[1] for match in labelled}) <= len(labelled) / 2:
         return labelled[0].string

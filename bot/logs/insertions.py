@@ -11,15 +11,15 @@ from .fields import own_words
 from .options import EMPTY, EVENT, MEDIA, NOT_SPEECH
 from .shapes import speech_pattern
 
-_BLOCK = 1000  # messages that are judged together
-_MAX_GAP = 2  # A run of marked messages may skip this many, since the logger's own lines are not marked.
+_BLOCK = 1000  # `without_marks` looks for added signs and times in this many messages at once.
+_MAX_GAP = 2  # The logging user's own lines get no added sign or time, so a run of lines may have gaps this long.
 
 _BRACKETED = r"\[(?:[-\d/.]{5,10}[ T])?\d\d?:\d\d(?::\d\d(?:\.\d{1,6})?)?(?: ?[AaPp][Mm])?\]"
 REPLAY_STAMP = re.compile(rf"^{_BRACKETED}(?: |$)| {_BRACKETED}$")
-_LEADING_STAMP = re.compile(rf"^{_BRACKETED} (?![<*])")  # A time before a nick is a pasted log line.
+_LEADING_STAMP = re.compile(rf"^{_BRACKETED} (?![<*])")  # `[12:00] <nick>` is a pasted log line, not a replay.
 _TRAILING_STAMP = re.compile(rf"\s{_BRACKETED}$")
 _SIGN = re.compile(r"^[-+]")  # freenode's identify-msg put + or - before every message.
-_SIGNED_WORD = re.compile(r"[-+][^\W\d_]")  # This leaves out what people type: +1, -_- and list items.
+_SIGNED_WORD = re.compile(r"[-+][^\W\d_]")  # A letter must follow, since people type +1, -_- and `- item`.
 _CLOCK_IN_MARGIN = re.compile(r"(?:[\[(]|(?<=\s\s)|(?<=\t))(\d\d?:\d\d(?::\d\d)?(?: ?[AaPp][Mm])?)[\])]?$")
 
 _TWITCH_NOTICE = re.compile(
@@ -33,7 +33,7 @@ _TWITCH_NOTICE = re.compile(
     r"|(?:\d+ raiders from \S+ have joined!|An anonymous user (?:gifted a Tier|is gifting \d)|We added \d+ Gift Subs "
     r"|bits badge tier notification).*"
 )
-# WhatsApp words its placeholders in the phone's language, so they are known by their form wherever they have one.
+# WhatsApp writes placeholders for media in the phone's language, so match their brackets, not their words, if possible.
 _BRACKETED_PLACEHOLDER = re.compile(
     r"<(?=.*[^\W\d_])[^<>]{2,60}>|\[[^\W\d_][^\d\[\]]{1,20}\]"  # <Media omitted>, [Sticker]
     r"|.*<[^<>:]{2,30}: [^<>]{1,255}\.\w{2,5} ?>"  # <attached: 0001.jpg>
@@ -48,14 +48,17 @@ _WORDED_PLACEHOLDER = re.compile(
     r"|Vous avez supprimé ce message|Questo messaggio è stato eliminato|Hai eliminato questo messaggio"
     r"|Dit bericht is verwijderd|Mensagem apagada|Es[st]a mensagem foi apagada)\.?"
 )
-_DIRECTION_MARKS = re.compile("[\u200f\u202a-\u202e\u2066-\u2069]")  # WhatsApp wraps names and numbers in these.
+_DIRECTION_MARKS = re.compile("[\u200f\u202a-\u202e\u2066-\u2069]")  # WhatsApp adds these marks around names.
 _EDITED = re.compile(r" \u200e?<(?:This message was edited|Diese Nachricht wurde bearbeitet)\.?>$")
-# In a file that is certainly WhatsApp's, any such note after the text means "edited". With a colon it is an attachment.
+# In a WhatsApp log, `<...>` after the text means "edited" in some language. If it has a colon, it names an attachment.
 _WHATSAPP_NOTE = re.compile(r" \u200e?<[^\W\d_][^<>:]{2,60}>$")
 
 
 def without_twitch_notice(text: str, *names: str) -> str:
-    """Remove Twitch's notice about the viewer with these names, such as a subscription, and keep what they added."""
+    """Remove an opening Twitch notice, such as `kip subscribed at Tier 1.`, and return what the viewer typed after it.
+
+    `names` are the speaker's login and display name. A notice about somebody else was typed, so it is kept.
+    """
     notice = _TWITCH_NOTICE.match(text)
     if notice and (
         not notice["name"] or notice["name"].lower() in map(str.lower, names) or not notice["name"].isascii()
@@ -90,7 +93,7 @@ def _is_placeholder(text: str) -> bool:
 def without_marks(messages: Iterator[Message], skipped: Counter[str]) -> Iterator[Message]:
     """Remove freenode's + and - signs and a bouncer's replay times from IRC messages.
 
-    People type such marks too. A mark counts as a program's only if line after line has it, whoever is speaking.
+    People type such marks too, so a mark is removed only if line after line has it, whoever is speaking.
     """
     everywhere: set[re.Pattern[str]] = set()  # the marks that a program put on most of the previous block
     for block in _blocks(messages):
@@ -118,7 +121,7 @@ def _blocks(messages: Iterator[Message]) -> Iterator[list[Message]]:
         try:
             block.extend(islice(messages, _BLOCK))
         except LogError:
-            yield block  # The messages before the damage are still good.
+            yield block  # The messages that were read before the error can still be imported.
             raise
         if not block:
             return
@@ -126,7 +129,7 @@ def _blocks(messages: Iterator[Message]) -> Iterator[list[Message]]:
 
 
 def _runs(indexes: Sequence[int]) -> Iterator[Sequence[int]]:
-    """Split rising indexes wherever the gap between two of them is too wide."""
+    """Split ascending indexes into runs, wherever more than _MAX_GAP indexes in a row are missing."""
     start = 0
     for end in range(1, len(indexes) + 1):
         if end == len(indexes) or indexes[end] - indexes[end - 1] > _MAX_GAP + 1:
@@ -135,7 +138,7 @@ def _runs(indexes: Sequence[int]) -> Iterator[Sequence[int]]:
 
 
 def _is_from_a_program(mark: re.Pattern[str], block: Sequence[Message], run: Sequence[int]) -> bool:
-    """Whether the marked messages in `run` are from several speakers, or else make up the whole block."""
+    """Whether a program added `mark` to the messages indexed by `run`: they have several speakers or fill the block."""
     marked = [block[index] for index in run]
     if mark is _SIGN:
         marked = [message for message in marked if _SIGNED_WORD.match(message.text)]

@@ -1,4 +1,4 @@
-"""The options of an import, and the reasons for skipping a line. The command line loads this module at start-up."""
+"""Import options and the reasons for skipping a line. The CLI loads this module at start-up, so keep it light."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -31,5 +31,5 @@ class Options(NamedTuple):
     encoding: str = "utf-8"
     date_order: str | None = None  # one of DATE_ORDERS
     from_channel: str | None = None  # the channel to take from a file that holds several
-    target: tuple[str, str] = ("", "")  # the network and channel that learn, which are the default for from_channel
-    on_opt_outs: Callable[[object], None] = lambda _: None  # is called with the opt-outs that an export carries
+    target: tuple[str, str] = ("", "")  # the (network, channel) to import into; the default for from_channel
+    on_opt_outs: Callable[[object], None] = lambda _: None  # receives the `opt_outs` field of an exported record

@@ -27,7 +27,7 @@ class Reading(NamedTuple):
 def read(log: LogFile, options: Options, skipped: Counter[str]) -> Reading:
     """Open a file. As its messages are iterated, the lines that are not speech are counted in `skipped`.
 
-    A fault at the start of the file raises LogError here. A later fault raises it during the iteration.
+    A problem at the start of the file raises LogError here. A later problem raises it during the iteration.
     """
     check(options)
 
@@ -41,7 +41,7 @@ def read(log: LogFile, options: Options, skipped: Counter[str]) -> Reading:
 
 
 def check(options: Options) -> None:
-    """Refuse options that no file could be read with."""
+    """Raise LogError if the options are invalid, whatever the file."""
     if options.format and options.pattern:
         raise LogError("give either --format or --pattern, not both")
     if options.pattern:
@@ -100,7 +100,7 @@ def _sample(head: Iterable[str], width: int | None = _SAMPLE_WIDTH) -> list[str]
 def _read_lines(
     head: list[str], lines: Iterator[str], log: LogFile, options: Options, skipped: Counter[str]
 ) -> Reading:
-    """Read a file of lines. `lines` is the whole file, and `head` is a copy of its start."""
+    """Detect the format of a line-based file, and read it. `lines` is the whole file; `head` is a copy of its start."""
     format, uncut = options.format, _sample(head, None)
     if not uncut:
         return Reading("empty", iter(()))
@@ -129,7 +129,7 @@ def _read_lines(
 def _with_timestamps_first(
     head: list[str], lines: Iterator[str], options: Options, skipped: Counter[str]
 ) -> tuple[list[str], Iterator[str]]:
-    """Rearrange a log that has the channel in its first column, or the time at the end of its lines."""
+    """Make lines start with their timestamp, if the log puts a channel name first or the time last."""
     sample = _sample(head)
     if names := channels.in_first_column(sample):
         channel = channels.choose(names, options)
@@ -153,7 +153,7 @@ def _matching(
 def _read_text(
     head: list[str], lines: Iterator[str], format: str | None, log: LogFile, skipped: Counter[str]
 ) -> Reading:
-    """Read a file as text with no author. Unless the operator gave the format, the file has to look like text."""
+    """Read a file as text with no author. Without --format, refuse a file that looks like a log, code or data."""
     lines = text.without_gutenberg_notes(lines, head, skipped)
     head = list(text.without_gutenberg_notes(head, head, Counter()))
     is_megahal = ".trn" in Path(log.name.lower()).suffixes

@@ -1,7 +1,7 @@
 """Deciding from its first lines whether a file is a chat log, and which client wrote it.
 
-A doubtful file is refused rather than learned as text, because nobody can have their lines erased from text.
-Every `sample` here is the start of a file, without its blank lines.
+A file that may be a log is refused, not learned as plain text: text has no author, so speakers could not erase it.
+A `sample` is a file's first non-blank lines. A `shape` is a layout of speech, such as `<nick> text` (see shapes.py).
 """
 
 import re
@@ -12,7 +12,7 @@ from .events import HEADER, MODES, NICK, OBVIOUS_EVENT, classify
 from .options import NOT_UNDERSTOOD
 from .shapes import SHAPES, TABBED, shape_name, shape_of, speech_pattern, split_stamp
 
-# A signature only names the client in the import's summary. The shape decides how the log is read.
+# Each pattern matches a line that is typical of a client. It only picks the name shown in the import's summary.
 _SIGNATURES = {
     "irssi": r"^--- (?:Log opened|Day changed)|-!- \S+ \[",
     "hexchat": r"^\*{4} BEGIN LOGGING",
@@ -47,7 +47,7 @@ _WHATSAPP = re.compile(
     rf"\u200e?(?:{_WHATSAPP_TIME}[^\d<]{{0,7}} - (?![<*])"  # Android
     rf"|\[{_WHATSAPP_TIME}[:.]\d\d[^\d\]]{{0,7}}\] (?:[^:<*]{{1,80}}: .*\u200e|~\s))"  # iPhone
 )
-# Home-made loggers word their events freely, but mostly use one of these words, a channel or an address.
+# Home-made loggers word their events freely, but an event mostly has one of these words, a #channel or a user@host.
 _EVENT_WORD = re.compile(
     r"(?i:\b(?:join|quit|part|leav|left\b|enter|kick|nick|mode\b|topic|(?:dis)?connect|renam|known as))|[ (]#\w|\w@\w"
 )
@@ -60,7 +60,8 @@ def recognise(sample: Sequence[str]) -> str | None:
     irc_lines = len(_spoken(sample, "irc"))
     if any(map(_WHATSAPP.match, sample)) and len(_spoken(sample, "whatsapp")) > irc_lines:
         return "whatsapp"
-    # Events often pass for speech in the other shapes, but hardly ever for `<nick> text`, so a tenth is enough.
+    # An event may look like `nick: text` or like columns, but hardly ever like `<nick> text`. So a tenth of the lines
+    # in that form is enough to choose "irc". Otherwise, choose the layout that matches the most lines.
     shape = "irc" if 10 * irc_lines >= len(sample) else max(SHAPES, key=lambda name: len(_spoken(sample, name)))
     unspoken = _unspoken(sample, shape)
     if not _is_log(sample, shape, unspoken):
@@ -73,7 +74,7 @@ def recognise(sample: Sequence[str]) -> str | None:
 
 
 def _is_log(sample: Sequence[str], shape: str, unspoken: Sequence[str]) -> bool:
-    """A log is mostly speech and events. Without timestamps, its names also have to look like speakers."""
+    """Whether the sample is mostly speech and events. Without timestamps, its names must also look like speakers."""
     if 2 * sum(1 for line in sample if foreign.MARKUP.search(line)) > len(sample):
         return False
     matches, spoken = _spoken(sample, shape), len(sample) - len(unspoken)
@@ -88,8 +89,8 @@ def _is_log(sample: Sequence[str], shape: str, unspoken: Sequence[str]) -> bool:
     if 4 * sum(1 for line in sample if split_stamp(line)[0] or HEADER.match(line)) >= len(sample):
         return True
     if shape == "twitch":
-        # People address each other with `nick: `, so nearly every line has to start that way.
-        # Notes start lines with labels such as `Method: `, but use each label only once.
+        # Plain text has some `nick: ` too, where people address each other, so require it on nearly every line.
+        # Notes start lines with labels such as `Method: `, but a label seldom repeats, whereas a speaker does.
         labels = {name for name in names if name.replace(" ", "").isalpha() and not name[0].islower()}
         return spoken > max(2, 9 * unknown) and len(labels) < 0.8 * spoken and not foreign.known_kind(sample)
     if shape == "weechat" and len(set(names)) > max(10, 0.7 * spoken):

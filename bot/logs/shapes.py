@@ -1,4 +1,4 @@
-"""The shapes that a line of speech takes in a log. Each is named after the best-known program that writes it.
+"""The layouts ("shapes") of a line of speech in a log. Each is named after the best-known program that writes it.
 
 irc       12:00 <nick> text
 weechat   12:00, the nick and the text, in columns
@@ -14,7 +14,7 @@ from typing import NamedTuple
 from .dates import STAMP
 from .events import LABEL, MODES, NICK, TAB_LABEL, is_translated
 
-NO_BREAK_SPACE = "\xa0"  # A log that was copied from a web page has these for spaces.
+NO_BREAK_SPACE = "\xa0"  # A log that was copied from a web page has this character in place of spaces.
 # Groups are made atomic with (?>...), because Python before 3.11.5 gets (...)?+ and (...)*+ wrong.
 # A line starts with an optional timestamp, which is group 1, and an optional separator.
 _START = rf"[ \t\u200e]*+(?>({STAMP})?)(?>(?:[ \t]*+(?:[|│:>»–-][ \t]|│))?)[ \t]*+"
@@ -39,12 +39,12 @@ _SPEECH = {
     "twitch": rf"(?!(?:{LABEL}|{_LEVEL}|Session \w+|Nick change):)(?>(?:#\w+ )?)"
     r"(?:[\u1100-\ud7af][^\s：]{0,32} (?=[a-z\d_]+:))?"  # a CJK display name before the login
     rf"([{MODES}]?{NICK}|{_FULL_NAME}|{_STAMPED}(?:{_ODD_NAME}(?: {_TAG})?|{_TWO_WORDS}))"
-    r"(?: \(\w{1,32}\))?(?:: |： ?(?![“「『]))(?!\(notice\) )",  # A wide colon before a quotation is narration.
+    r"(?: \(\w{1,32}\))?(?:: |： ?(?![“「『]))(?!\(notice\) )",  # `：「` starts a quotation in a story.
     # A name is whatever the phone's contacts say, so almost anything is allowed.
     "whatsapp": rf"{_STAMPED}(?![^:]*? (?:changed|created|added|removed) )"
     rf"((?>(?:[^\s:\"“„«]{{1,40}}+(?:\s|:(?=\w))?){{1,6}})): ",
 }
-SHAPES = ("irc", "weechat", "twitch")  # These are told apart by counting the lines that each one matches.
+SHAPES = ("irc", "weechat", "twitch")  # Recognition compares these by how many lines each shape matches.
 TABBED = re.compile(rf"({STAMP})\t(?!ℹ)([{MODES}]?{NICK}) *+\t(.*)")
 _SHAPE_OF = {"chatterino": "twitch", "pidgin": "twitch"} | {shape: shape for shape in _SPEECH}
 _LINE = re.compile(rf"{_START}(.*)")
@@ -55,7 +55,7 @@ class Shape(NamedTuple):
 
     name: str
     speech: re.Pattern[str]
-    other_speech: re.Pattern[str]  # A second shape, in case several clients' logs were joined.
+    other_speech: re.Pattern[str]  # a fallback pattern, in case several clients' logs were joined into one file
     has_actions: bool  # False if actions cannot be told from events.
 
 
@@ -69,7 +69,7 @@ def speech_pattern(format: str) -> re.Pattern[str]:
 
 
 def shape_of(format: str, sample: Sequence[str] = ()) -> Shape:
-    """Return how to read a format. The sample shows whether the client words its events in English."""
+    """Return a format's Shape. If `sample` has events that are not in English, actions are skipped as events."""
     shape = shape_name(format)
     other = {"irc": TABBED, "whatsapp": speech_pattern(format)}.get(shape) or speech_pattern("irc")
     translated = is_translated([split_stamp(line)[1] for line in sample if "*" in line])

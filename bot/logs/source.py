@@ -33,7 +33,7 @@ class LogFile:
 
     def is_database(self) -> bool:
         if self.path and self.size:
-            with suppress(OSError), self.path.open("rb") as file:  # Reading the text will report the error.
+            with suppress(OSError), self.path.open("rb") as file:  # `texts` reports an unreadable file later.
                 return file.read(len(_SQLITE)) == _SQLITE.encode()
         return False
 
@@ -48,7 +48,7 @@ class LogFile:
                 _refuse_binary(text)
                 while text:
                     self.position = raw.tell() if self.size else 0
-                    yield text.replace("\ufeff", "")  # Files that were joined with cat have a BOM each.
+                    yield text.replace("\ufeff", "")  # Files joined with cat have BOMs in the middle too.
                     text = stream.read(_BLOCK)
         except UnicodeError:
             raise LogError(f"the text is not {encoding}; give the right --encoding") from None
@@ -58,7 +58,7 @@ class LogFile:
 
 
 def split_lines(texts: Iterable[str], skipped: Counter[str]) -> Generator[list[str], None, None]:
-    """Yield the lines of each block of text. A line that did not decode is counted and left blank."""
+    """Yield the lines of each block of text. A line that did not decode is counted in `skipped` and left blank."""
     unfinished = ""
     for text in texts:
         lines = text.split("\n")

@@ -1,4 +1,4 @@
-"""Plain text, which has no author: prose that is split into sentences, or one message a line."""
+"""Reading plain text, which has no author. Each sentence of prose, or else each line, becomes a message."""
 
 import re
 import unicodedata
@@ -24,7 +24,7 @@ _ABBREVIATION = re.compile(
     r"(?<![\w'’])(?:Mrs?|Ms|Dr|Prof|St|Mt|Sr|Jr|Capt|Rev|Gen|Col|Fig|vs|cf|Дж|(?:[^\W\d_]\.)+[^\W\d_])\.$|^\d+\.$"
 )
 _LONE_LETTER = re.compile(r"(?<![\w'’])([^\W\d_])\.")
-_COMMENT = re.compile(r"\s*#(?![\w!])")  # This leaves out #hashtags, and the #! that shows a program.
+_COMMENT = re.compile(r"\s*#(?![\w!])")  # A #hashtag is not a comment, and #! must stay so that a script is refused.
 _DASHES = re.compile(r"^(?:- +)+")
 _LIST_ITEM = re.compile(r"(?:[-*•]|#{1,6}|\d{1,3}[.)]) ")
 
@@ -59,7 +59,7 @@ def without_comments(lines: Iterable[str], skipped: Counter[str], is_megahal: bo
 
 
 def without_logs_or_markup(lines: Iterable[str], skipped: Counter[str]) -> Iterator[str]:
-    """Blank out markup and pasted log lines. Learned as text, a log's lines could not be erased by their speakers."""
+    """Blank out markup and pasted log lines. Text is stored with no author, so speakers could not erase their lines."""
     for line in lines:
         if is_from_a_log(strip_formatting(line).rstrip()[:1000]) or MARKUP.search(line):
             skipped[NOT_UNDERSTOOD] += 1
@@ -91,13 +91,13 @@ def without_gutenberg_notes(lines: Iterable[str], head: Iterable[str], skipped: 
 
 
 def is_prose(sample: Sequence[str]) -> bool:
-    """Whether these stripped lines hold sentences, rather than one message each."""
+    """Whether the stripped lines are prose: most of them end a sentence, or they are wrapped at a fixed width."""
     lines = [line for line in sample if line]
     return sum(map(_ends_a_sentence, lines)) >= 0.8 * len(lines) or _wrap_width(sample) is not None
 
 
 def _wrap_width(sample: Sequence[str]) -> int | None:
-    """Return the width at which sentences run on to the next line, or None if the text is not wrapped."""
+    """Return the width at which the text is hard-wrapped, or None if it is not wrapped."""
     unfinished = [(line, after) for line, after in pairwise(sample) if line and after and not _ends_a_sentence(line)]
     lines = [line for line in sample if line]
     text = " ".join(lines)
@@ -111,7 +111,7 @@ def _wrap_width(sample: Sequence[str]) -> int | None:
     lines_run_on = sum(not after[0].isupper() for _, after in unfinished) >= len(unfinished) / 2
     sentences_end_in_mid_line = sum(bool(_SENTENCE_BREAK.search(line)) for line in lines) >= len(unfinished) / 3
     has_capitals = sum(not letter.islower() for letter in first_letters) >= 0.8 * len(first_letters)
-    # Chat also has lines that start in lower case, so such lines are evidence only if sentences start with capitals.
+    # A line that starts in lower case suggests wrapping, but only if sentences start with capitals, unlike in chat.
     if has_capitals and lines_run_on and (lines_are_full or _ends_a_sentence(text)):
         return width
     return width if lines_are_full and sentences_end_in_mid_line and (has_capitals or _ends_a_sentence(text)) else None
@@ -145,7 +145,7 @@ def _paragraphs(lines: Iterable[str], width: int) -> Iterator[str]:
 
 
 def _split(paragraph: str) -> Iterator[str]:
-    """Yield the sentences. A small letter continues a sentence, unless the paragraph itself starts with one."""
+    """Yield the sentences. A sentence may start in lower case only if the paragraph also starts in lower case."""
     start = 0
     for match in _SENTENCE_BREAK.finditer(paragraph):
         before = paragraph[max(start, match.start() - 12) : match.start() + 1]
@@ -163,6 +163,6 @@ def _ends_in_initial(before: str, after: str) -> bool:
     match = _LONE_LETTER.match(before, max(0, len(before) - 2))
     if not match or unicodedata.east_asian_width(match[1]) == "W":  # One CJK character can be a whole word.
         return False
-    if match[1] == "I" or match[1].islower():  # These can be words too, so they need an initial beside them.
+    if match[1] == "I" or match[1].islower():  # "I" or "a" may be a word, so require an initial beside it.
         return bool(_LONE_LETTER.match(after) or _LONE_LETTER.match(before, max(0, len(before) - 5), len(before) - 2))
     return True

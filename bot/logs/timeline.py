@@ -11,21 +11,21 @@ from .dates import Date, parse_date, parse_stamp
 from .options import DATE_ORDERS
 
 _HOUR = 3600
-# Summer time or a bouncer's replay can set the clock back this far. A bigger step back means a new day.
+# Daylight saving or a bouncer's replay can set the clock back this far. A bigger step back means a new day.
 _MAX_STEP_BACK = 2 * _HOUR
 _EPOCH = datetime(1970, 1, 1)
 _PAST_THE_HOUR = re.compile(r":(?<!\d{4}:)([0-5]\d)(?::([0-5]\d)(?:[.,]\d+)?)?(?![\d.:])")
 _DATED_FOLDER = re.compile(r"(?:^|/)(\d{4})[/-](\d\d)[/-](\d\d)(?:/[^/]*$|(?!\d)[^/]*$)")
 _YEAR_FOLDER = re.compile(r"(?:^|/)(\d{4})/[^/]*?(?<!\d)(\d\d)[-.](\d\d)(?!\d)[^/]*$")
 
-When = tuple[int | None, int | None]  # a Message's time and clock
+When = tuple[int | None, int | None]  # Unix time, or else minutes past midnight if the date is unknown
 
 
 class Timeline:
     """The current date and time in one file. Pass it every timestamp and header, in order."""
 
     def __init__(self, path: Path | None, date_order: str | None, first_stamps: Iterable[str]) -> None:
-        """`first_stamps` is read only if a date is ambiguous: a later 25/01/2024 shows that the day comes first."""
+        """`first_stamps` are the file's first timestamps. They settle the date order: 25/01/2024 puts the day first."""
         self._given_order = date_order
         self._orders = {date_order} if date_order else set(DATE_ORDERS)
         self._first_stamps = iter(first_stamps)
@@ -100,7 +100,7 @@ class Timeline:
             return
         if self._given_order and self._given_order not in orders:
             raise LogError(f"the date {found.written} does not fit --date-order {self._given_order}")
-        self._orders = self._orders & orders or orders  # If none is left, the log has changed its order.
+        self._orders = self._orders & orders or orders  # If no order is left, the log has switched date orders.
 
     def _resolve(self, found: Date) -> date | None:
         if "" in found.readings:
@@ -118,13 +118,13 @@ class Timeline:
         return possible.pop() if possible else None
 
     def _settle_order(self, days: dict[str, date | None], usual: tuple[str, ...]) -> None:
-        """Narrow the date orders by each kind of evidence in turn, strongest first."""
+        """Narrow the possible date orders (dmy, mdy, ymd) by each kind of evidence in turn, strongest first."""
         ahead = [found.readings for written in self._first_stamps if (found := parse_stamp(written).date)]
         for readings in ahead:
             self._prefer(readings)
         known = self._day or self._day_in_path()  # A header or the path may give the same day unambiguously.
         self._prefer(order for order, day in days.items() if day and day == known)
-        self._prefer(  # Under the right order, the next day is likely to appear too.
+        self._prefer(  # Prefer an order under which another of the file's timestamps falls on the next day.
             order
             for order, day in days.items()
             for readings in ahead

@@ -1,4 +1,4 @@
-"""Reading other programs' SQLite databases. The tables show which program wrote the file. It is opened read-only."""
+"""Reading other programs' SQLite databases. A file is opened read-only, and its tables show which program wrote it."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -33,7 +33,7 @@ def read(path: Path, options: Options) -> tuple[str, Iterator[Message | str]]:
 
 
 def brain_kind(path: Path) -> str | None:
-    """Return the name of the format if the file is another bot's brain."""
+    """Return "cobe brain" or "hailo brain" if the file is the database of one of those Markov bots, or else None."""
     with suppress(LogError), _opened(path) as connection:
         return name if (name := _program(connection)).endswith("brain") else None
     return None

@@ -1,4 +1,7 @@
-"""Reading the brains of cobe and Hailo. They hold n-gram counts and no lines, so lines are rebuilt, with no author."""
+"""Reading the databases ("brains") of the Markov bots cobe and Hailo.
+
+They hold only n-gram counts, so lines with the same counts are rebuilt from them. The lines have no author.
+"""
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
@@ -18,7 +21,7 @@ _PREFIX, _POSTFIX = 1, 2  # In Hailo, a prefix has no space after it and a postf
 
 
 def cobe(connection: Connection, _: Options) -> Iterator[Message | str]:
-    """Read a cobe brain. A node is the last few tokens, and lines start and end at the node of empty tokens."""
+    """Read a cobe brain. Each node is an n-gram, and lines start and end at the node whose tokens are all empty."""
     columns = _token_columns(connection, "nodes")
     empty = " AND ".join(f"{column} = (SELECT id FROM tokens WHERE text = '')" for column in columns)
     root = _one(connection, f"SELECT id FROM nodes WHERE {empty}")
@@ -39,7 +42,7 @@ def cobe(connection: Connection, _: Options) -> Iterator[Message | str]:
 
 
 def hailo(connection: Connection, _: Options) -> Iterator[Message | str]:
-    """Read a Hailo brain. A node is an expression of a few tokens, and the empty token marks both ends of a line."""
+    """Read a Hailo brain. Each node is an n-gram (a row of `expr`), and the empty token marks both ends of a line."""
     columns = _token_columns(connection, "expr")
     empty = _one(connection, "SELECT id FROM token WHERE text = '' ORDER BY id")
     following = [f"here.{column}" for column in columns[1:]] + ["token_id"]
@@ -68,7 +71,7 @@ def hailo(connection: Connection, _: Options) -> Iterator[Message | str]:
 def _lines(graph: Graph, text: Callable[[list[int]], str]) -> Iterator[Message | str]:
     nobody = Speaker("")
     for walk in graph.walks():
-        # `exported` keeps the input filter from removing repeats and opening names, which would change the counts.
+        # `exported` keeps the input filter from dropping repeats or a leading `nick:`, which would change the counts.
         yield Message(nobody, one_line(text(walk)).strip(), exported=True)
     yield from repeat(_LEFT_OVER, graph.unused)
 

@@ -13,7 +13,7 @@ from ..options import EVENT, NOT_UNDERSTOOD, NOTICE, PRIVATE, Options
 _PAGE = 200  # rows
 
 _LOUNGE_CHANNELS = "SELECT DISTINCT network, channel FROM messages WHERE substr(channel, 1, 1) IN ('#', '&', '!', '+')"
-# The Lounge's indexes are not in rowid order, so using them would sort the channel again for every page.
+# The Lounge's indexes are not in rowid order, so with them SQLite would sort the channel's rows again for every page.
 _LOUNGE_ROWS = """SELECT rowid, time, type, msg, {msgid} FROM messages NOT INDEXED
     WHERE network = ? AND channel = ? AND rowid > ? ORDER BY rowid LIMIT ?"""
 

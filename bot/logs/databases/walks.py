@@ -1,4 +1,4 @@
-"""Splitting a graph into walks that together use each edge exactly as often as it was counted. Nothing is random."""
+"""Rebuilding lines from n-gram counts: a graph is split into walks that use each edge exactly as often as its count."""
 
 from array import array
 from bisect import bisect_left, bisect_right
@@ -9,11 +9,11 @@ from math import gcd
 
 from ...errors import LogError
 
-Edge = tuple[int, int, int, int]  # the node that it leaves, the node that it reaches, its count and its label
+Edge = tuple[int, int, int, int]  # source node, target node, count and label
 
 BOUNDARY = 0  # the node where every walk starts and ends
-# Memory grows with the highest node id, and work with the sum of the counts. In a sound brain both are in proportion
-# to the number of edges, so anything above these limits is damage.
+# Memory grows with the highest node id, and work with the sum of the counts. In an intact database, both are in
+# proportion to the number of edges, so a database that exceeds these limits is refused as damaged.
 _IDS_PER_EDGE, _COUNTS_PER_EDGE, _LEEWAY = 10, 200, 1_000_000
 _MAX_WALK = 20_000  # A walk is cut to this many labels to bound memory.
 
@@ -22,7 +22,7 @@ class Graph:
     """A directed graph with a count and a label on each edge. It is held in arrays, at about 30 bytes an edge."""
 
     def __init__(self, edges: Iterable[Edge]) -> None:
-        """`edges` come in the order of the nodes that they leave."""
+        """`edges` must be sorted by source node."""
         sources, self._targets, self._labels = array("I"), array("I"), array("I")
         self._before = array("I", [0])  # for each edge, the sum of the counts of all earlier edges
         try:
@@ -39,7 +39,7 @@ class Graph:
         if total > _LEEWAY + _COUNTS_PER_EDGE * len(sources):
             raise LogError(f"the brain is damaged: it has only {len(sources):,} n-grams, but counts {total:,} uses")
         self._first = array("I", (bisect_left(sources, node) for node in range(last + 2)))  # each node's first edge
-        self.unused = total  # The walks bring this to 0, unless the brain was damaged or edited.
+        self.unused = total  # the counts that no walk has used; it ends at 0 unless the database was damaged or edited
 
     def walks(self) -> Iterator[list[int]]:
         """Yield the labels along each walk.
@@ -93,5 +93,5 @@ class Graph:
 
 @lru_cache(maxsize=4096)
 def _stride(exits: int) -> int:
-    """Return a step that is coprime with `exits`, so it reaches each exit once. The golden ratio spreads the steps."""
+    """Return a step coprime with `exits`, so each exit is taken once. A step near the golden ratio spreads visits."""
     return next(step for step in count(int(exits * 0.618)) if gcd(step, exits) == 1)

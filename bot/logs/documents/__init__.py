@@ -13,7 +13,7 @@ from ..options import NOT_UNDERSTOOD, UNDECODABLE
 from . import discord, matrix, telegram, twitch
 from .stream import REPLACED, Record, records
 
-_MAX_UNRECOGNISED = 5  # This many damaged records may come before the first good record.
+_MAX_UNRECOGNISED = 5  # A file is refused if more than this many records come before the first recognised record.
 _OPENING = re.compile(
     r'\s*+(?>(?:\[\s*+)*)(?:\{\s*+(?:"|\}\s*+(?:[,\]]|$))|(?<=[\[\s])\]\s*+$)|\s*+\[\s*+"[^"]*+"\s*+,'
 )

@@ -12,7 +12,7 @@ from .stream import Record
 
 NAME = "matrix"
 
-# Older clients open a reply with a copy of what it answers.
+# Older clients start a reply with a quotation of the message that it answers.
 _QUOTED = re.compile(r"> (?:\* )?<(@[^>\s]{1,255})>[^\n]*+\n(?>(?:>[^\n]*+\n)*)")
 _NOT_SPEECH = re.compile(r"<(?:blockquote|pre)\b|<[^<>]*\bdata-mx-spoiler")
 _TAG_OR_TEXT = re.compile(r"<(?P<closes>/?)(?P<tag>[\w-]++)[^<>]*+>|[^<]+")
@@ -53,7 +53,7 @@ def message(record: Any) -> Message | str:
         action=kind == "m.emote",
         time=seconds(record["origin_server_ts"] // 1000),
         id=identifier(record.get("event_id")),
-        # For clients without threads, a line in a thread poses as a reply to the previous line.
+        # `is_falling_back` marks a false reply link, which a message in a thread carries for clients without threads.
         reply_to=None if relation.get("is_falling_back") else identifier(answered),
         addressee=addressee,
     )

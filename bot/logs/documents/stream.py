@@ -12,7 +12,7 @@ from ...errors import LogError
 Record = dict[str, Any]
 _Events = Iterator[tuple[str, Any]]
 
-REPLACED = "\ufffd"  # This stands for anything that did not decode.
+REPLACED = "\ufffd"  # This character replaces anything that did not decode.
 _MAX_RECORD = 1_000_000  # characters
 _MAX_STRING = 16_000_000  # TwitchDownloader embeds pictures as long strings after the records.
 _LISTS = ("messages", "comments")
@@ -26,7 +26,7 @@ _ESCAPE = re.compile(
 
 
 class _Input:
-    """A UTF-8 file for ijson to read. It fails after `allowance` characters, which is renewed for each record."""
+    """A UTF-8 file for ijson. It raises LogError after `allowance` characters; the caller resets that per record."""
 
     def __init__(self, texts: Iterable[str]) -> None:
         self._texts, self._held = iter(texts), ""
@@ -60,7 +60,7 @@ def _mended(escape: re.Match[str]) -> str:
 
 
 def records(texts: Iterable[str]) -> Iterator[tuple[Record, object]]:
-    """Yield each item in the document's list of messages, with a header of the keys that came before the list."""
+    """Yield each item in the document's list of messages, with a dict of the fields that came before the list."""
     source = _Input(texts)
     # `ijson.items` cannot give the header, and takes quadratic memory on deeply nested input.
     events = ijson.basic_parse(source, multiple_values=True)

@@ -11,8 +11,8 @@ from .stream import Record
 NAME = "telegram"
 
 _PRIVATE = ("personal_chat", "bot_chat", "saved_messages", "replies", "verification_codes")
-_NOT_SPEECH = ("blockquote", "pre", "spoiler", "phone", "bank_card")  # types of the parts of a text
-_BOT_NAME = re.compile(r"(?:[ _-][Bb]ot|Bot|BOT)$")  # An export does not say who is a bot.
+_NOT_SPEECH = ("blockquote", "pre", "spoiler", "phone", "bank_card")  # types of text entity that are left out
+_BOT_NAME = re.compile(r"(?:[ _-][Bb]ot|Bot|BOT)$")  # An export does not say who is a bot, so go by the name.
 
 
 def wrote(record: Any) -> bool:

@@ -1,4 +1,4 @@
-"""A video's chat, as saved by TwitchDownloader. It has no reply links, only a reply's opening `@name`."""
+"""Reading a video's chat, as saved by TwitchDownloader. Only an opening `@name` shows that a message is a reply."""
 
 import re
 from typing import Any
