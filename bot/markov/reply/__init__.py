@@ -1,1 +1,1 @@
-"""Replies: a search for the best walk of the stored bigrams, steered by one of the guides."""
+"""Composing a reply: a beam search over the stored bigrams, in which a guide (see `guides`) scores each step."""

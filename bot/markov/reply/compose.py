@@ -1,4 +1,4 @@
-"""The steps of a reply: find the subject, read lines, search their graph, and check the best walk against the brain."""
+"""The steps of a reply: find the subject, read lines, search their word graph, and check the result for quotes."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice, pairwise
@@ -16,15 +16,15 @@ from .search import Draft, Guide, Search
 from .subject import Subject, find_subject, inverse_frequency
 from .values import Chain, Line, Prompt, Reply, Style
 
-_PROMPT_PIECES = 100  # the rest of a longer prompt is ignored
+_PROMPT_PIECES = 100  # tokens; the rest of a longer prompt is ignored
 _LINES = 1500  # lines that are read at random for the default guide
 _LINES_FOR_A_MODEL = 20_000
-_USUAL_WORDS, _FOR_A_KEYWORD = 12, 4  # the longest reply that is searched for, and more for each word of `!say`
-_ANY_LENGTH = 80  # words, for the last attempt
-_CHECKS = 30  # drafts that are checked against the whole brain
-_WITNESSES = 40  # lines that are read for a run of words
+_USUAL_WORDS, _FOR_A_KEYWORD = 12, 4  # a reply's usual word limit, and the extra words for each further `!say` keyword
+_ANY_LENGTH = 80  # the word limit of the last attempt, after all others have failed
+_CHECKS = 30  # the most drafts of one search that are checked for quotes against the whole brain
+_WITNESSES = 40  # the most lines that are read to find out who has said a phrase
 _TOPICAL = 50  # a word can be the subject of the talk if at most one line in this many has it
-_RARE_PAIR = 2  # a pair with no more uses than this points to the line that it came from
+_RARE_PAIR = 2  # a bigram with at most this many uses identifies the line that it came from
 
 _BLAS = ThreadpoolController().select(internal_api="openblas")
 
@@ -32,7 +32,7 @@ MakeGuide = Callable[[Graph, Subject, Material, Style], Guide]
 
 
 def compose(chain: Chain, prompt: Prompt, style: Style, rng: Random, model: MakeGuide | None = None) -> Reply | None:
-    """None if there is nothing that may be said. Where the model finds nothing, the default guide tries."""
+    """Return a reply, or None if nothing may be said. If the search with `model` fails, the default guide is tried."""
     prompt = prompt._replace(text=join(split(prompt.text)[:_PROMPT_PIECES]))
     subject = find_subject(chain, prompt, style.language, rng)
     material = retrieve(chain, subject, _LINES_FOR_A_MODEL if model else _LINES, rng)
@@ -44,10 +44,11 @@ def compose(chain: Chain, prompt: Prompt, style: Style, rng: Random, model: Make
     usual = _usual_length(subject, material, style)
     attempts = [(guide, usual) for guide in (model, default_guide) if guide]
     if not prompt.unasked:
-        # A search can fail by following the likeliest steps into quotes, and a young brain may have only long lines.
+        # Fall back on a search that ignores likelihood, since the likeliest steps may all lead into quotes. Then raise
+        # the word limit, since a small brain may have only long lines.
         attempts += [(AnyStep, style.max_words), (AnyStep, _ANY_LENGTH)]
     for make_guide, most_words in attempts:
-        # The network's matrices are small. On a busy machine, threads that wait for each other take ten times as long.
+        # Use one BLAS thread: the guide's matrices are small, and on a busy machine several take ten times as long.
         with _BLAS.limit(limits=1):
             drafts = search.drafts(make_guide(graph, subject, material, style), most_words)
         for draft in islice(drafts, _CHECKS):
@@ -59,7 +60,7 @@ def compose(chain: Chain, prompt: Prompt, style: Style, rng: Random, model: Make
 
 
 def _usual_length(subject: Subject, material: Material, style: Style) -> int:
-    """The most words to search for. A long walk seldom holds together, unless it may follow one line."""
+    """The word limit for the search. It is low because long replies ramble, unless the brain may quote a whole line."""
     room = _FOR_A_KEYWORD * (len(subject.keywords) - 1) if subject.insisted else 0
     usual = max(_USUAL_WORDS + room, style.min_words + _FOR_A_KEYWORD)
     return style.max_words if material.may_quote else min(usual, style.max_words)
@@ -81,7 +82,7 @@ def _takes_up(chain: Chain, subject: Subject, reply: Reply, draft: Draft) -> boo
 
 
 def _quotes(chain: Chain, said: Sequence[str]) -> bool:
-    """Whether the words quote anybody. The search has only ruled that out for the lines that it was given."""
+    """Whether the words quote one person, judged by the whole brain. The search checked only the lines that it read."""
     found: dict[int, Line] = {}
     for start in range(len(said)):
         size = 0.0
@@ -90,7 +91,7 @@ def _quotes(chain: Chain, said: Sequence[str]) -> bool:
             if size >= SENTENCE:
                 lines = chain.lines_with(tuple(said[start:end]), _WITNESSES)
                 found |= {line.id: line for line in lines}
-                # If these are all the lines with the run, they include all those with any longer one.
+                # Below the cap, every line with this phrase was read, and so was every line with a longer form of it.
                 if len(lines) < _WITNESSES:
                     break
     if not found:
@@ -105,7 +106,7 @@ def _reply(chain: Chain, graph: Graph, material: Material, subject: Subject, dra
     sources = list(_sources(sample, material.usable, draft.run))
     distinctive = []
     for line, start, end in sources:
-        # A line that was said whole gave the reply its opening and its ending too.
+        # If the reply repeats a whole line, the bigrams for that line's start and end came from it too.
         is_whole = words(line.text) == said
         pairs = list(pairwise([EDGE, *said, EDGE] if is_whole else said[start:end]))
         if (is_whole and draft.size >= SENTENCE) or any(count <= _RARE_PAIR for count in chain.pair_counts(pairs)):
@@ -122,7 +123,7 @@ def _reply(chain: Chain, graph: Graph, material: Material, subject: Subject, dra
 
 
 def _sources(sample: Sample, usable: int, run: str) -> Iterator[tuple[Line, int, int]]:
-    """The fewest lines that between them hold each pair of the run, each with the part of the run that it holds."""
+    """Cover the run's bigrams with as few lines as possible. Yield each line with the start and end of its part."""
     text = sample.text[: np.searchsorted(sample.line, usable)]
     if (place := text.find(letter(0) + run + letter(0))) >= 0:
         yield sample.lines[sample.line[place + 1]], 0, len(run)

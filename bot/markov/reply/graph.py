@@ -1,7 +1,7 @@
-"""A sample's bigrams as a graph, on which a reply is a path from node 0 back to node 0.
+"""The bigrams of a `Sample` as a graph. Node 0 is the line boundary, so a reply is a path from node 0 back to node 0.
 
-A node is a word, or a word with the kind of mark that followed it. So punctuation is a step of its own, and two words
-have between them only what somebody has typed there.
+A node is a word, or a word together with the kind of punctuation mark that followed it. Adding a mark is thus a step of
+its own, and a reply has only such punctuation between two words as somebody has typed between them.
 """
 
 from collections.abc import Collection
@@ -15,13 +15,16 @@ from ..tokens import GLUE
 from .sample import Sample
 from .values import Scores
 
-KINDS = len(MARKS)  # a node's number is its word's number * KINDS + the kind of its mark
+KINDS = len(MARKS)  # a node's number is its word's number * KINDS + the kind of its punctuation mark (0 for none)
 FAR = 1000.0  # the distance where there is no path
-_RARE_WORD = 8  # the most uses in the sample of a word at which a reply may be cut
+_RARE_WORD = 8  # a reply may start or end in mid-sentence at a word that the sample has at most this many times
 
 
 class Graph:
-    """Edges are sorted by the node that they leave. An *occurrence* is an index into `path`."""
+    """`path` lists the nodes of all the lines in order, and an *occurrence* is an index into `path`.
+
+    `place` maps an occurrence to its token's index in the sample. Edges are sorted by the node that they leave.
+    """
 
     def __init__(self, sample: Sample, usable: int, barred: Flags, insisted: Collection[int], actions: bool) -> None:
         """The graph is made from the first `usable` lines of the sample, without the `barred` words."""
@@ -29,7 +32,7 @@ class Graph:
         places = np.flatnonzero(sample.line < usable)
         self.place: Numbers = np.repeat(places, 1 + (sample.mark[places] > 0))
         is_mark = np.diff(self.place, prepend=-1) == 0
-        self.path: Numbers = sample.word[self.place] * KINDS + is_mark * sample.mark[self.place]  # all the lines' nodes
+        self.path: Numbers = sample.word[self.place] * KINDS + is_mark * sample.mark[self.place]
 
         source, arrival, is_cut = self._all_steps(insisted)
         target = self.path[arrival]
@@ -38,20 +41,20 @@ class Graph:
             is_action = np.array([line.action for line in sample.lines])[sample.line[self.place[arrival]]]
             is_open &= (source > 0) | ~is_action
         keys = source << 32 | target  # one number that sorts as the pair does
-        # Of an edge's occurrences the one with the commonest spelling comes first, and shows how the step is typed.
+        # Sort each edge's occurrences so that the commonest spelling comes first. A reply uses that spelling.
         usualness = np.bincount(sample.piece)[sample.piece[self.place[arrival]]]
         order = np.flatnonzero(is_open)
         order = order[np.lexsort((-usualness[order], keys[order]))]
         is_first = np.diff(keys[order], prepend=-1) > 0
         firsts = order[is_first]
 
-        # These have an entry for each edge.
+        # These arrays have an entry for each edge.
         self.source, self.target, self._arrival = source[firsts], target[firsts], arrival[firsts]
         self.word, self.mark = np.divmod(self.target, KINDS)
         self.size: Scores = sample.sizes[self.word] * (self.mark == 0) * (self.target > 0)
         self._edges = np.searchsorted(self.source, np.arange(len(sample.words) * KINDS + 1))
 
-        # The edge that leads to each occurrence, or -1; and the occurrences by edge.
+        # Map each occurrence to the edge that leads to it (-1 if none does), and each edge to its occurrences.
         edge = np.full(len(keys), -1)
         edge[order] = np.cumsum(is_first) - 1
         self.edge_to: Numbers = np.concatenate([[-1], edge[: len(self.path) - 1], [-1]])
@@ -61,10 +64,10 @@ class Graph:
         self.is_at_insisted: Flags = np.isin(np.maximum(self.source, self.target) // KINDS, list(insisted))
 
     def _all_steps(self, insisted: Collection[int]) -> tuple[Numbers, Numbers, Flags]:
-        """For each step: the node that it leaves, the occurrence at which it arrives, and whether it is a cut.
+        """For each possible step: the node that it leaves, the occurrence at which it arrives, and whether it is a cut.
 
-        First come the lines' own steps. A reply may also open or close wherever a sentence does. A rare word has had
-        little chance to stand there, so a reply may be *cut* to open or close at it, as at an insisted word.
+        The lines' own steps come first. Further steps let a reply start or end wherever a sentence does. A *cut* starts
+        or ends a reply in mid-sentence, at an `insisted` word or at a word too rare to have been seen in that position.
         """
         sample, path = self.sample, self.path
         stops = np.flatnonzero((path % KINDS > PAUSE) & (np.roll(path, -1) > 0))
@@ -72,7 +75,7 @@ class Graph:
         can_cut = (np.bincount(sample.word) <= _RARE_WORD) & (sample.sizes == 1)
         can_cut[list(insisted)], can_cut[0] = True, False
         cuts = np.flatnonzero(can_cut[path // KINDS] & (path % KINDS == 0))
-        # Node 0 and occurrence 0 are both the edge of a line.
+        # Each group is (source nodes, arrivals, is_cut). As a node or as an occurrence, 0 is the line boundary.
         groups = [
             (path[:-1], np.arange(1, len(path)), False),
             (0, stops + 1, False),
@@ -84,21 +87,21 @@ class Graph:
         return source, arrival, is_cut
 
     def leaving(self, nodes: Numbers) -> tuple[Numbers, Numbers]:
-        """Two arrays: an index into `nodes`, and an edge that leaves that node. Every such edge is there."""
+        """Every edge that leaves one of the nodes, as two parallel arrays: the index into `nodes`, and the edge."""
         return _ranges(self._edges[nodes], self._edges[nodes + 1])
 
     def occurrences(self, edges: Numbers) -> tuple[Numbers, Numbers]:
-        """Two arrays: an index into `edges`, and an occurrence at which that edge arrives."""
+        """Every occurrence of the edges, as two parallel arrays: the index into `edges`, and where the edge arrives."""
         owners, found = _ranges(self._occurrences_from[edges], self._occurrences_from[edges + 1])
         return owners, self._occurrences[found]
 
     def mean(self, of_line: Scores) -> Scores:
-        """For each edge, the mean of some value of the lines that have it."""
+        """For each edge, the mean of `of_line` over the lines that contain the edge. `of_line` has a value per line."""
         edges, occurrences = self.occurrences(np.arange(len(self.target)))
         return np.bincount(edges, of_line[self.sample.line[self.place[occurrences]]]) / np.bincount(edges)
 
     def distances(self, word: int) -> Scores:
-        """For each edge, how many words it takes to reach a word by way of it. The word 0 is the end of the reply."""
+        """For each edge, the length in words of the shortest path that takes it to `word`. Word 0 ends the reply."""
         left = np.full(len(self._edges), FAR)
         left[word * KINDS] = 0
         onward = self.source > 0
@@ -109,7 +112,7 @@ class Graph:
         return distances
 
     def text(self, edge: int) -> str:
-        """What the step adds to a reply, with the space before it."""
+        """The text that the edge adds to a reply, including any space before it."""
         sample, place = self.sample, self.place[self._arrival[edge]]
         word, mark, _ = take_apart(sample.pieces[sample.piece[place]])
         if self.mark[edge]:
@@ -117,13 +120,13 @@ class Graph:
         return word if not self.source[edge] or sample.pieces[sample.piece[place - 1]][-1] == GLUE else f" {word}"
 
     def steps(self, opening: str) -> tuple[list[str], Numbers]:
-        """The different texts that steps add, and for each edge the index of its text. The last step adds nothing.
+        """The distinct texts that edges add, and each edge's index into that list. An edge to node 0 adds nothing.
 
         `opening` is put before a reply's first word.
         """
         place = self.place[self._arrival]
         is_glued = np.array([piece[-1] == GLUE for piece in self.sample.pieces])[self.sample.piece[place - 1]]
-        cases = [self.target == 0, self.mark > 0, self.source == 0, is_glued, True]  # which add different texts
+        cases = [self.target == 0, self.mark > 0, self.source == 0, is_glued, True]  # each gives a different text
         kinds = self.sample.piece[place] * len(cases) + np.select(cases, range(len(cases)))
         _, edges, index = np.unique(kinds, return_index=True, return_inverse=True)
         return [opening * (not self.source[e]) + self.text(e) if self.target[e] else "" for e in edges], index
@@ -134,6 +137,6 @@ class Graph:
 
 
 def _ranges(starts: Numbers, ends: Numbers) -> tuple[Numbers, Numbers]:
-    """Two arrays: the index of a range, and a number in that range. Every number of every range is there."""
+    """Every number in `range(starts[i], ends[i])` for every i, as two parallel arrays: the i, and the number."""
     owners = np.repeat(np.arange(len(starts)), ends - starts)
     return owners, np.arange(len(owners)) + (ends - np.cumsum(ends - starts))[owners]

@@ -1,4 +1,4 @@
-"""Choosing the lines that a reply is made from: those that bear on the prompt, and a random sample of the rest.
+"""Choosing the lines that a reply is made from: the lines relevant to the prompt, and a random sample of the rest.
 
 Their number is capped, so the time of a reply grows little with the brain. Nothing is kept between replies.
 """
@@ -14,20 +14,20 @@ from ..tokens import EDGE, words
 from .subject import Subject, inverse_frequency
 from .values import Chain, Line, Term
 
-YOUNG = 200  # lines; a smaller brain may have nothing new to say
+YOUNG = 200  # lines; a smaller brain may have nothing new to say, so it is allowed to quote
 
 _LENGTH = 45  # characters in a usual line
 _TERMS = 24  # the most words, and the most pairs, of a message that are looked up
-_POSTINGS = 300  # occurrences that are read for each of them
-_SIMILAR = 150  # lines like the message, whose answers are read
-_STATEMENT = 0.6  # a similar statement that nobody answered is itself relevant, by this share of its similarity
+_POSTINGS = 300  # the most occurrences that are read for each word or pair
+_SIMILAR = 150  # how many of the lines most like the message are read, along with their answers
+_STATEMENT = 0.6  # the relevance of a similar line that is no question and has no answer, as a share of its similarity
 _FOR_A_KEYWORD = 40  # lines that are read for each keyword
 
 
 class Material(NamedTuple):
     lines: list[Line]
-    usable: int  # a reply takes words from this many of the first lines; the rest only show who said what
-    relevance: dict[int, float]  # from 0 to 1, by line id, for the lines that bear on the message
+    usable: int  # a reply takes words only from `lines[:usable]`; the other lines only show who said what
+    relevance: dict[int, float]  # from 0 to 1, by line id: how well a line would answer the message
     may_quote: bool
 
 
@@ -61,7 +61,7 @@ def _at_random(chain: Chain, most: int, rng: Random) -> list[Line]:
 def _similar_lines(chain: Chain, message: str, rng: Random) -> dict[Line, float]:
     """The lines most like the message, best first, by TF-IDF over words and pairs.
 
-    Small words count too, since "how do i" says what kind of answer is wanted.
+    Common words count too, since "how do i" says what kind of answer is wanted.
     """
     asked = words(message)
     counts = chain.counts(asked)

@@ -1,4 +1,4 @@
-"""Some lines as arrays, with the rules on what may be repeated of them.
+"""The learned lines that were read for one reply, and the privacy rules on what the reply may repeat from them.
 
 A *run* is some words in a row. It is held as a string with one character for each word, so that Python's own string
 search can find it.
@@ -16,31 +16,35 @@ from ..punctuation import PAUSE, is_word, kind_of_mark
 from ..tokens import EDGE, fold, is_unspaced
 from .values import Line
 
-GROWN = 2000  # lines; a smaller brain has too few words that two people have said
-SENTENCE = 4  # words, from which a sentence that only one person has said is not repeated
-LONGEST_RUN = 6  # words in a row that only one person has said
+GROWN = 2000  # lines; a smaller brain has too few words that two people have said, so it may use one person's words
+SENTENCE = 4  # a sentence of at least this many words is not repeated if only one person has said it
+LONGEST_RUN = 6  # the most words in a row that a reply may repeat if only one person has said them
 
 _CODE = re.compile(r"(?:\D*\d){4}")
-_MAIN_SHARE = 0.75  # of the lines, from which a brain is mostly one person's
-_RARE_SHARE = 0.01  # of the lines, up to which a word is rare
-_HABIT = 3  # different lines with a word, from which it is a habit and not a secret
+_MAIN_SHARE = 0.75  # a brain is mostly one person's if that person said at least this share of the lines
+_RARE_SHARE = 0.01  # a word is rare if its count is at most this share of the number of lines
+_HABIT = 3  # a word that is used in at least this many different lines is a habit and not a secret
 _FIRST_CHARACTER = 0x10000  # above the surrogates, which cannot be decoded
 
 
 class Sample:
-    """A *place* is an index into the pieces of all the lines, with `EDGE` before, between and after the lines."""
+    """The lines read for one reply, as one sequence of tokens with `EDGE` before, between and after the lines.
+
+    A *piece* is a token as it was typed ("Hello,"), and its *word* is the normalised form ("hello"). `pieces` and
+    `words` list the distinct values of each. A *place* is an index into the sequence.
+    """
 
     def __init__(self, lines: Sequence[Line], asker: Author | None = None) -> None:
         self.lines = lines
         typed = list(pieces(line.text for line in lines))
         numbering = {piece: number for number, piece in enumerate(dict.fromkeys(typed))}
-        self.pieces = list(numbering)  # the first is the edge
+        self.pieces = list(numbering)  # Piece 0 is the line boundary.
         self.numbers = {EDGE: 0}
         word_of = [0, *(self.numbers.setdefault(word, len(self.numbers)) for word in map(fold, self.pieces[1:]))]
         self.words = list(self.numbers)
         self.sizes = np.array([1 if word.isascii() else size_of(word) for word in self.words])
 
-        # These have an entry for each place.
+        # These have an entry for each token: its piece, its word, its kind of punctuation, its line and its character.
         self.piece: Numbers = np.fromiter(map(numbering.__getitem__, typed), np.int64, len(typed))
         self.word: Numbers = np.array(word_of)[self.piece]
         self.mark: Numbers = np.array(list(map(kind_of_mark, self.pieces)))[self.piece]
@@ -52,7 +56,7 @@ class Sample:
         self._quotes: dict[str, bool] = {}
 
     def run(self, words: Iterable[str]) -> str:
-        """The words as a run. Every word that the sample lacks gets the same character, which matches nothing."""
+        """Encode the words as a string, one character each. A word that the sample lacks gets an unused character."""
         return "".join(letter(self.numbers.get(word, len(self.words))) for word in words)
 
     def places(self, run: str) -> Iterator[int]:
@@ -61,7 +65,7 @@ class Sample:
             yield place
 
     def ends_in_quote(self, run: str) -> bool:
-        """Whether the run ends with one person's sentence, or with too many of one person's words."""
+        """Whether the run ends with a sentence, or with over `LONGEST_RUN` words, that only one person has said."""
         size = 0.0
         for start in reversed(range(len(run))):
             size += self._sizes.get(run[start], 1)
@@ -82,7 +86,10 @@ class Sample:
         return sum(self._sizes.get(word, 1) for word in run) >= SENTENCE and self._is_one_person_s(run)
 
     def private_words(self, *, is_grown: bool, asked: Sequence[int]) -> Flags:
-        """For each word, whether the two-speaker rule keeps it out of a reply. A small brain bars only long numbers."""
+        """For each word, whether it is private: too few people have said it for a reply to use it.
+
+        Unless the brain `is_grown`, only a word with four or more digits can be private.
+        """
         is_shared = self._persons.share(self.word, self.line)
         is_code = np.array([not word.isalpha() and bool(_CODE.match(word)) for word in self.words])
         if not is_grown:
@@ -100,27 +107,27 @@ class Sample:
         return np.array(~is_shared & (is_code | ~is_usual))
 
     def names(self) -> set[str]:
-        """The words that are mainly nicks. A nick such as "the" is used as a word far more often than it speaks."""
+        """The speakers' nicks that occur as words, except a nick such as "the" that occurs far more than it speaks."""
         uses = np.bincount(self.word)
         spoken = zip(self._persons.names, np.bincount(self._persons.of_line), strict=False)
         return {nick for nick, lines in spoken if self.numbers.get(nick) and lines >= uses[self.numbers[nick]] / 3}
 
     def companion(self, run: str) -> str | None:
-        """The rare word that is in most lines with the run, if any: "walrus" for "dave", if people call Dave that."""
+        """An otherwise rare word that most lines with the run contain: "walrus" for "dave", if Dave is called that."""
         lines = np.unique(self.line[list(self.places(run))])
         is_there = np.isin(self.line, lines) & (self.word > 0)
         together, uses = count_distinct(self.word, self.line, is_there), np.bincount(self.word)
         is_rare = uses - together <= len(self.lines) * _RARE_SHARE
         for word in sorted(np.flatnonzero(is_rare & (together > len(lines) / 2)).tolist(), key=uses.__getitem__):
             shared = self.line[is_there & (self.word == word)]
-            # It takes three people, or two who said the same line, since a third copy of a line is not learned.
+            # Three people must have used the word, or two if their lines are identical: a third copy is never learned.
             needed = 2 if len({self.lines[line].text for line in shared}) == 1 else 3
             if letter(word) not in run and len(set(self._persons.of_line[shared])) >= needed:
                 return letter(word)
         return None
 
     def _text_numbers(self) -> Numbers:
-        """For each place a number for its line's text, so that a line which is said again counts once."""
+        """For each token, a number that identifies its line's text, so that identical lines count once."""
         numbering = {line.text: number for number, line in enumerate(self.lines)}
         numbers: Numbers = np.array([numbering[line.text] for line in self.lines])[self.line]
         return numbers
@@ -130,22 +137,22 @@ class Sample:
         if as_a_sentence:
             places = (at for at in places if self._breaks[at - 1] and self._breaks[at + len(run) - 1])
         found = [(self.lines[number], self._persons.of_line[number]) for number in self.line[list(places)]]
-        # Text with no author is not private, but a reply should still be new. So each such line counts as a person.
+        # Text with no author is not private, but a reply should not copy it, so each distinct line counts as a person.
         return bool(found) and len({person or line.text for line, person in found if not line.hidden}) < 2
 
     @cached_property
     def _breaks(self) -> Flags:
-        """For each place, whether a sentence may end after it. An emoticon or a dash can stand for a full stop."""
+        """For each token, whether a sentence may end after it. An emoticon or a dash can stand for a full stop."""
         is_symbol = ~np.array(list(map(is_word, self.words)))[self.word]
         breaks: Flags = (self.mark > PAUSE) | is_symbol | np.roll(is_symbol, -1)
         return breaks
 
 
 def size_of(word: str) -> float:
-    """In a script without spaces, two characters count as a word."""
+    """How much the word adds to a reply's length. In a script without spaces, a character counts as half a word."""
     return 0.5 if len(word) <= 2 and is_unspaced(word) else 1
 
 
 def letter(word: int) -> str:
-    """The character that stands for a word's number in a run."""
+    """The character that stands for this word number when words are encoded as a string; see `Sample.run`."""
     return chr(_FIRST_CHARACTER + word)

@@ -1,4 +1,4 @@
-"""A beam search for the best walk of the graph. A guide says how likely each step is; the rules are all here."""
+"""A beam search for the best path through the word graph. A `Guide` scores the steps, and `Search` adds penalties."""
 
 import itertools
 from abc import ABC, abstractmethod
@@ -18,40 +18,41 @@ from .sample import SENTENCE, letter
 from .subject import Subject
 from .values import Prompt, Scores, Style
 
-# What a reply loses for each fault, in the guides' unit: the natural logarithm of a probability.
-_YOUNG_QUOTE, _YOUNG_QUOTED_ANSWER, _YOUNG_REPEAT = 5, 2, 3  # a young brain may have nothing else to say
+# Penalties are in the same unit as the guides' scores: the natural logarithm of a probability.
+# A brain with few lines may have nothing new to say, so it pays only these mild penalties for quoting or repeating.
+_YOUNG_QUOTE, _YOUNG_QUOTED_ANSWER, _YOUNG_REPEAT = 5, 2, 3
 _QUESTION = 1
-_RECENT_QUESTION = 1  # for each question among the last few replies
+_RECENT_QUESTION = 1  # is added to `_QUESTION` for each question among the bot's last few replies
 _RECENT_OPENING = 3  # for each of the latest replies that opened with the same two words
 _RECENT_FIRST_WORD = 0.15
-_CURT = 5  # for each word short of four
-_OFF_TOPIC = 14  # for leaving out the keyword, where nothing else ties the reply to the talk
+_CURT = 5  # for each word by which a reply is shorter than `SENTENCE`
+_OFF_TOPIC = 14  # for leaving out a keyword that is the reply's only tie to the conversation
 _CUT = 15  # for starting or ending in mid-sentence at a word that `!say` asked for
-_GRAVE = 40  # for an echo, a repeat, somebody's nick, or a stray bracket
+_GRAVE = 40  # for serious faults, such as echoing the message, repeating a reply, or using a nick or a stray bracket
 _INSISTED = 4  # multiplies `_GRAVE` for leaving out a word that `!say` asked for, the worst fault of all
 
 _ECHO = 4  # this many words in a row from the message are an echo
 _NOISE = 0.8  # the scale of the Gumbel noise that makes replies vary
-_PATIENCE = 6  # how far a draft may fall behind the best finished one, and still go on
-_TRIES = 20  # steps that are tried for each place in the beam
-_NEAR = 6  # a draft gains by coming within this many words of a keyword
+_PATIENCE = 6  # a draft is dropped once its score is this far below that of the best finished draft
+_TRIES = 20  # at most this many times the beam's width of candidate steps are tried in each round
+_NEAR = 6  # a draft ranks higher in the beam once a keyword is fewer than this many words away
 
 
 class Draft(NamedTuple):
     edges: tuple[int, ...] = ()
     node: int = 0
-    run: str = ""  # its words; see `Sample`
+    run: str = ""  # the draft's words, encoded as one character each by `Sample.run`
     text: str = ""
     size: float = 0  # in words
     score: float = 0  # the guide's scores, less the penalties
 
 
 class Guide(ABC):
-    """A guide serves one search. It starts with one empty draft, and keeps a state for each draft of the beam."""
+    """Scores the steps of one search. It keeps a state per draft (partial reply), starting with one empty draft."""
 
     keyword_bonus: float  # what a reply gains by holding the prompt's rarest word
-    cut_penalty = inf  # for starting or ending where no sentence does, which takes a guide that knows grammar
-    reviews = 1  # how many of the best finished drafts are reviewed
+    cut_penalty = inf  # for starting or ending in mid-sentence; only a guide that knows grammar should allow that
+    reviews = 1  # how many of the best finished drafts are passed to `review`
 
     @property
     @abstractmethod
@@ -60,14 +61,14 @@ class Guide(ABC):
 
     @abstractmethod
     def scores(self, drafts: Numbers, edges: Numbers) -> Scores:
-        """An estimate of each edge's score, as the next step of the draft with that index."""
+        """For each i, an estimate of the score of extending the beam's draft number `drafts[i]` by `edges[i]`."""
 
     @abstractmethod
     def advance(self, drafts: Numbers, edges: Numbers) -> Scores:
-        """Make these steps the new beam, and give what must be added to their estimates."""
+        """Make the new beam by extending each `drafts[i]` by `edges[i]`. Return what to add to their `scores`."""
 
     def review(self, drafts: Sequence[Draft]) -> Scores:
-        """What is to be added to the scores of finished drafts, by a test that costs too much for every step."""
+        """Return a correction to each finished draft's score, from a test that is too slow to run at every step."""
         return np.zeros(len(drafts))
 
 
@@ -96,7 +97,7 @@ class Search:
         return itertools.chain((drafts[i] for i in order), (draft for _, draft in ranked))
 
     def _explore(self, guide: Guide, goals: dict[str, float], most_words: float) -> list[Draft]:
-        """Every draft that was finished while the beam lasted."""
+        """Run the beam search until no draft can be extended, and return every draft that was finished on the way."""
         graph, beam, finished, best = self._graph, [Draft()], list[Draft](), -inf
         cuts = np.where(graph.is_at_insisted, min(guide.cut_penalty, _CUT), guide.cut_penalty) * self._damping
         penalties = self._penalties + np.where(graph.is_cut, cuts, 0)
@@ -126,10 +127,10 @@ class Search:
             beam = [d._replace(score=d.score + more) for d, more in zip(chosen.values(), corrections, strict=True)]
 
     def _choose(self, beam: list[Draft], steps: Iterable[tuple[int, int, int, float]], width: int) -> dict[int, Draft]:
-        """Take the first `width` steps that break no rule. A step is a key, its draft's index, its edge and its score."""
+        """Take the first `width` steps that break no rule. Each step is (key, index into `beam`, edge, score)."""
         chosen, alike = dict[int, Draft](), Counter[str]()
         for key, parent, edge, score in itertools.islice(steps, _TRIES * width):
-            # Without a quota for each opening, the beam would fill with variants of one sentence.
+            # At most a quarter of the beam may share its first two words, or it would fill with variants of a sentence.
             if len(beam[parent].run) >= 2 and alike[beam[parent].run[:2]] >= width / 4:
                 continue
             if draft := self._extend(beam[parent], edge, score):
@@ -140,7 +141,7 @@ class Search:
         return chosen
 
     def _ranked(self, finished: list[Draft], goals: dict[str, float]) -> Iterator[tuple[float, Draft]]:
-        """Each wording once, with its final score and the best first. Faults are looked for lazily, for speed."""
+        """Yield (final score, draft), best first, without duplicates. For speed, `_faults` is called lazily."""
         bounds = np.array([draft.score for draft in finished]) + self._noise(len(finished))
         queue, seen = [(-bound, i, False) for i, bound in enumerate(bounds.tolist())], set[str]()
         heapify(queue)
@@ -153,12 +154,12 @@ class Search:
                 yield -cost, finished[i]
 
     def _extend(self, draft: Draft, edge: int, score: float) -> Draft | None:
-        """The draft one step longer, with that score less any further penalty; or None if that breaks a rule."""
+        """Extend the draft by the edge, and give it `score` less any new penalty. Return None if a rule forbids it."""
         graph, run = self._graph, draft.run
         if not graph.mark[edge]:
             run += letter(graph.word[edge])
             if run[-2:] in draft.run and len(run) > 2 and (graph.size[edge] == 1 or run[-3:] in draft.run):
-                return None  # it is going round in a circle
+                return None  # The draft is repeating its own words.
             if not self._may_quote and self._sample.ends_in_quote(run):
                 return None
             if len(run) * graph.size[edge] >= _ECHO and run[-int(_ECHO / graph.size[edge]) :] in self._message:
@@ -199,7 +200,7 @@ class Search:
         return penalties
 
     def _goals(self, guide: Guide) -> dict[str, float]:
-        """The runs that a reply should hold, with what it loses by leaving each out."""
+        """Map each phrase that the reply should contain, encoded by `Sample.run`, to the penalty for leaving it out."""
         subject = self._subject
         runs = (self._sample.run(keyword.term) for keyword in subject.keywords)
         sayable = (run for run in runs if run in self._sample.text and self._can_reach(run))
@@ -207,14 +208,14 @@ class Search:
             return dict.fromkeys(sayable, _GRAVE)
         if not (keyword := next(sayable, None)):
             return {}
-        # No guide knows what the channel has made of a word, such as what it calls one of its people.
+        # Also ask for a word that the channel often says with the keyword, since no guide knows such local habits.
         companion = self._sample.companion(keyword)
         if companion and companion not in self._message and self._can_reach(companion):
             return {keyword: _OFF_TOPIC, companion: _OFF_TOPIC}
         return {keyword: _OFF_TOPIC if subject.sticks else guide.keyword_bonus}
 
     def _expected_loss(self, beam: list[Draft], parents: Numbers, edges: Numbers, goals: dict[str, float]) -> Scores:
-        """An estimate of what each step will lose by the goals that it lacks. The nearer a goal is, the less."""
+        """For each candidate step, estimate the penalty for the `goals` (wanted phrases) that its draft still lacks."""
         estimate = np.zeros(len(edges))
         for goal, bonus in goals.items():
             # How many of the goal's words each draft has said, and so which word it needs next.
@@ -223,7 +224,8 @@ class Search:
                 steps = np.flatnonzero(said == count)
                 distance = self._distance_to(word)[edges[steps]]
                 is_there = (distance <= self._graph.size[edges[steps]]) & (self._graph.mark[edges[steps]] == 0)
-                # Half of the bonus is for coming near, and half for saying the goal's words.
+                # A step that says the needed word costs half of `bonus`, times the share of the goal still unsaid.
+                # Any other step costs from half of `bonus` up to all of it, when the word is `_NEAR` or more away.
                 missing = 0.5 + 0.5 * np.minimum(distance, _NEAR) / _NEAR + 0.5 * (distance >= FAR)
                 estimate[steps] += bonus * np.where(is_there, (1 - (count + 1) / len(goal)) / 2, np.minimum(1, missing))
         return estimate
@@ -242,5 +244,5 @@ class Search:
 
 
 def _overlap(run: str, goal: str) -> int:
-    """How many of the goal's first words the run ends with."""
+    """The length of the longest proper prefix of `goal` that `run` ends with."""
     return next(count for count in reversed(range(len(goal))) if run.endswith(goal[:count]))

@@ -1,4 +1,4 @@
-"""What a prompt is about: its rarest known words, or those of the last lines if it has none of its own."""
+"""Finding what a prompt is about: its rarest known words, or if need be those of the conversation's last lines."""
 
 import math
 import re
@@ -16,9 +16,9 @@ from .values import Chain, Prompt, Term
 _KEYWORDS = 8
 _FOLLOW_UP = 2  # the most words in a follow-up question, such as "why?" or "and then?"
 _CARRIED = 0.8  # the share of its weight that a keyword keeps when it comes from earlier lines
-_OFTEN = 100  # a word that has opened this many lines often comes first, however common it is
+_OFTEN = 100  # a word that has started more lines than this is a usual first word, however common it is elsewhere
 _SHORTEST_STEM = 3
-_HIRAGANA = re.compile("[\u3041-\u309f]")  # which spells Japanese particles and endings
+_HIRAGANA = re.compile("[\u3041-\u309f]")  # Hiragana spells Japanese particles and endings, which make poor keywords.
 
 
 class Keyword(NamedTuple):
@@ -31,11 +31,11 @@ class Keyword(NamedTuple):
 
 
 class Subject(NamedTuple):
-    keywords: list[Keyword]  # the heaviest first
+    keywords: list[Keyword]  # sorted by weight, highest first
     message: str = ""  # what is to be answered; empty if the reply is just to say something
-    earlier: Sequence[str] = ()  # the lines that the message follows up
-    insisted: bool = False  # the reply must hold all the keywords
-    sticks: bool = False  # the reply should hold the first keyword, since little else would tie it to the talk
+    earlier: Sequence[str] = ()  # the preceding lines, if the message is a follow-up question such as "why?"
+    insisted: bool = False  # the reply must contain all the keywords, as for `!say`
+    sticks: bool = False  # the reply should contain the first keyword, its only tie to the conversation
 
 
 def find_subject(chain: Chain, prompt: Prompt, language: str, rng: Random) -> Subject:
@@ -59,7 +59,7 @@ def inverse_frequency(lines_per_use: float) -> float:
 
 
 def _fresh_keywords(chain: Chain, prompt: Prompt, language: str, rng: Random) -> list[Keyword]:
-    """Keywords from the last lines. If the bot has just used the first of them, they come from a random line."""
+    """Keywords from the conversation's last lines, or from a random line if the bot just used the top keyword."""
     spoken = set(words(" ".join(prompt.avoid[-3:])))
     keywords = _keywords(chain, " ".join(prompt.topic[-2:]), prompt, language)
     if keywords and not spoken.issuperset(keywords[0].term):
@@ -69,7 +69,10 @@ def _fresh_keywords(chain: Chain, prompt: Prompt, language: str, rng: Random) ->
 
 
 def _is_follow_up(chain: Chain, message: str, rng: Random) -> bool:
-    """Whether the message is a very short question. Without a question mark, the lines that open like it decide."""
+    """Whether the message is a very short question.
+
+    Without a question mark, it counts as a question if over a third of the lines with its first word are questions.
+    """
     asked = words(message)
     if not 0 < len(asked) <= _FOLLOW_UP * (2 if is_unspaced(message) else 1):
         return False
@@ -80,7 +83,7 @@ def _is_follow_up(chain: Chain, message: str, rng: Random) -> bool:
 
 
 def _opens_lines(chain: Chain, word: str) -> bool:
-    """Whether the word often comes first, as "why" does and "tea" does not."""
+    """Whether the word often starts a line, as "why" does and "tea" does not."""
     return chain.pair_counts([(EDGE, word)])[0] > 1 + min(_OFTEN, chain.counts([word])[word] / 6)
 
 
@@ -102,7 +105,7 @@ def _keywords(chain: Chain, text: str, prompt: Prompt, language: str) -> list[Ke
 
 
 def _terms(chain: Chain, chunk: Term, known: dict[str, int], insist: bool) -> list[Term]:
-    """The possible keywords in the text between two spaces. In a script without spaces, that is several words."""
+    """The candidate keywords in `chunk`, the words between two spaces. Only scripts like Chinese have several there."""
     if len(chunk) > 1:
         if insist and all(chain.pair_counts(list(pairwise(chunk)))):
             return [chunk]
@@ -110,16 +113,16 @@ def _terms(chain: Chain, chunk: Term, known: dict[str, int], insist: bool) -> li
         return [term for run in runs for term in (pairwise(run) if run[1:] else [run])]
     if chunk[0] in known:
         return [chunk] if insist or re.search(r"\w", chunk[0]) else []
-    return list(zip(re.findall(r"[^\W_]+(?:'\w+)?", chunk[0])))  # it may be known words with punctuation between
+    return list(zip(re.findall(r"[^\W_]+(?:'\w+)?", chunk[0])))  # Punctuation may have joined known words.
 
 
 def _relatives(chain: Chain, unknown: Sequence[str], language: str) -> dict[str, str]:
-    """For each unknown word, a known word with the same stem. No stems are stored, so the language can be changed."""
+    """Map unknown words to known words with the same stem. Stems are not stored, so that `language` can be changed."""
     if language == "none":
         return {}
     stem = Stemmer.Stemmer(language, 0).stemWord
     stems = {word: stem(word) for word in unknown[:_KEYWORDS] if word.isalpha() and len(stem(word)) >= _SHORTEST_STEM}
-    # A stem's last letter need not be the word's: happy gives happi.
+    # Search by the stem without its last letter, which may differ from the word's: the stem of "happy" is "happi".
     prefixes = {each[: max(_SHORTEST_STEM, len(each) - 1)] for each in stems.values()}
     by_stem = {stem(word): word for word in sorted(chain.completions(sorted(prefixes)), key=len, reverse=True)}
     return {word: by_stem[each] for word, each in stems.items() if each in by_stem}

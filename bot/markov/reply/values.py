@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 from ..authors import Author
 from ..corpus import Numbers
 
-Term = tuple[str, ...]  # some folded words in a row
+Term = tuple[str, ...]  # consecutive words, each in lower case and without the punctuation around it
 Scores = NDArray[np.floating]
 
 
 class Style(NamedTuple):
-    language: str = "english"  # for stems, or "none"
+    language: str = "english"  # the stemmer's language, or "none"
     context: int = 3  # how many words the chain looks back
     min_words: int = 1
     max_words: int = 24
@@ -24,23 +24,23 @@ class Style(NamedTuple):
 
 class Prompt(NamedTuple):
     text: str
-    topic: Sequence[str] = ()  # the last lines, oldest first; used when the text has no subject
-    avoid: Sequence[str] = ()  # the latest replies, oldest first
-    insist: bool = False  # say something with the text's words, rather than answer it
-    permits: Callable[[str], bool] = lambda _: True  # no reply starts with a text that fails this
+    topic: Sequence[str] = ()  # the conversation's last lines, oldest first; used when `text` has no subject
+    avoid: Sequence[str] = ()  # the bot's latest replies, oldest first, which it should not repeat
+    insist: bool = False  # use the text's words in the reply, as for `!say`, instead of answering the text
+    permits: Callable[[str], bool] = lambda _: True  # a partial reply is dropped as soon as its text fails this test
     shunned: Collection[str] = ()  # folded words that are used only when nothing else can be said
     actions: bool = True  # whether the reply may be a /me
-    unasked: bool = False  # give no reply unless it is a sentence that takes up a keyword
-    asker: Author | None = None  # does not count as the second speaker of the two-speaker rule
+    unasked: bool = False  # nobody addressed the bot, so it replies only with a full sentence that has a keyword
+    asker: Author | None = None  # is not counted in the rule that two people must have said a word
 
 
 class Reply(NamedTuple):
     text: str
     action: bool = False
     keywords: tuple[str, ...] = ()  # the prompt's keywords that the reply holds
-    lines: tuple[int, ...] = ()  # the ids of lines that between them hold all its pairs of words
-    distinctive: tuple[int, ...] = ()  # the ids of the lines that gave it more than common pairs, for `!forget that`
-    quote: bool = False  # one learned line holds all its words in a row
+    lines: tuple[int, ...] = ()  # the ids of learned lines that together contain every bigram of the reply
+    distinctive: tuple[int, ...] = ()  # those of `lines` that gave a rare bigram or the whole reply, for `!forget that`
+    quote: bool = False  # a single learned line contains all the reply's words in a row
 
 
 class Line(NamedTuple):
@@ -53,7 +53,7 @@ class Line(NamedTuple):
 
 
 class Chain(Protocol):
-    """One brain, for the length of one reply. Each call reads a capped number of rows, however large the brain is."""
+    """Read access to one brain during one reply. Each method reads a capped number of rows, however large the brain."""
 
     @property
     def size(self) -> int:
