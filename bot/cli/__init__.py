@@ -27,7 +27,7 @@ for module in (serve, logs, talk, brains, forget, inspect, database):
 
 
 def main() -> None:
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's threads would have nothing to do
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # blether's matrices are too small to gain from threads
     sys.stdin = sys.stdin or io.TextIOWrapper(io.BufferedReader(ClosedInput()))
     for stream in (sys.stdin, sys.stdout):
         if isinstance(stream, io.TextIOWrapper):

@@ -56,7 +56,7 @@ def brains(merge: tuple[str, str] | None, drop: str | None, yes: bool, as_json: 
 
 
 def _full_name(database: Database, config: Config, name: str) -> str:
-    """Return the brain that `--channel` would take a name for. A name that is no `#channel` may be a new brain's."""
+    """Resolve a name to a brain as `--channel` does. Keep an unknown name without a `#`: it may be a new brain."""
     from ..admin.brains import overview
 
     if name in overview(database, config):
@@ -87,7 +87,7 @@ def _merge(database: Database, config: Config, origin: str, destination: str, ye
         raise click.UsageError("give two different brains")
     lines, before = size(database, origin), overview(database, config)
     into = destination if destination in before else f"a new brain named {destination}"
-    # Not even --yes covers an erasure that nobody asked for.
+    # Refuse even with --yes: the user asked to move these lines, and the destination's retention would erase them.
     if old := past_retention(database, config, origin, destination, time.time()):
         raise BletherError(
             f"the retention of {destination} would erase {counted(old, 'line')} of {origin}; "

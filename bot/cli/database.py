@@ -95,7 +95,7 @@ def move(config: str | None, origin: str | None, destination: str) -> None:
 
 
 def _read_replaced(config: str | None, destination: str | None = None) -> "Newer | None":
-    """Read what a restore keeps of the configured database, or warn that it cannot be read."""
+    """Read the configured database's directives and erasures, which a restore keeps. Warn if they cannot be read."""
     from ..admin.backups import read_replaced
 
     try:

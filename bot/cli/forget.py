@@ -88,7 +88,7 @@ def forget(
             for each in homes:
                 opt_out_by_name(database, each, nick)
             click.echo(f"Opted out on {', '.join(homes)}.")
-            _, lines = find()  # a running bot may have learned more until now
+            _, lines = find()  # A running bot may have learned more lines before the opt-out took effect.
         kind = ErasureKind.PHRASE if phrase else ErasureKind.NICK if nick else ErasureKind.LAST
         erased = erase_and_scrub(database, lines, by_this_user(kind))
     click.echo(f"Erased {counted(erased, 'line')} from {where}.")

@@ -24,8 +24,8 @@ if TYPE_CHECKING:
     from ..markov.evaluation import Split
 
 _MOST_TYPED = 200  # words on the command line
-_MOST_HELD = 2_500_000  # words in memory, unless --lines asks for more
-_LONGEST_HELD = 8  # context length in memory
+_MOST_HELD = 2_500_000  # the most words that are loaded into memory, unless --lines asks for more
+_LONGEST_HELD = 8  # the longest --context for the commands that build an n-gram model in memory
 _WORDS_A_ROUND = 10_000_000  # the most words that one round of walks may produce
 _TABLE_ROWS = 20
 _PICTURES = (".png", ".svg", ".pdf")
@@ -142,7 +142,7 @@ def sample(
 def _walks(
     brain: Brain, opening: list[str], context: int, count: int, max_words: int, seed: int | None
 ) -> Iterator[str]:
-    """Yield walks in rounds, with no snapshot open in between: a stalled pipe would make SQLite's log grow."""
+    """Yield walks in batches, with no transaction open meanwhile, or a stalled pipe would make SQLite's WAL grow."""
     from random import Random
 
     from ..markov.walks import TOGETHER, Walker

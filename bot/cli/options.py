@@ -76,9 +76,9 @@ def follow_renames(database: Database, settings: Config, config: str | None) -> 
 
 
 def pick(database: Database, config: Config, wanted: str | None, *, one_network: bool = False) -> Policy:
-    """The channel that `--channel` names: with or without its network, or by its brain.
+    """The policy of the channel that `--channel` names, as `#NAME`, as `NETWORK/#NAME` or by its brain's name.
 
-    Opt-outs belong to a network, so whoever brings lines in has to ask for `one_network`.
+    `one_network` refuses a name that matches several networks. An import needs this, since opt-outs are per network.
     """
     from ..admin.brains import by_brain, is_stored
     from ..policy import Policy
@@ -110,7 +110,7 @@ def pick(database: Database, config: Config, wanted: str | None, *, one_network:
 
 
 def as_setting(kind: Any, argument: str, hint: str) -> str:
-    """An argument, checked as a setting of that kind is. A path starts from the working folder."""
+    """Validate an argument as a config setting of type `kind`. A relative path starts from the working directory."""
     from pydantic import TypeAdapter, ValidationError
 
     from ..config.paths import Origin
@@ -122,6 +122,6 @@ def as_setting(kind: Any, argument: str, hint: str) -> str:
 
 
 def split_channel(channel: str) -> tuple[str | None, str]:
-    """`[NETWORK/]#NAME` as its two parts."""
+    """Split `[NETWORK/]#NAME` into the network, or None, and the channel."""
     network, slash, name = channel.partition("/")
     return (network, name) if slash and not channel.startswith(tuple("#&+!")) else (None, channel)

@@ -36,7 +36,7 @@ def run(
     """Connect, and stay until stopped. SIGHUP reloads the config."""
     import signal
 
-    signal.signal(signal.SIGHUP, signal.SIG_IGN)  # until the bot is up, and can reload
+    signal.signal(signal.SIGHUP, signal.SIG_IGN)  # SIGHUP would kill the bot until its reload handler is set
 
     import asyncio
     import logging
@@ -60,7 +60,7 @@ def run(
 
 
 def _with_models(settings: "Config") -> "Config":
-    """Load the config's models now, so that a missing one is an error at once and not at the first reply."""
+    """Load the config's language models now, so that a missing model is reported at once and not at the first reply."""
     from ..markov.guides import pretrained
 
     for name in settings.models():
@@ -146,7 +146,7 @@ def _check_names(settings: "Config", path: Path) -> None:
     if "://" not in settings.database and not Path(settings.database).exists():
         return
     try:
-        with open_backup(settings.database) as database:  # A file of an older format is not upgraded.
+        with open_backup(settings.database) as database:  # Unlike `Database`, this never upgrades the file.
             reconcile(database, settings, path, dry_run=True)
             for network in settings.networks:
                 for channel in network.channels or [network.channel("")]:

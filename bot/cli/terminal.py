@@ -14,7 +14,7 @@ _LONGEST_LINE = 4096  # characters; no prompt or chat line uses more
 
 
 class ClosedInput(io.RawIOBase):
-    """Stands in for a standard input that was closed, for which Python has only None."""
+    """Replaces `sys.stdin`, which is None if standard input was closed, so that reading it gives a clear error."""
 
     def readable(self) -> bool:
         return True
@@ -24,7 +24,7 @@ class ClosedInput(io.RawIOBase):
 
 
 def piped_lines() -> Iterator[str]:
-    """Each line of standard input. Only the start of a long one is kept."""
+    """Yield each line of standard input, cut to `_LONGEST_LINE` characters."""
     while line := sys.stdin.readline(_LONGEST_LINE):
         rest = line
         while rest and not rest.endswith("\n"):
@@ -33,7 +33,7 @@ def piped_lines() -> Iterator[str]:
 
 
 def typed_lines(prompt: str) -> Iterator[str]:
-    """The lines that are not blank, until the input ends. Only a terminal is prompted."""
+    """Yield the input's non-blank lines until it ends. The prompt is shown only if the input is a terminal."""
     lines = piped_lines()
     if sys.stdin.isatty():
         import readline  # noqa: F401  # gives `input` its line editing
@@ -46,7 +46,7 @@ def typed_lines(prompt: str) -> Iterator[str]:
 
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Columns that hold numbers are set to the right, and None is a dash."""
+    """Print a table, with numeric columns aligned to the right and None shown as a dash."""
     from rich.cells import cell_len
 
     columns = []
@@ -64,7 +64,7 @@ def print_json(value: object) -> None:
 
 
 def print_json_strings(strings: Iterable[str]) -> None:
-    """A list as `print_json` lays it out, but each item as it comes."""
+    """Print a list in the same layout as `print_json`, but print each item as soon as it is produced."""
     separator = "["
     for string in strings:
         print(separator, json.dumps(string, ensure_ascii=False), sep="\n  ", end="")
@@ -73,7 +73,7 @@ def print_json_strings(strings: Iterable[str]) -> None:
 
 
 def print_records(fields: Sequence[str], rows: Sequence[Sequence[object]], as_json: bool) -> None:
-    """The same rows as a JSON list of objects, or as a table if there are any."""
+    """Print the rows as a JSON list of objects, or else as a table. An empty table is not printed."""
     if as_json:
         print_json([dict(zip(fields, row, strict=True)) for row in rows])
     elif rows:

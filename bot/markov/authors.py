@@ -14,7 +14,7 @@ class Author(NamedTuple):
 
     nick: str = ""
     account: str = ""
-    first_nick: str = ""  # see `Speaker.first_nick`
+    first_nick: str = ""  # the nick that the speaker had before any changes of nick, or "" if there were none
 
     @classmethod
     def of(cls, speaker: Speaker) -> "Author":
@@ -34,7 +34,7 @@ class Persons:
         self.is_witness: Flags = self.of_line != (numbers[name_of[asker]] if asker else -1)
 
     def share(self, words: Numbers, lines: Numbers) -> Flags:
-        """For each word's number, whether two witnesses have said it. Each of `words` was said in one of `lines`.
+        """For each word number, whether two people other than the asker said it. `words[i]` was said in `lines[i]`.
 
         Text with no author passes this rule.
         """
@@ -65,5 +65,5 @@ def _person_names(authors: Collection[Author]) -> dict[Author, str]:
 
 
 def _base(nick: str) -> str:
-    """`frank_` and `frank|away` are `frank`, as is the account of that name."""
+    """The nick without its usual suffixes: `frank_` and `frank|away` give `frank`, which may be an account too."""
     return nick.partition("|")[0].rstrip("_`^") or nick

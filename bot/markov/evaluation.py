@@ -14,11 +14,11 @@ from .corpus import Numbers, encode
 from .ngrams import Model, perplexity
 
 LENGTHS = range(5)
-_SAMPLES = 5000  # walks by which quoting is measured
+_SAMPLES = 5000  # how many walks are generated to measure the share that repeat a training line
 
 
 class Split(NamedTuple):
-    """Tokens to learn from and tokens to predict. Words numbered `vocabulary` and up are in the second only."""
+    """Training tokens and held-out tokens. Words numbered `vocabulary` and up occur only in `held_out`."""
 
     training: Numbers
     held_out: Numbers
@@ -49,7 +49,7 @@ def split_of(training: Sequence[str], held_out: Sequence[str]) -> Split:
 
 
 def hold_out(texts: Sequence[str], rng: np.random.Generator) -> Split:
-    """Set a random tenth of the lines aside: at least one, of at least two."""
+    """Hold out a random tenth of the lines, and at least one line. `texts` must have two lines or more."""
     shuffled = [texts[index] for index in rng.permutation(len(texts)).tolist()]
     tenth = max(1, len(texts) // 10)
     return split_of(shuffled[tenth:], shuffled[:tenth])
@@ -84,7 +84,7 @@ class Generation(NamedTuple):
     kept: float
     generation: int
     vocabulary: int
-    rare_words: int  # of those that people said once
+    rare_words: int  # how many of the words that people said only once are still in the vocabulary
     entropy: float
     perplexity: float
 
@@ -92,7 +92,7 @@ class Generation(NamedTuple):
 def collapse(
     split: Split, length: int, generations: int, kept: float, rng: np.random.Generator
 ) -> Iterator[Generation]:
-    """Generation 0 learns the human lines. In each later one, the share `kept` is a fresh draw from those."""
+    """Generation 0 learns the human lines. Later ones learn the previous one's output, with a share `kept` human."""
     human = tokens = split.training
     lines = int(np.count_nonzero(human[1:] == 0))
     originals = round(kept * lines)
@@ -109,5 +109,5 @@ def collapse(
 
 
 def _only(tokens: Numbers, chosen: NDArray[np.bool]) -> Numbers:
-    """The chosen lines, each with the edge that ends it."""
+    """The tokens of the chosen lines, with a line boundary (0) after each line."""
     return tokens[1:].compress(chosen[np.cumsum(tokens[:-1] == 0) - 1])

@@ -6,10 +6,11 @@ from itertools import count
 
 from ..message import Message, fold_name
 
-_NAMED_LINES = 40  # how far back a line that names somebody may reach
-_CALLED_LINES = 12  # how soon somebody who was named must speak, to be answering
+_NAMED_LINES = 40  # a line that names somebody can answer a line of theirs at most this many lines back
+_CALLED_LINES = 12  # somebody who is named, and speaks within this many lines, is taken to be answering
 _TURN_SECONDS = 600
-# A line answers the previous line if at most two people said the last _TURNS lines, or _FEW if none named anybody.
+# A line that names nobody answers the previous line if at most two people said the last _TURNS lines. If none of those
+# lines named anybody, up to _FEW people may have said them.
 _TURNS = 8
 _FEW = 5
 _REMEMBERED = 1000
@@ -22,20 +23,20 @@ _folded = lru_cache(_REMEMBERED)(fold_name)
 
 
 class Linker:
-    """Links one stream of lines. It must also see unlearned lines, or answers to them would be misattributed."""
+    """Finds what each line of one stream answers. Give it unlearned lines too, or their answers are misattributed."""
 
     def __init__(self) -> None:
         self._first = next(_streams) << 40  # Each stream has its own range of negative ids.
         self._count, self._last_naming = 0, -_TURNS
-        self._last: dict[tuple[str, str], _Turn] = {}  # by speaker and addressee, who is "" for everyone
+        self._last: dict[tuple[str, str], _Turn] = {}  # the last line by each (speaker, addressee); "" is everyone
         self._spoke: dict[str, int] = {}
         self._called: dict[str, _Turn] = {}  # the last line to each nick
         self._answered: dict[str, str | int] = {}  # what each speaker answered last
         self._speakers: deque[str] = deque(maxlen=_TURNS)
-        self._previous: tuple[_Turn, str, int | None] = (_NEVER, "", None)  # with its addressee and its time
+        self._previous: tuple[_Turn, str, int | None] = (_NEVER, "", None)  # the last line, its addressee, its time
 
     def link(self, message: Message, addressee: str = "") -> tuple[str | int, str | int | None]:
-        """A line's id, and that of the line that it answers. `addressee` is the nick that it is known to be said to."""
+        """Return the line's id, and the id of the line that it answers. `addressee` is whom it is said to, if known."""
         number = self._count = self._count + 1
         own = self._first + number if message.id is None else message.id
         speaker = _folded(message.speaker.nick)
@@ -48,7 +49,7 @@ class Linker:
         else:
             answered = self._whose_turn(speaker, message.time)
         if answered is not None:
-            # A second line in a row continues the first, and is not another answer.
+            # If a speaker answers the same line twice running, the second line continues the first and is not linked.
             is_first = self._answered.get(speaker) != answered
             self._answered[speaker], answered = answered, answered if is_first else None
         turn = number, own
@@ -61,7 +62,7 @@ class Linker:
         return own, answered if message.reply_to is None else message.reply_to
 
     def _named_in(self, text: str, speaker: str) -> str:
-        """Somebody who has just spoken, and whose nick is the first or the last word."""
+        """The nick of a recent speaker that is the text's first or last word, or "" if there is none."""
         for word in (text.partition(" ")[0], text.rpartition(" ")[2]):
             name = fold_name(word.strip(_AROUND_A_NAME))
             if name in self._spoke and name != speaker and self._count - self._spoke[name] <= _NAMED_LINES:
@@ -69,13 +70,13 @@ class Linker:
         return ""
 
     def _last_to(self, speaker: str, named: str) -> str | int | None:
-        """The id of the last line that the one named said to the speaker, or to everyone."""
+        """The id of the last line that `named` said to the speaker or to everyone, if it is recent enough."""
         direct, general = self._last.get((named, speaker), _NEVER), self._last.get((named, ""), _NEVER)
         number, line = direct if direct[0] > general[0] else general
         return line if self._count - number <= _NAMED_LINES and named != speaker else None
 
     def _whose_turn(self, speaker: str, time: int | None) -> str | int | None:
-        """The id of the line that is answered by one that names nobody."""
+        """For a line that names nobody, the id of the line that it answers, if any."""
         number, line = self._called.get(speaker, _NEVER)
         if self._count - number <= _CALLED_LINES and number > self._spoke.get(speaker, 0):
             return line

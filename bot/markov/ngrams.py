@@ -1,7 +1,7 @@
 """An n-gram model in memory: counts, two estimates of probability, and lines drawn in bulk.
 
 Text is an array of word numbers, as in a `Corpus`. Every token but the first is predicted, so the end of a line counts
-as a word. A context that reaches back past the start of its line is filled with starts.
+as a word. A context that reaches back past the start of its line is padded with line starts.
 """
 
 from collections.abc import Iterator
@@ -23,11 +23,11 @@ class _Table(NamedTuple):
 
     keys: Numbers
     counts: Numbers
-    tails: Numbers  # each n-gram without its first word, as a row of the table before
+    tails: Numbers  # for each n-gram, the row of its last n-1 words in the table of the next shorter n-grams
 
 
 class _Found(NamedTuple):
-    """Where each token of some text stands in one table."""
+    """For each token of some text, its context's number and its n-gram's row in one table, or `_UNSEEN`."""
 
     table: _Table
     contexts: Numbers
@@ -44,9 +44,9 @@ class _Found(NamedTuple):
 
 
 class Model:
-    """The chain that `tokens` teach when it looks back `length` words.
+    """An n-gram model that is trained on `tokens`, with contexts of `length` words.
 
-    Smoothing provides for `vocabulary` words, the edge included, and for one more that stands for any other word.
+    Smoothing covers `vocabulary` words, which include the line boundary, and one more that stands for any unknown word.
     """
 
     def __init__(self, tokens: Numbers, length: int, vocabulary: int) -> None:
@@ -86,7 +86,7 @@ class Model:
         return chances
 
     def entropy(self) -> float:
-        """The bits in one step of a plain walk, on average."""
+        """The conditional entropy of the next word given its context, in bits."""
         keys, counts, _ = self._tables[-1]
         totals = np.bincount(keys >> 32, counts)[keys >> 32]
         return float(np.average(np.log2(totals / counts), weights=counts))
@@ -116,7 +116,7 @@ class Model:
 
 
 def _contexts(tokens: Numbers, shorter: Numbers | None) -> Numbers:
-    """A number for each predicted token's context: 0 for none or a line's start, else the n-gram before, from 1."""
+    """Number each predicted token's context: 1 + the preceding n-gram's row in `shorter`, or 0 if there is none."""
     contexts = np.zeros(len(tokens) - 1, np.int64)
     if shorter is not None:
         contexts[1:] = np.where(shorter[:-1] == _UNSEEN, _UNSEEN, shorter[:-1] + 1)

@@ -27,7 +27,7 @@ def _parts(phrase: str, wildcards: bool) -> list[str]:
 
 
 class Phrases:
-    """Searches in time linear in the text. A text that lacks a phrase's longest word is not searched for it."""
+    """Finds phrases in linear time. A phrase's regex is run only on a text that contains the phrase's longest word."""
 
     def __init__(self, phrases: Iterable[str], *, wildcards: bool = False) -> None:
         self._searches = [search for phrase in phrases if (search := _compile(phrase, wildcards))]
@@ -40,7 +40,7 @@ class Phrases:
 
 
 class SpelledOut:
-    """Puts some words together again where they are written as `w o r d` or `w.o.r.d`."""
+    """Rejoins the `known` words where a text spells them out, as in `w o r d` or `w.o.r.d`."""
 
     def __init__(self, known: Iterable[str]) -> None:
         self._known = sorted({word for word in known if len(word) > 1}, key=lambda word: (-len(word), word))
@@ -53,7 +53,7 @@ class SpelledOut:
         return _SINGLE_LETTERS.sub(self._read, text) if self._known else text
 
     def _read(self, run: re.Match[str]) -> str:
-        # The run may have taken in a word of one letter, as in "a w o r d", so the word can be anywhere in it.
+        # The match may include a one-letter word, as in "a w o r d", so a known word can be anywhere in it.
         joined, found = self._pattern.subn(r" \g<0> ", "".join(filter(str.isalnum, run[0])))
         return joined if found else run[0]
 
@@ -72,19 +72,19 @@ class Blocks(Phrases):
         return super().found_in(text) or (joined != text and super().found_in(joined))
 
 
-@lru_cache(maxsize=4096)  # a channel's phrases are asked for again at each change of a directive
+@lru_cache(maxsize=4096)  # a channel's phrases are compiled again each time that its `Policy` is reloaded
 def _compile(phrase: str, wildcards: bool) -> tuple[str, re.Pattern[str]] | None:
     typed = _parts(phrase, wildcards)
     if not typed:
         return None
     tails = [f"{_LETTER}*+" if _WILDCARD.search(word) else "" for word in typed]
     parts = [_set_apart(word[:-1] if tail else word).strip() for word, tail in zip(typed, tails, strict=True)]
-    # The look back follows the first word, so that the search can skip ahead to that word's first letter.
+    # The lookbehind comes after the first word, so that the regex engine can skip ahead to that word's first letter.
     first, *rest = (re.escape(part).replace("'", "['’]") for part in parts)
     start = f"(?<!{_LETTER}{first})" if re.match(_LETTER, parts[0]) else ""
     end = f"(?!{_LETTER})" if re.match(_LETTER, parts[-1][-1]) else ""
-    # A part may be all punctuation, like the gaps. So each is taken where it first fits and never tried further on,
-    # and one that opens the phrase is looked for only from the start of a run of punctuation.
+    # A word of the phrase may be all punctuation, like the gaps between words. To keep the search linear, atomic groups
+    # prevent backtracking, and such a word at the phrase's start is tried only once in each stretch of punctuation.
     if rest and not re.search(_LETTER, parts[0]):
         first = rf"(?<![\W_])(?>[\W_]*?{first})"
     gap = r"[\W_]*?" if is_unspaced(phrase) else r"[\W_]+?"
@@ -94,5 +94,5 @@ def _compile(phrase: str, wildcards: bool) -> tuple[str, re.Pattern[str]] | None
 
 
 def _set_apart(text: str) -> str:
-    """In a script without spaces, a word may start or end at any character."""
+    """Put spaces around each character of a script like Chinese, where a word may start or end at any character."""
     return text if text.isascii() else _UNSPACED_CHARACTER.sub(r" \g<0> ", text)

@@ -20,9 +20,9 @@ _WORD = re.compile(r"[^\W_]{2}|^\w|[^\W_]$(?<![:;=].)(?<![:;=]['-].)")
 
 
 def take_apart(piece: str) -> tuple[str, str, int]:
-    """A piece's word as it was typed, the mark after the word, and that mark's kind.
+    """Split a token into its word as it was typed, the punctuation mark after the word, and that mark's kind.
 
-    A reply seldom takes in the whole of a quotation, so brackets and quotes stay only if the piece has both halves.
+    A reply seldom takes in the whole of a quotation, so brackets and quotes stay only if the token has both halves.
     """
     piece = piece.removesuffix(GLUE)
     if piece.isalnum() or not is_word(piece):
@@ -36,14 +36,14 @@ def take_apart(piece: str) -> tuple[str, str, int]:
 
 
 def kind_of_mark(piece: str) -> int:
-    """The last of what `take_apart` gives, with a short cut for the usual pieces."""
+    """The same as `take_apart(piece)[2]`, but faster for ordinary tokens."""
     if piece[-1].isalnum():
         return 0
     return _KIND_OF[piece[-1]] if piece[-1] in _KIND_OF and piece[:-1].isalnum() else take_apart(piece)[2]
 
 
 def is_word(piece: str) -> bool:
-    """Whether a piece is more than punctuation, an emoji or a face."""
+    """Whether a token is a real word, and not just punctuation, an emoji or an emoticon."""
     return piece.isalnum() or bool(_WORD.search(piece))
 
 
@@ -52,7 +52,7 @@ def is_question(text: str) -> bool:
 
 
 def is_stray(word: str) -> bool:
-    """Whether a word has a bracket or a quote without its other half, and is not a face."""
+    """Whether a word has a bracket or a quote without its other half, and is not an emoticon."""
     if not _ANY_HALF.search(word) or _FACE.fullmatch(word):
         return False
     return sum(map(word.count, _QUOTES)) % 2 == 1 or any(word.count(a) != word.count(b) for a, b in _PAIRS.items())

@@ -8,11 +8,11 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-# The word before and after every line. No piece folds to it, so nobody can type it.
+# The word that marks the start and the end of every line. `fold` never returns it, so nobody can type it.
 EDGE = ""
-START, END = "(start of line)", "(end of line)"  # the edge as it is shown; no word has a space
+START, END = "(start of line)", "(end of line)"  # `EDGE` as it is displayed; no real word contains a space
 
-# Ends a piece that had no space after it. Learned text holds no control characters.
+# GLUE is appended to a token that had no space after it, as in Chinese. Learned text holds no control characters.
 GLUE = "\0"
 
 _OPENING = "([{<\"'“‘„«‹¿¡（【「『《〈"
@@ -42,7 +42,7 @@ def is_unspaced(text: str) -> bool:
 
 
 def spaced(text: str) -> str:
-    """The text with white space between all its pieces."""
+    """The text with a space between all its tokens. Each added space has `GLUE` before it, so `join` can remove it."""
     return _BREAK.sub(GLUE + " ", text) if is_unspaced(text) else text
 
 
@@ -55,7 +55,7 @@ def join(pieces: Iterable[str]) -> str:
 
 
 def fold(piece: str) -> str:
-    """The word of a piece. One that is all punctuation, or a face, is its own word."""
+    """A token in lower case, without the punctuation around it. An emoticon or pure punctuation is kept whole."""
     piece = piece.removesuffix(GLUE)
     if not piece.isascii():
         piece = unicodedata.normalize("NFC", piece).replace("’", "'")
@@ -70,7 +70,7 @@ def words(text: str) -> list[str]:
 
 
 def skeleton(text: str) -> str:
-    """Text without case, accents, look-alike widths or invisible characters: what a block is matched against."""
+    """The text without case, accents, width variants or invisible characters, for matching blocked phrases."""
     if text.isascii():
         return text.lower()
     decomposed = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", text).casefold())

@@ -1,7 +1,8 @@
 """Plain walks: each word is drawn from what followed its context, with no scoring and no filter.
 
-A *place* is a line's id and a position in that line, as one number. A context's places are where the word after it
-stands, so a uniform draw from them is a draw from the transition table, and the line gives that word as it was typed.
+A *place* is a line's id and a position in that line, packed into one number. A context's places are the positions just
+after its occurrences. Drawing one of them uniformly draws the next word with its transition probability, and the line
+shows how that word was typed.
 """
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -16,17 +17,17 @@ from .tokens import EDGE, fold, join, split
 Context = tuple[str, ...]
 
 POSITIONS = 1 << 16  # a place is line * POSITIONS + position
-TOGETHER = 2000  # walks that share each question to the index
+TOGETHER = 2000  # how many walks advance together, so that they can share each query to the index
 
 
 class Index(Protocol):
-    """What walks need of a brain."""
+    """The queries that walks make of a brain."""
 
     def counts(self) -> Mapping[str, int]:
-        """How often each word was said, the edge included."""
+        """How often each word was said, including `EDGE`, the line boundary."""
 
     def places(self, terms: Sequence[Context]) -> list[Numbers]:
-        """The places after each word or pair of words, in order."""
+        """For each word or pair of words, the sorted positions just after it, as line id * POSITIONS + position."""
 
     def texts(self, lines: Collection[int]) -> Mapping[int, str]:
         """The text of each line."""
@@ -38,7 +39,7 @@ def context_of(history: Sequence[str], length: int) -> Context:
 
 
 class Walker:
-    """Reads the places of each word or pair once, so it holds at most 8 bytes for each word of the brain."""
+    """Generates walks. It caches the positions of each word or pair that it looks up, at 8 bytes an occurrence."""
 
     def __init__(self, index: Index, rng: Random) -> None:
         self._index, self._rng = index, rng
@@ -49,7 +50,7 @@ class Walker:
         return len(self._find([context], known=False)[context] if context else self._weights[0]) > 0
 
     def walks(self, opening: Sequence[str], length: int, count: int, most: int) -> Iterator[str]:
-        """Lines that add up to `most` words to the opening pieces. It must know the opening's context."""
+        """Yield `count` lines that add up to `most` words to `opening`. `knows` must be true of its `length` words."""
         for done in range(0, count, TOGETHER):
             walks = [list(opening) for _ in range(min(TOGETHER, count - done))]
             going = [(walk, context_of([fold(piece) for piece in opening], length)) for walk in walks]
@@ -67,7 +68,7 @@ class Walker:
     def _draw(self, contexts: Sequence[Context]) -> list[str]:
         if contexts[0]:
             return self._pieces(self._draw_places(contexts))
-        # With no context the word is drawn by its count, and one of its uses shows how it is typed.
+        # With no context, draw each word by its frequency, and take its spelling from a random occurrence.
         words, weights = self._weights
         drawn = self._rng.choices(words, cum_weights=weights, k=len(contexts))
         typed = iter(self._pieces([place - 1 for place in self._draw_places([(w,) for w in drawn if w != EDGE])]))
@@ -95,11 +96,11 @@ class Walker:
 
 
 def _in_a_row(terms: Sequence[Numbers], known: bool) -> Numbers:
-    """The places of the last term where the others stand just before it. `known` says that there is one."""
+    """The positions in the last array that the earlier arrays lead up to, word by word. If `known`, a match exists."""
     (back, rarest), *others = sorted(enumerate(reversed(terms)), key=lambda term: len(term[1]))
     found = rarest + back if back else rarest
     for back, places in others:
-        if len(found) <= known:  # No place is left, or only the place that is known to match.
+        if len(found) <= known:  # No candidate is left, or only one, which must be the known match.
             break
         wanted = found - back
         found = found[places.take(places.searchsorted(wanted), mode="clip") == wanted]
@@ -107,7 +108,7 @@ def _in_a_row(terms: Sequence[Numbers], known: bool) -> Numbers:
 
 
 def _text(walk: Sequence[str]) -> str:
-    """A piece that had no space after it gets one where it would run into the next word."""
+    """Join the tokens. A token that was typed with no space after it gets a space if it would merge with the next."""
     pieces = [piece for piece in walk if piece != EDGE]
     return join(
         piece if len(split(join([piece, after]))) == 2 else join([piece])

@@ -1,1 +1,1 @@
-"""What scores the steps of the search for a reply: the default guide, or a pretrained language model."""
+"""Guides score the steps of the search for a reply. Some are built in, and one uses a pretrained language model."""

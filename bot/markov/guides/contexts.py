@@ -1,4 +1,4 @@
-"""The chain's own probability of a step: an n-gram model, in which each context is smoothed by the next shorter."""
+"""The chain's own probability of a step: an n-gram model that interpolates each context with the next shorter one."""
 
 import numpy as np
 
@@ -11,7 +11,10 @@ _WITHIN_A_WORD = 0.01  # the smoothing in a script without spaces, where a jump 
 
 
 class Contexts:
-    """It follows the drafts of one search. `context` is the most words to look back, and each line has a weight."""
+    """Tracks the n-gram context of each draft (partial reply) in a search, up to `context` words back.
+
+    `weights` says how much each line counts. The methods take the same arguments as a `Guide`'s.
+    """
 
     def __init__(self, graph: Graph, context: int, weights: Scores | None = None) -> None:
         self._graph, sample = graph, graph.sample
@@ -21,7 +24,8 @@ class Contexts:
         edges, occurrences = graph.occurrences(np.arange(len(graph.target)))
         counts = np.bincount(edges, self._weights[occurrences])
         self._bigram = counts / (np.bincount(graph.source, counts)[graph.source] + _SMOOTHING)
-        # For each occurrence that the end of a draft matches: the draft, the occurrence, and how many steps match.
+        # These have an entry for each place in the lines where a draft's ending occurs: the draft's index, the index
+        # into `graph.path`, and how many of the draft's last steps match there.
         self._drafts = self._occurrences = self._lengths = np.zeros(0, np.int64)
 
     def scores(self, drafts: Numbers, edges: Numbers) -> Scores:

@@ -23,16 +23,16 @@ _TITLE = "Two friends are chatting.\n"
 _ROLES = ("user", "assistant")
 _PLACEHOLDER = "PLACEHOLDER"
 
-Path = tuple[int, ...]  # where the tokens of one text are in the cache
+Path = tuple[int, ...]  # the positions of one text's tokens in the key-value cache
 
-# PyTorch keeps a team of threads for each thread that calls it. A second team makes every operation slower.
+# The model always runs on this thread. PyTorch keeps a thread pool per caller, and a second pool slows everything.
 _torch_thread = ThreadPoolExecutor(1, "model")
 
 
 class LanguageModel:
-    """Every text starts with an instruction and some example exchanges, which are read once as the `preamble`.
+    """A model and its tokenizer. Every text starts with the `preamble`: an instruction and some example exchanges.
 
-    Nothing else is kept from one `Texts` to the next.
+    The preamble is run through the model only once. Nothing else is kept from one call of `texts` to the next.
     """
 
     def __init__(self, name: str, instruction: str, examples: Sequence[tuple[str, str]]) -> None:
@@ -45,11 +45,11 @@ class LanguageModel:
             raise ConfigError(f"model: {name} cannot be loaded as a causal language model: {reason}") from None
 
     def encode(self, texts: Sequence[str]) -> list[list[int]]:
-        """Text that looks like one of the model's special tokens stays text."""
+        """Tokenize each text. Anything that looks like one of the model's special tokens is encoded as plain text."""
         return self._encode(texts, split_special_tokens=True)
 
     def ask(self, turns: Sequence[str]) -> list[int]:
-        """The tokens from the preamble to where a reply starts. The turns are the two speakers', the other's last."""
+        """The tokens from the preamble to the reply. `turns` alternate between user and bot, ending with the user."""
         turns = turns[1 - len(turns) % 2 :]
         texts = self.encode([self._space + turn for turn in turns])
         return [token for n, ids in enumerate(texts) for token in (*ids, *self._after[n % 2])]
@@ -58,13 +58,13 @@ class LanguageModel:
         return Texts(self._network, _torch_thread.submit(copy.deepcopy, self._cache).result())
 
     def _prepare(self, instruction: str, examples: Sequence[tuple[str, str]]) -> None:
-        # The tokenizer would remember the words that it has seen, and so hold on to erased text.
+        # Turn off the tokenizer's cache, which would hold on to the words of erased lines.
         if resize := getattr(self._tokenizer.backend_tokenizer.model, "_resize_cache", None):
             resize(0)
-        # What stands around the turns is found by writing a conversation with a placeholder for each.
+        # Find the text that the chat format puts around turns, by formatting a conversation with placeholder turns.
         conversation = self._write(instruction, [*examples, (_PLACEHOLDER,) * 2, (_PLACEHOLDER,) * 2])
         preamble, _, after_reply, after_message, end = conversation.split(_PLACEHOLDER)
-        # Tokenizers take a space together with the word after it.
+        # A space before a turn is moved into the turn, since tokenizers encode a space with the word after it.
         self._space, self.opening = (" " * text.endswith(" ") for text in (preamble, after_message))
         *self._after, closing = self._encode([after_message.rstrip(" "), after_reply.rstrip(" "), end])
         self.closing = closing[:1]
@@ -81,7 +81,7 @@ class LanguageModel:
         self.preamble: Path = tuple(range(ids.shape[1]))
 
     def _write(self, instruction: str, exchanges: Sequence[tuple[str, ...]]) -> str:
-        """In the model's own chat format, or as a plain transcript if it has none or that takes no instruction."""
+        """Format a conversation with the model's chat template, or as a plain transcript if no template works."""
         turns = [("system", instruction), *(turn for each in exchanges for turn in zip(_ROLES, each, strict=True))]
         messages = [{"role": role, "content": text} for role, text in turns]
         try:
@@ -90,7 +90,7 @@ class LanguageModel:
             return _TITLE + "".join(f"A: {said}\nB: {reply}\n" for said, reply in exchanges)
 
     def _encode(self, texts: Sequence[str], **options: bool) -> list[list[int]]:
-        """As they would be in the middle of a text: some tokenizers put a space before the start."""
+        """Tokenize texts as if in mid-text, behind a dummy "0", since some tokenizers add a space at the start."""
         start, *encoded = self._tokenizer(
             [f"0{text}" for text in ("", *texts)], add_special_tokens=False, **options
         ).input_ids
@@ -98,9 +98,9 @@ class LanguageModel:
 
 
 class Texts:
-    """Texts that branch from each other, held as one sequence in which a mask shows each token only its own text.
+    """Texts with shared prefixes, held as one sequence in which an attention mask shows each token only its own text.
 
-    So the cache of keys and values is never copied for a branch.
+    This way the key-value cache is never copied when a text branches.
     """
 
     def __init__(self, network: Any, cache: DynamicCache) -> None:
@@ -142,7 +142,7 @@ class Texts:
 
 
 def _load(kind: Any, name: str) -> Any:
-    """From the disk if it is there, so that a start needs no network. Code that comes with a model is never run."""
+    """Load from the disk if possible, so that starting needs no network. Code that comes with a model is never run."""
     logging.set_verbosity_error()
     try:
         logging.disable_progress_bar()
@@ -155,8 +155,9 @@ def _load(kind: Any, name: str) -> Any:
 class _Int8Linear(torch.nn.Module):  # type: ignore[misc]
     """A linear layer with 8-bit weights and inputs, which on a CPU takes a third of the time and memory.
 
-    A few of a transformer's channels are far larger than the rest, which rounding would then wipe out. So part of each
-    channel's size is moved into the weights (SmoothQuant: Xiao et al., 2023), and each token is scaled by itself.
+    A few of a transformer's channels are far larger than the rest, so rounding would wipe out the small channels. Part
+    of each channel's scale is therefore moved into the weights (SmoothQuant: Xiao et al., 2023), and each token is
+    scaled separately.
     """
 
     def __init__(self, linear: torch.nn.Linear, peaks: torch.Tensor) -> None:
@@ -189,7 +190,7 @@ def _quantise(network: Any, ids: torch.Tensor, cache: DynamicCache) -> None:
 
             module.register_forward_hook(replace)
     network(ids, cache=cache)
-    # The embeddings are only looked up, so they can stay at half size. The copy lets go of the model's file.
+    # The embeddings are only looked up, so they can stay at half precision. Cloning them releases the model's file.
     embeddings = network.get_input_embeddings()
     for each in network.parameters():
         each.data = each.data.clone() if each is embeddings.weight else each.data.float()
