@@ -23,7 +23,7 @@ from .network.client import Client
 from .store.database import Database
 from .wording import counted
 
-_WRITE_SECONDS = 5  # A write waits this long for its turn, and is then tried again.
+_WRITE_SECONDS = 5  # A write waits this long for the database's lock, then fails and is tried again later.
 
 log = logging.getLogger("blether")
 
@@ -43,7 +43,7 @@ class App:
         file: Path,
         clock: Callable[[], float] = time.time,
     ) -> None:
-        """`load` reads the config anew from `file`."""
+        """`file` is the config's path, and `load` reads the config again for a reload."""
         self._file = file
         self._config, self._load, self._rng, self._clock = config, load, rng, clock
         self.networks: dict[str, RunningNetwork] = {}
@@ -56,7 +56,7 @@ class App:
 
     async def serve(self) -> None:
         """Run until SIGINT or SIGTERM, and reload on SIGHUP."""
-        gc.freeze()  # or each full collection would walk every module, and stall a reply
+        gc.freeze()  # Otherwise each full garbage collection would walk every module, and stall a reply.
         loop = asyncio.get_running_loop()
         for number in (signal.SIGINT, signal.SIGTERM):
             loop.add_signal_handler(number, self.stop)
@@ -133,7 +133,7 @@ class App:
         buffer.stop()
 
     async def _reconcile(self, config: Config) -> bool:
-        """Carry over what a config has renamed. This runs on the writer's thread, so that it never overlaps a flush."""
+        """Apply the config's renames to the database, on the writer's thread so that no flush overlaps with them."""
         buffer = self.services.buffer
         try:
             job = buffer.writer.submit(reconcile, self.services.database, config, self._file)
@@ -186,7 +186,7 @@ class App:
         return RunningNetwork(client, bot, self._tasks.create_task(client.run()))
 
     def _renames(self) -> set[Redirect]:
-        """Return the redirects from names that the config still uses."""
+        """Return a `Redirect` for each renamed network or channel that the config still lists by its old name."""
         return {
             redirect
             for network in self._config.networks

@@ -11,9 +11,9 @@ ERASURE_DELAY = 7 * 24 * 3600
 
 @dataclass(frozen=True)
 class Directive:
-    kind: ClassVar[str]  # the name that it is stored and listed under
+    kind: ClassVar[str]  # the name under which this type of directive is stored and listed
     network: str
-    channel: str = field(default="", kw_only=True)  # empty if it holds for the whole network
+    channel: str = field(default="", kw_only=True)  # empty if the directive applies to the whole network
 
 
 # What people ask about their own lines
@@ -24,7 +24,7 @@ class OptOut(Directive):
     kind = "opt-out"
     nick: str
     account: str = ""  # the account that owns the opt-out, if the person was logged in
-    by_operator: bool = False  # If so, only the operator or the account can lift it.
+    by_operator: bool = False  # If true, only the bot's operator or the account's owner can lift the opt-out.
 
 
 @dataclass(frozen=True)
@@ -33,12 +33,12 @@ class Alias(Directive):
 
     kind = "alias"
     nick: str
-    original: str  # the nick of the opt-out
+    original: str  # the nick that opted out
 
 
 @dataclass(frozen=True)
 class LineCount(Directive):
-    """How many lines a nick had when it opted out. This helps to tell a name from an ordinary word."""
+    """How many lines a nick had said when it opted out. This helps to tell if the nick is also an ordinary word."""
 
     kind = "line-count"
     nick: str
@@ -47,17 +47,17 @@ class LineCount(Directive):
 
 @dataclass(frozen=True)
 class Hidden(Directive):
-    """Keeps a nick's earlier lines out of replies and imports, as after an opt-in with no account."""
+    """Keeps a nick's lines from before a time out of replies and imports. Opting in with no account adds this."""
 
     kind = "hidden"
     nick: str
     before: int
-    permanent: bool = False  # If so, not even the account of that name can lift it.
+    permanent: bool = False  # If true, even somebody logged in to the account named `nick` cannot unhide the lines.
 
 
 @dataclass(frozen=True)
 class PendingErasure(Directive):
-    """A `!forgetme` with no proof but a nick. The lines are hidden, and erased later unless an admin cancels."""
+    """A `!forgetme` for lines matched only by nick. They are hidden now, and erased later unless an admin cancels."""
 
     kind = "erasure"
     nick: str  # as it is stored with the lines, not folded
@@ -70,7 +70,7 @@ class PendingErasure(Directive):
 
 @dataclass(frozen=True)
 class Imitable(Directive):
-    """Consent to imitation. It covers the lines of an account, or else those of one stay."""
+    """Consent to `!imitate`. It covers an account's lines, or with no account those of one visit (`Link.stay`)."""
 
     kind = "imitable"
     nick: str
@@ -78,8 +78,8 @@ class Imitable(Directive):
     stay: int = 0
 
 
-Cutoff = Hidden | PendingErasure  # hides what a nick said before some time
-Privacy = OptOut | Alias | LineCount | Cutoff  # decides whose lines are learned and used
+Cutoff = Hidden | PendingErasure  # the directives that hide what a nick said before some time
+Privacy = OptOut | Alias | LineCount | Cutoff  # the directives that decide whose lines are learned and used
 
 
 # What a channel's operators ask for
@@ -89,7 +89,7 @@ Privacy = OptOut | Alias | LineCount | Cutoff  # decides whose lines are learned
 class Ignore(Directive):
     kind = "ignore"
     pattern: str  # a nick, a mask or `account:NAME`
-    name: str  # what the operator typed, which may lead to several patterns
+    name: str  # what the operator typed; one `!ignore` may add several patterns under the same name
 
 
 @dataclass(frozen=True)
@@ -146,7 +146,7 @@ class Left(Directive):
 @dataclass(frozen=True)
 class Kicked(Directive):
     kind = "kicked"
-    nick: str  # the bot's, as in its config, since bots may share a database
+    nick: str  # the configured nick of the bot that was kicked, since several bots may share a database
 
 
 # Changes of name
@@ -154,7 +154,7 @@ class Kicked(Directive):
 
 @dataclass(frozen=True)
 class Redirect(Directive):
-    """Stays under the old name of a network or channel that has been renamed."""
+    """Records that a network or channel was renamed. The record is stored under the old name."""
 
     kind = "renamed"
     new_name: str  # as typed
@@ -166,7 +166,7 @@ class Redirect(Directive):
 
 @dataclass(frozen=True)
 class Unrelated(Directive):
-    """The operator has said that this network or channel is new, and not a renamed one."""
+    """The operator has confirmed that this network or channel is new, although it looks like a rename."""
 
     kind = "unrelated"
 
@@ -177,9 +177,9 @@ class Configured(Directive):
 
     kind = "config"
     file: str
-    name: str  # the network's name in that file, which a rename does not change
+    name: str  # the network's name in that file; unlike `network`, this is not updated by a rename
     host: str
     port: int
     bouncer_user: str
     nick: str
-    brains: tuple[tuple[str, str], ...]  # each channel with its brain, including channels that it used to list
+    brains: tuple[tuple[str, str], ...]  # (channel, brain) pairs, including channels that the file no longer lists

@@ -16,11 +16,11 @@ class LogError(BletherError):
 
 
 class StoreError(BletherError):
-    """The database cannot be used now: it is full, locked, unreachable or not ours."""
+    """The database cannot be used now: it is full, locked or unreachable, or belongs to another program."""
 
 
 class DatabaseGone(StoreError):
-    """The file is no longer the one that was opened, and no retry can help."""
+    """The database file was deleted, replaced or overwritten after it was opened, so no retry can help."""
 
 
 class TooMuchWork(StoreError):

@@ -33,9 +33,9 @@ class Speaker(NamedTuple):
     bot: bool = False
     operator: bool = False  # is an operator of the channel where the line was said
     bridged: bool = False  # a bridge relayed the name, so it is unverified and cannot get private messages
-    stay: int = 0  # see `Link.stay`
+    stay: int = 0  # identifies the person's present visit to the bot's channels; see `Link.stay`
     since: int | None = None  # lines said under this nick before this time are hidden; None if not looked up
-    first_nick: str = ""  # folded: the nick that this client had before its changes of nick, if it made any
+    first_nick: str = ""  # the folded nick that this client started with, or empty if it has not changed nick
 
     @property
     def address(self) -> str:
@@ -51,21 +51,21 @@ class Message(NamedTuple):
     action: bool = False
     time: int | None = None  # Unix seconds
     clock: int | None = None  # minutes past midnight, where a log gives the time of day but no date
-    exported: bool = False  # it comes from a brain, so the text has been cleaned already
+    exported: bool = False  # whether the line was exported from a bot's database, so that its text is already clean
     id: str | int | None = None  # unique within its channel or file
     reply_to: str | int | None = None  # the id of the line that it answers
-    addressee: str = ""  # the nick that it is said to, if a reply tag or the like gives that
+    addressee: str = ""  # the nick that the line is said to, if known from a reply tag or the like
     to_bot: bool = False
 
 
 class Deletion(NamedTuple):
-    """A deletion in a channel: one message, a person's recent messages, or everybody's recent messages."""
+    """A request to delete one message in a channel, one person's recent messages, or everybody's recent messages."""
 
     speaker: Speaker | None  # None for everybody
     since: int  # Unix seconds; older lines are left alone
     id: str | None = None  # set if a single message was deleted
-    text: str | None = None  # that message's text, which is needed because ids are not stored
-    checksums: Set[int] | None = None  # in place of `text`: the `text_checksum` of each of its `learned_forms`
+    text: str | None = None  # the deleted message's text, which is needed because message ids are not stored
+    checksums: Set[int] | None = None  # replaces `text`: the `text_checksum` of each of the text's `learned_forms`
 
     def covers(self, message: Message) -> bool:
         if self.text is not None or self.checksums is not None:
@@ -94,10 +94,10 @@ class Link(Protocol):
         """A nick or channel name under the server's case mapping."""
 
     def members(self, channel: str) -> Mapping[str, Speaker]:
-        """Who is in a channel, by folded nick."""
+        """Return the channel's members, keyed by folded nick."""
 
     def stay(self, nick: str) -> int:
-        """An id that a person keeps, through nick changes, until they leave the bot's channels. 0 if absent."""
+        """Return an id for a person's visit, or 0 if absent. It lasts, across nicks, until they leave every channel."""
 
     def hindrance(self, channel: str) -> str | None:
         """Why the bot cannot speak in a channel now, or None if no reason is known."""
@@ -118,7 +118,7 @@ class Link(Protocol):
     ) -> None:
         """Queue a line. An urgent line is sent first, and never expires.
 
-        `reply_to` is the id of the message that it answers, and `sources` are the stored lines that it was made from.
+        `reply_to` is the id of the message being answered. `sources` are the ids of the stored lines behind `text`.
         """
 
     def drop_queued(self, target: str, sources: Set[int] | None = None) -> None:
@@ -131,14 +131,14 @@ class Link(Protocol):
         """Hold back a target's lines, except urgent lines, until the returned function is called."""
 
     def set_channels(self, channels: Mapping[str, str | None]) -> None:
-        """Join these channels, which are given with their keys, and leave all others."""
+        """Join the channels in this mapping of name to channel key, and leave all other channels."""
 
     def rejoin(self, channel: str) -> None:
         """Try to join a channel again now, even after a kick or a ban."""
 
 
 def learned_forms(text: str) -> list[str]:
-    """Return every text that a line may have been stored as, with any number of opening names cut off."""
+    """Return every form in which a line may be stored: whole, and with each leading `nick:` cut off in turn."""
     forms = [text.strip()]
     while match := ADDRESS.match(forms[-1]):
         forms.append(forms[-1][match.end() :])
@@ -146,7 +146,7 @@ def learned_forms(text: str) -> list[str]:
 
 
 def text_checksum(text: str) -> int:
-    """Enough to tell apart what one person said in one second, and too short to give the text away."""
+    """Return 16 bits: enough to tell apart one person's lines within a second, but too few to reveal the text."""
     return crc32(text.encode(errors="replace")) & 0xFFFF
 
 
@@ -157,7 +157,7 @@ def fold_name(name: str) -> str:
 
 
 def nick_stem(nick: str) -> str:
-    """A folded nick without its fallback ending: `Frank__` gives `frank`."""
+    """Fold a nick, and strip what clients append when a nick is taken: `Frank__` gives `frank`."""
     return fold_name(nick).rstrip(FALLBACK_ENDINGS) or fold_name(nick)
 
 

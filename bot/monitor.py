@@ -90,7 +90,7 @@ class Monitor(Collector):
             yield gauge
 
     def _page(self, path: str) -> tuple[HTTPStatus, bytes]:
-        """Render a page on the event loop, which owns the figures. A stuck loop therefore fails the health check."""
+        """Render a page on the event loop, which owns the counters. A stuck loop therefore fails the health check."""
         try:
             return asyncio.run_coroutine_threadsafe(self._render(path), self._loop).result(_ANSWER_SECONDS)
         except TimeoutError:

@@ -1,4 +1,4 @@
-"""A channel's policy: its settings, with the directives from chat applied."""
+"""A channel's policy: its settings from the config, with the changes that were made by chat commands applied."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
@@ -20,7 +20,7 @@ from .store.directives import AnyDirective
 from .store.sources import Place
 
 TUNABLE = ("chattiness", "max_words", "min_words", "temperature")  # what `!set` can change
-_FIRST = "local/#chat"  # the library's channel in an empty database
+_FIRST = "local/#chat"  # the channel that `Brain` uses if none is given and the database is empty
 
 
 class Policy:
@@ -31,7 +31,7 @@ class Policy:
         self.place = Place(channel.brain, network.name, fold_name(channel.name))
         self.settings = tuned(channel, self.of(Setting))
         weights = {each.brain: each.weight for each in channel.speaks_from} | {channel.brain: 1.0}
-        self.weights = {brain: weight for brain, weight in weights.items() if weight}  # the brains that it speaks from
+        self.weights = {brain: weight for brain, weight in weights.items() if weight}  # the brains that replies use
         self.ignored = People([*channel.ignore, *(each.pattern for each in self.of(Ignore))], fallbacks=True)
         self.retention = int(channel.retention.total_seconds()) if channel.retention else None
         self.bridges = People(channel.bridges)
@@ -50,7 +50,7 @@ class Policy:
         return policy
 
     def with_consent(self, directives: Directives) -> "Policy":
-        """Return a quick copy, for directives that differ from the present ones only in consent."""
+        """Return a cheap copy with new directives, which may differ only in opt-outs and other consent records."""
         policy = copy(self)
         policy.directives = directives
         return policy
@@ -59,7 +59,7 @@ class Policy:
         return self.directives.of(kind, self.place.channel)
 
     def quiet_for(self, now: float) -> float:
-        """Return the seconds of quiet that are left: at most what was asked for, even if the clock went back."""
+        """Return the seconds of `!quiet` that are left: at most its full length, even if the clock went back."""
         return max([0, *(each.until - max(now, each.since) for each in self.of(Quiet))])
 
     def blocks(self, text: str) -> bool:
@@ -76,7 +76,7 @@ class Policy:
         )
 
     def hidden_speakers(self, connection: Connection) -> set[int]:
-        """Return the speakers whose lines replies must not use, because they are ignored or have opted out."""
+        """Return the ids of the speakers whose lines replies must not use: they are ignored or have opted out."""
         return self.ignored_speakers(connection) | self.directives.hidden_speakers(connection, self.place.network)
 
     def ignored_speakers(self, connection: Connection) -> set[int]:
@@ -101,12 +101,12 @@ def tuned(configured: Channel, settings: Iterable[Setting]) -> Channel:
     if "min_words" in values:
         values["min_words"] = min(values["min_words"], values.get("max_words", configured.max_words))
     if values.get("chattiness") == 0:
-        values["unasked_minutes"] = 0  # Otherwise the bot would speak whenever the wait is over.
+        values["unasked_minutes"] = 0  # Otherwise the bot would still speak unprompted at this interval.
     return configured.model_copy(update=values) if values else configured
 
 
 def default_policy(database: Database, wanted: str | None, settings: Mapping[str, object]) -> Policy:
-    """The policy for `NETWORK/#NAME`, or for the only brain, where there is no config."""
+    """Build a policy without a config file, for `wanted` (`NETWORK/#NAME`) or else the database's only channel."""
     with database.reading() as connection:
         places = {f"{place.network}/{place.channel or place.brain}": place for place in sources.places(connection)}
     if wanted is None and len(places) > 1:
@@ -115,7 +115,7 @@ def default_policy(database: Database, wanted: str | None, settings: Mapping[str
     if not channel:
         raise BletherError(f"give `channel` as NETWORK/#NAME, such as {next(iter(places), _FIRST)}")
     place = places.get(f"{name}/{channel}") or places.get(f"{name}/{fold_name(channel)}")
-    has_channel = not place or place.channel  # A brain that is only spoken from has no channel.
+    has_channel = not place or place.channel  # A brain that was imported only for `speaks_from` has no channel.
     listed = {"name": channel if has_channel else "#", **({"brain": place.brain} if place else {})}
     try:
         network = Network.model_validate({**settings, "name": name, "host": "localhost", "channels": [listed]})

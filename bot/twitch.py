@@ -27,7 +27,7 @@ def as_typed(text: str) -> str:
 
 
 def event_kind(text: str, *, has_bits: bool, has_gif: bool = False) -> str | None:
-    """What a line is if it is not speech: a cheer, a GIF's title or a combo notice. None if it is speech.
+    """Return "cheer", "gif" or "combo" for a line that reports such an event, or None for ordinary speech.
 
     The text is checked as well as the flags, because saved chat often lacks them.
     """

@@ -13,7 +13,7 @@ def timestamp(seconds: int) -> str:
 
 
 def span(length: timedelta) -> str:
-    """Describe a length of time. It is rounded up, so that it is safe to promise."""
+    """Describe a length of time, rounded up so that a promise such as "up to 3 days" stays true."""
     minutes = ceil(length.total_seconds() / 60)
     if minutes >= 48 * 60:
         return counted(ceil(minutes / (24 * 60)), "day")

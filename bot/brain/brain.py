@@ -1,4 +1,4 @@
-"""`Brain`: one set of learned lines, as one channel may use them."""
+"""`Brain`: a named set of learned lines, used under one channel's settings."""
 
 import os
 import threading
@@ -36,10 +36,11 @@ NOT_LEARNING = "learning is off"
 
 
 class Brain:
-    """`learn` is `screen` and then `keep`, and `reply` is `prompt`, `compose` and then `note_reply`.
+    """Learns lines, replies from them and forgets them.
 
-    The live bot calls those steps itself, so that it can run `compose` on a worker thread and learn a line after it has
-    answered. The other methods are safe to share between threads, and to use while a bot has the same database open.
+    `learn` runs `screen` and `keep`, and `reply` runs `prompt`, `compose` and `note_reply`. The live bot calls these
+    five steps itself, to run `compose` on a worker thread and to learn a line only after answering it. All other
+    methods are thread-safe, and can be used while a bot has the same database open.
     """
 
     def __init__(
@@ -52,7 +53,7 @@ class Brain:
         find_member: Callable[[str], Speaker | None] = lambda _: None,
         **settings: object,
     ) -> None:
-        """`channel` is `NETWORK/#NAME`, and is needed if there are several brains. `settings` are a channel's.
+        """`channel` is `NETWORK/#NAME`, and is needed if there are several brains. `settings` are channel settings.
 
         The live bot passes the `buffer` that all its brains share, and a way to find who is in the channel.
         """
@@ -127,14 +128,14 @@ class Brain:
     # Speaking
 
     def reply(self, text: str = "", *, nick: str | None = None, insist: bool = False) -> str | None:
-        """Return a reply, or None if there is nothing that it may say. With `insist`, it holds the words of `text`.
+        """Return a reply, or None if there is nothing to say. With `insist`, try to use the words of `text` in it.
 
-        Prompts from one `nick` are an exchange, in which a bare "why?" keeps the subject.
+        Recent prompts from the same `nick` count as one conversation, so a bare "why?" stays on the subject.
         """
         with self._lock:
             self._buffer.read_directives()
             self._adopt_directives()
-            if self.policy.redirects:  # The channel was renamed, so its blocks are under another name.
+            if self.policy.redirects:  # The channel was renamed, so this policy lacks its blocked words.
                 return None
             prompt = self.prompt(_clean(text), None if nick is None else Speaker(nick), time.monotonic(), insist=insist)
             output, rng = OutputFilter(self.policy), Random(self._rng.getrandbits(64))
@@ -146,7 +147,7 @@ class Brain:
         return f"* {self.policy.network.nick} {line}" if reply.action else line
 
     def prompt(self, text: str, asker: Speaker | None, now: float, *, insist: bool = False) -> Prompt:
-        """Return what somebody said, with the conversation so far. `now` is on a monotonic clock."""
+        """Build a `Prompt` from what somebody said and the conversation so far. `now` is on a monotonic clock."""
         prompt = self.conversation.prompt(text[:MAX_CHARACTERS], asker.nick if asker else None, now, insist=insist)
         if not asker or not asker.nick:
             return prompt
@@ -160,31 +161,31 @@ class Brain:
         only: Collection[int] | None = None,
         called: float | None = None,
     ) -> Reply | None:
-        """Search for a reply. This changes nothing, so any thread may call it. `only` are the speakers to imitate.
+        """Search for a reply. This changes nothing, so any thread may call it. `only` lists speaker ids to imitate.
 
-        `called` is when somebody asked, by `time.monotonic`. It bounds how long a model may keep them waiting.
+        `called` is the `time.monotonic` at which somebody asked. A language model's time limits count from then.
         """
         policy = self.policy
         with pretrained.take_turn(policy.settings.model, called) as model, self.database.reading() as connection:
             reply = find_reply(connection, policy, output, prompt, rng, only, model)
             if prompt.insist and only is None and self.leaves_out(prompt.text, reply.text if reply else "", output):
-                # Start again without the words, so that a private word gets just what an unknown word gets.
+                # Retry with no prompt, so that the reply does not reveal whether the words are unknown or withheld.
                 reply = find_reply(
                     connection, policy, output, prompt._replace(text="", actions=False), rng, only, model
                 )
             return reply
 
     def leaves_out(self, asked: str, reply: str, output: OutputFilter | None = None) -> bool:
-        """Whether a reply has none of the words that were asked for, other than names that it avoids on purpose.
+        """Whether `reply` has none of the words in `asked`, not counting nicks that replies avoid on purpose.
 
-        This never looks at the brain, so it tells nobody more than the reply does.
+        This does not read the stored lines, so the result reveals no more about them than the reply does.
         """
         names = (output or OutputFilter(self.policy)).shunned(self.policy.directives.opt_outs.names)
         wanted = stems(" ".join(word for word in words(asked) if word not in names), self.policy.settings.language)
         return bool(wanted) and wanted.isdisjoint(stems(reply, self.policy.settings.language))
 
     def note_reply(self, prompt: Prompt, reply: Reply, nick: str | None, now: float) -> None:
-        """Remember a reply, to continue the exchange and to avoid learning the reply if somebody repeats it."""
+        """Remember a reply as context for the next prompt, and so that it is not learned if somebody repeats it."""
         self.conversation.note(prompt.text, reply.text, nick, now)
         self._buffer.note_own_line(reply.text, quote=reply.quote)
 
@@ -200,7 +201,7 @@ class Brain:
     # Forgetting
 
     def forget(self, *, nick: str | None = None, phrase: str | None = None, since: float | None = None) -> int:
-        """Erase the lines that meet every condition given, clear them from the file, and say how many they were."""
+        """Erase the lines that meet every condition given, clear their text from the file, and return their count."""
         if "" in (nick, phrase) or (nick, phrase, since) == (None, None, None):
             raise BletherError("say what to forget with nick, phrase or since")
         speakers = None if nick is None else self.find_speakers(nick)
@@ -222,12 +223,12 @@ class Brain:
             return describe(connection, self.name)
 
     def transitions(self, context: Sequence[str]) -> list[tuple[str, int]]:
-        """Return the words that follow a context, with counts, commonest first. The empty word is a line's edge."""
+        """Return the words that follow a context, with counts, commonest first. "" marks a line's start or end."""
         with self.database.reading() as connection:
             return transitions(connection, self.name, context, self.policy.ignored_speakers(connection))
 
     def shared_transitions(self, context: Sequence[str], asker: Speaker) -> list[tuple[str, int]]:
-        """Like `transitions`, but only with what two people besides the asker have said, and not opted out of."""
+        """Like `transitions`, but omit opted-out people, and name only words that two people besides `asker` used."""
         with self.database.reading() as connection:
             hidden = self.policy.hidden_speakers(connection)
             return transitions(connection, self.name, context, hidden, shared=True, asker=Author.of(asker))
@@ -247,7 +248,7 @@ class Brain:
     def messages(self, speakers: Collection[int] | None = None) -> Iterator[tuple[Message, dict[str, str]]]:
         """Yield each line with its origin, oldest first.
 
-        No snapshot stays open while the caller takes its time, since SQLite's log would grow for as long.
+        Each page has its own transaction, because SQLite's write-ahead log would grow while a slow caller held one.
         """
         after: Any = 0
         while True:

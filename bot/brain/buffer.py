@@ -36,12 +36,12 @@ from ..store.sources import Place, Source
 @dataclass
 class Batch:
     lines: dict[Place, list[Message]] = field(default_factory=lambda: defaultdict(list))
-    directives: dict[Directive, bool] = field(default_factory=dict)  # True to set, False to lift
-    checksums: list[int] = field(default_factory=list)  # of replies
-    deletions: list[tuple[Place, Deletion]] = field(default_factory=list)  # of lines that are stored already
-    spare: dict[Directive, str] = field(default_factory=dict)  # to be lifted, unless that nick has lines
+    directives: dict[Directive, bool] = field(default_factory=dict)  # True to add the directive, False to remove it
+    checksums: list[int] = field(default_factory=list)  # of the bot's replies, to recognise them if repeated
+    deletions: list[tuple[Place, Deletion]] = field(default_factory=list)  # to apply to the lines already stored
+    spare: dict[Directive, str] = field(default_factory=dict)  # to remove, unless the given nick has stored lines
     retentions: dict[Place, int | None] = field(default_factory=dict)
-    size: int = 0  # lines
+    size: int = 0  # the number of lines
 
     def __bool__(self) -> bool:
         return bool(self.size or self.directives or self.checksums or self.deletions or self.spare)
@@ -74,25 +74,25 @@ class Batch:
 
 
 class Position(NamedTuple):
-    """How far the database has been read and written."""
+    """What a process saw at its last flush, so that the next flush reads only what has changed since."""
 
-    revision: int = -1
-    checksum: int = 0
-    line_ids: Mapping[Place, LineIds] = {}  # of recent lines, which the next lines may answer
+    revision: int = -1  # the database's counter of erasures and directive changes
+    checksum: int = 0  # the row number of the last reply checksum that was read
+    line_ids: Mapping[Place, LineIds] = {}  # recent lines' row ids by message id, to link answers to them
 
 
 class FlushResult(NamedTuple):
     position: Position
     directives: list[Directive] | None  # every stored directive, or None if none has changed
     erased_from: list[str]  # brains with lines newly erased or hidden, apart from what the batch deleted
-    deleted: set[int]  # lines
+    deleted: set[int]  # the ids of the lines that the batch's deletions erased
     checksums: list[int]
     learned: int
     skipped: Counter[str]
 
 
 class Buffer:
-    """What one process has yet to store, and what it has read from the database. Its brains share it."""
+    """One process's unwritten lines, and its cache of directives and reply checksums. Its `Brain`s all share it."""
 
     def __init__(self, database: Database, clock: Callable[[], float] = time.time) -> None:
         self.database, self.clock = database, clock
@@ -100,7 +100,7 @@ class Buffer:
         self.learned = 0
         self.skipped: Counter[str] = Counter()
         self._waiting, self._position, self._run = Batch(), Position(), secrets.token_hex(8)
-        self._revision = -1  # the revision at which `read_directives` last read the directives
+        self._revision = -1  # the database's change counter when `read_directives` last loaded the directives
 
     def learn(self, policy: Policy, message: Message) -> None:
         self._waiting.add(policy, message)
@@ -143,12 +143,13 @@ class Buffer:
 def flush(database: Database, batch: Batch, position: Position, run: str, now: int) -> FlushResult:
     learned, skipped, line_ids = 0, Counter[str](), dict(position.line_ids)
     with (database.writing if batch else database.reading)() as connection:
-        # Check this before the deletions below, which name their lines and so need not drop all text.
+        # Look for erasures before applying the deletions. Otherwise each deletion would count as an erasure, and
+        # channels would drop all their queued replies, not just the replies that used the deleted lines.
         stale = directives.revision(connection) != position.revision
         erased_from = forgetting.erased_since(connection, position.revision) if stale else []
         deleted = _erase_deleted(connection, batch.deletions)
         with following_redirects(connection, batch.networks):
-            # Apply opt-ins, then lines, then opt-outs, so that accepted lines are not rejected.
+            # Apply opt-ins, then lines, then opt-outs, so that a line said while opted in is always stored.
             if lifted := [each for each, is_set in batch.directives.items() if not is_set]:
                 directives.lift(connection, lifted)
             for place, messages in batch.lines.items():

@@ -34,7 +34,7 @@ _LONGEST_TRANSACTION = 5  # seconds
 
 class Import:
     def __init__(self, brain: Brain, name: str = "", restore: int | None = None) -> None:
-        """With `restore`, it takes only the lines of that erasure."""
+        """`restore` is the number of an earlier erasure. If it is given, only the lines erased then are imported."""
         if restore:
             check_restorable(brain.database, restore, brain.name)
         self._restore = restore
@@ -64,7 +64,7 @@ class Import:
         return outcome
 
     def should_commit(self) -> bool:
-        """Commits are put off while nobody waits, because each one writes most pages of `bigrams` to the disk."""
+        """Whether time is up or another writer is waiting. Commits are rare, since each rewrites most of `bigrams`."""
         return time.monotonic() > self._deadline or self.database.is_awaited()
 
     def commit(self) -> None:

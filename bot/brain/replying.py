@@ -25,7 +25,8 @@ UNHEARD = "I have never heard that, or may not repeat it."
 
 _GROWN = 1000  # A brain with fewer lines than this gets less than its full weight.
 _PROMPT_WORDS = 40
-# A brain's odds are multiplied by at least these for a prompt word that is rare, unknown, or unknown but required.
+# Each prompt word multiplies a brain's odds of being chosen: by at least `_SELDOM` if the brain knows the word, by
+# `_UNKNOWN` if only other brains know it, or by `_MISSING` if the reply is also required to use the word.
 _SELDOM, _UNKNOWN, _MISSING = 0.1, 0.02, 1e-12
 
 FRESH_SECONDS = 180
@@ -44,7 +45,7 @@ def find_reply(
     only: Collection[int] | None,
     model: MakeGuide | None,
 ) -> Reply | None:
-    """Return a reply from the first brain that has one. An imitation comes only from the channel's own brain."""
+    """Try the brains in weighted random order until one replies. Imitation uses only the channel's own brain."""
     hidden = policy.hidden_speakers(connection)
     chains = {policy.place.brain: StoredChain(connection, policy.place.brain, hidden, only)}
     for brain in policy.weights if only is None else ():
@@ -67,7 +68,7 @@ def stems(text: str, language: str) -> set[str]:
 
 
 def _namesakes(connection: Connection, policy: Policy, brain: str) -> set[int]:
-    """Return a brain's speakers on other networks who share a name with somebody ignored or opted out here."""
+    """Return the ids of a brain's speakers on other networks whose names are ignored or opted out on this network."""
     found = set()
     for network in sources.networks_of(connection, brain) - {policy.place.network}:
         found |= policy.ignored.stored(connection, network)
@@ -90,7 +91,7 @@ def in_turn(chains: Mapping[str, Chain], weights: Mapping[str, float], prompt: P
 
 
 def _fits(chains: Mapping[str, Chain], prompt: Prompt) -> dict[str, float]:
-    """Score each brain by how often it uses the prompt's words, as in naive Bayes. Rates keep size out of it."""
+    """Score each brain as in naive Bayes, by its uses of the prompt's words per line, so that size gives no edge."""
     asked = list(dict.fromkeys(words(prompt.text or " ".join(prompt.topic[-2:]))))[:_PROMPT_WORDS]
     counts = {name: chain.counts(asked) for name, chain in chains.items()}
     fits = dict.fromkeys(chains, 1.0)
@@ -108,12 +109,12 @@ class _Exchange(NamedTuple):
 
 
 class Conversation:
-    """Recent lines, which give a subject to a prompt that has none. Times are on a monotonic clock."""
+    """Recent lines, which supply the topic if a prompt such as "why?" has none. Times are on a monotonic clock."""
 
     def __init__(self) -> None:
         self.topic: deque[str] = deque(maxlen=_TOPIC_LINES)  # the channel's last lines
         self._replies: deque[str] = deque(maxlen=_LATE_REPLIES)
-        self._exchanges: dict[str, _Exchange] = {}  # by folded nick, the longest ago first
+        self._exchanges: dict[str, _Exchange] = {}  # keyed by folded nick, least recent first
 
     def prompt(self, text: str, asker: str | None, now: float, *, insist: bool = False) -> Prompt:
         return Prompt(text, self._exchange(asker, now) or tuple(self.topic), tuple(self._replies), insist)

@@ -1,1 +1,1 @@
-"""A Message in, replies out: what is learned, what is answered and what may be said. No sockets and no SQL."""
+"""The live bot's behaviour: what it learns, and which messages it answers. This package has no sockets or SQL."""

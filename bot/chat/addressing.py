@@ -1,4 +1,4 @@
-"""Whether a line calls the bot by name, and what it says without that name."""
+"""Whether a line addresses the bot by name, and what the line says without that name."""
 
 import re
 from collections.abc import Callable
@@ -9,7 +9,7 @@ from ..message import NICK_CHARACTER, fold_name
 
 # Chinese, Japanese and Thai put no space after a name, and Korean adds its endings straight to it.
 _LETTER = rf"(?![{UNSPACED}\uac00-\ud7a3]){NICK_CHARACTER}"
-# The bot's name does not call it inside a URL, or as the speaker of a pasted line.
+# The bot is not being addressed if its name is inside a URL, or is the `<nick>` of a pasted line.
 _QUOTED = r"://\S*|\bwww\.\S*|<[ @+%~&]?[^\s<>]{1,64}>"
 _COMMA = ",，、"
 _ADDRESS = re.compile(rf"(?=@|{NICK_CHARACTER}+[:,：，])@?({NICK_CHARACTER}+)[:,：，\s@]*")
@@ -18,7 +18,7 @@ _STOP = re.compile(rf"[:：]|\s*(?:[{_COMMA}.!?…。！？)]|$)")
 
 
 def without_name(text: str, nick: str, fold: Callable[[str], str], *, name_first: bool = False) -> str | None:
-    """What a line says to `nick`, or None if it does not call them. `fold` is the server's case mapping."""
+    """Return the text without `nick`, or None if it is not addressed to `nick`. `fold` is the server's case mapping."""
     opening, anywhere = _patterns(nick)
     if (match := opening.match(text)) and fold(match[1] or match[2]) == fold(nick):
         return text[match.end() :]
@@ -31,7 +31,7 @@ def without_name(text: str, nick: str, fold: Callable[[str], str], *, name_first
 
 
 def opening_name(text: str, nick: str) -> str:
-    """The name that a line is addressed to, unless it is `nick` or that comes next, as in `ann, blether: hello`."""
+    """Return the name that opens a line, or "" if there is none or `nick` is first or second (`ann, blether: hi`)."""
     match = _ADDRESS.match(text)
     if not match or any(fold_name(part).startswith(fold_name(nick)) for part in (match[1], text[match.end() :])):
         return ""
@@ -51,7 +51,7 @@ def _close_gap(before: str, after: str) -> str:
 def _patterns(nick: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
     name = "".join(f"[{re.escape(_cases(character))}]" for character in nick)
     opening = rf"(?:@({name})(?:[:,：，]|(?!\S))|({name})(?:[:,：，](?!//)| [:,](?!\S)| [:,](?=\w\w)))\s*"
-    # Not part of a longer word, a path, a file name, an address or a channel's name.
+    # Match the name only where it is not part of a longer word, a path, a file name, an address or a channel name.
     alone = rf"(?<!{_LETTER})(?<![/#=@&])(?<!\w[.'’])@?({name})(?!{_LETTER}|/|://|[.@'’=](?={_LETTER}))"
     return re.compile(opening, re.IGNORECASE), re.compile(f"{_QUOTED}|{alone}", re.IGNORECASE)
 

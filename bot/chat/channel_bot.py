@@ -30,11 +30,11 @@ class ChannelBot:
         self._link, self._services, self._buffer = link, services, services.buffer
         self.brain = Brain(services.database, policy, buffer=services.buffer, find_member=self.member)
         self.cooldowns = Cooldowns()
-        self.replying = asyncio.Lock()  # so that replies keep their order
+        self.replying = asyncio.Lock()  # held while a reply is made, so that replies keep their order
         self.last_reply: Reply | None = None
         self.unlearned: list[Message] = []  # lines that are being answered, and are learned afterwards
         self._drops, self._suggested_bridges = 0, False
-        self._deleted: set[int] = set()  # lines deleted since the latest reply was begun
+        self._deleted: set[int] = set()  # ids of the lines that were erased while the current reply was being made
         self._last_unasked, self._is_joining_in = services.monotonic(), False
         self._quiet_until = services.monotonic() + policy.quiet_for(services.clock())
 
@@ -52,13 +52,13 @@ class ChannelBot:
         self.brain.adopt(policy)
 
     def drop_text(self) -> None:
-        """Drop all text held in memory, since some of it may have been erased. Line ids can stay."""
+        """Drop the chat text that is held in memory, since some of it may have been erased. Line ids are kept."""
         self._drop_replies()
         self.brain.conversation = Conversation()
         self.last_reply = self.last_reply and self.last_reply._replace(text="", keywords=())
 
     def delete(self, deletion: Deletion) -> Awaitable[None]:
-        """Start erasing what a moderator deleted. Queued replies wait until the erased lines are known."""
+        """Start erasing what a moderator deleted. Queued replies are paused, as they may use the erased lines."""
         self.unlearned = [line for line in self.unlearned if not deletion.covers(line)]
         self.brain.conversation.drop_topics()
         self._buffer.delete(self.policy, deletion)
@@ -80,11 +80,11 @@ class ChannelBot:
             self.last_reply = self.last_reply._replace(text="", keywords=())
 
     def quiet_for(self) -> float:
-        """The seconds of quiet that are left."""
+        """Return the seconds that are left of an operator's `!quiet`."""
         return max(0.0, self._quiet_until - self._services.monotonic())
 
     def lift_expired_quiet(self) -> None:
-        """Remove a quiet that has ended. Otherwise it would apply again if the clock went back before a restart."""
+        """Remove a `!quiet` that has ended, or it would apply again if the clock went back before a restart."""
         if self.policy.quiet_until and not self.quiet_for():
             self._buffer.change(remove=self.policy.of(Quiet))
 
@@ -96,10 +96,10 @@ class ChannelBot:
         return OutputFilter(self.policy, asker, self._link.members(self.name), max_bytes, self._link.nick)
 
     def find_prompt(self, message: Message) -> str | None:
-        """Return what a line says to the bot, without the bot's name, or None if it does not call the bot."""
+        """Return what a line says to the bot, without the bot's name, or None if it is not addressed to the bot."""
         text, settings, nick, fold = message.text.strip(), self.policy.settings, self._link.nick, self._link.fold
         threaded = fold(message.addressee) == fold(nick)
-        # In a command, or in a line to somebody else, the name is only spoken of.
+        # In a command or a line to somebody else, the bot's name is a mere mention unless it comes first.
         first_only = (
             settings.name_first
             or is_command(text, settings.prefix)
@@ -111,7 +111,7 @@ class ChannelBot:
         return text if prompt is None and threaded else prompt
 
     def hear(self, message: Message, prompt: str | None) -> None:
-        """Learn a line that is no command. First answer it if it has a `prompt` for the bot, or maybe join in."""
+        """Learn a line that is not a command. Answer it first if `prompt` is given, or now and then unprompted."""
         speaker, called, line = message.speaker, prompt is not None, self._screen(message)
         text = message.text.strip() if prompt is None else prompt
         wanted = not speaker.bot and (called or (not message.action and self._joins_in(text)))
@@ -134,7 +134,7 @@ class ChannelBot:
         return line if isinstance(line, Message) else None
 
     def _joins_in(self, text: str) -> bool:
-        """Whether to answer a line that does not call the bot."""
+        """Whether to answer a line that is not addressed to the bot."""
         chance, minutes = self.policy.settings.chattiness, self.policy.settings.unasked_minutes
         if self._is_joining_in or (minutes and self._services.monotonic() - self._last_unasked < minutes * 60):
             return False
@@ -150,7 +150,7 @@ class ChannelBot:
         return Remix(reply, addressed=True) if reply else await self.excuse()
 
     async def _join_in(self, speaker: Speaker, text: str, line: Message | None) -> Answer:
-        """Take up a line unasked. Staying quiet starts no cooldown, so the next line gets its chance."""
+        """Answer a line unprompted. If no reply is found, no cooldown starts, so the next line can be answered."""
         try:
             reply = await self.reply(None, text)
         except StoreError:
@@ -185,7 +185,7 @@ class ChannelBot:
         only: Collection[int] | None = None,
         label: str = "",
     ) -> Reply | None:
-        """Make a reply. The caller must send it before awaiting anything, so that no erasure or block comes between."""
+        """Make a reply. The caller must send it before any `await`, or an erasure or `!block` could miss it."""
         began, nick = time.monotonic(), asker.nick if asker else None
         async with self.replying:
             await (self._buffer.save() if self._buffer.is_deleting(self.policy) else self._buffer.catch_up())
@@ -206,7 +206,7 @@ class ChannelBot:
         return reply
 
     async def latest_reply(self) -> Reply | None:
-        """Return the latest reply. Wait for a reply in progress, unless a model is making it, which takes too long."""
+        """Return the latest reply. Wait for a reply in progress, except from a language model, which is too slow."""
         if not self.policy.settings.model:
             async with self.replying:
                 pass

@@ -17,7 +17,7 @@ from ..store.forgetting import Cause, ErasureKind, Selection, find_lines, scrub
 from .services import Services
 
 SCRUB_SECONDS = 30 * 60  # Rewriting the file is costly, so it is done at most this often.
-_EXPIRY_SECONDS = 12 * 3600  # at most; each expiry leads to a rewrite
+_EXPIRY_SECONDS = 12 * 3600  # the longest gap between checks for expired lines; each erasure forces a file rewrite
 _RETRY_SECONDS = 60
 
 # When expired lines were last erased, keyed by brain, channel (None for all) and retention.
@@ -27,7 +27,7 @@ log = logging.getLogger("blether.chat")
 
 
 async def keep_expiring(services: Services, networks: Callable[[], Sequence[Network]]) -> None:
-    """`networks` gives the settings as they are now."""
+    """Erase lines as they become due, until cancelled. `networks` returns the current settings."""
     expiry = Expiry(services)
     while True:
         await expiry.run(networks())
@@ -62,7 +62,7 @@ class Expiry:
             await asyncio.sleep(_RETRY_SECONDS)
 
     def _follow(self, networks: Sequence[Network]) -> None:
-        """Work out the retentions again if the channels have changed. That is too slow to do every second."""
+        """Recompute each channel's retention, but only if the channels have changed, since doing so is slow."""
         before, self._channels = self._channels, [(each, self._visited(each)) for each in networks]
         if self._channels == before:
             return

@@ -9,10 +9,10 @@ from cachetools import LRUCache
 
 from ..message import Speaker, fold_name
 
-MAX_WAIT_SECONDS = 7  # for a cooldown; by default, more answers would overflow the send queue
+MAX_WAIT_SECONDS = 7  # An answer waits at most this long for a cooldown, or answers could overflow the send queue.
 _STREAK = 30  # After this many answers with no pause, the asker is probably a bot.
 _PAUSE_SECONDS = 60
-_HURRIED = 3  # follow-ups in a row that may wait for the person's cooldown
+_HURRIED = 3  # how many requests in a row may come within a person's cooldown and still be answered
 _REMEMBERED = 2000
 
 
@@ -35,8 +35,8 @@ class _Turn(NamedTuple):
 
 class Cooldowns:
     def __init__(self) -> None:
-        self._people = LRUCache[tuple[str, str], _Turn](_REMEMBERED)  # by person and kind
-        self._due: list[float] = []  # the times of the channel's last answer and of those that are waiting, in order
+        self._people = LRUCache[tuple[str, str], _Turn](_REMEMBERED)  # keyed by `client_key` and the kind of request
+        self._due: list[float] = []  # sorted send times: the channel's last answer, then the answers that are waiting
 
     def take_turn(
         self,
@@ -49,11 +49,11 @@ class Cooldowns:
         kind: str = "",
         reserve: bool = True,
     ) -> float | Silence:
-        """Return how long an answer must wait. `personal` and `shared` are the person's and the channel's cooldowns.
+        """Return the seconds that an answer must wait, or the reason why there is to be no answer.
 
-        A person can have one answer waiting. One who is too soon every time soon gets nothing, which is what ends a
-        loop with another bot. Each `kind` of request has a personal cooldown of its own. Without `reserve`, the
-        cooldowns do not start.
+        `personal` and `shared` are the person's and the channel's cooldowns; they start only if `reserve` is true.
+        Each `kind` of request has its own personal cooldown. A person can have only one answer waiting, and gets no
+        answer after asking too soon several times in a row, which breaks a loop with another bot.
         """
         turn = self._turn(speaker, kind, now)
         when = max(now, turn.answered + personal) if personal else now
@@ -62,7 +62,7 @@ class Cooldowns:
             return Silence.COOLDOWN
         if personal and turn.streak >= _STREAK:
             return Silence.STREAK
-        for due in self._due:  # Take the first gap, so that one person's follow-up holds up nobody else.
+        for due in self._due:  # Take the first free slot, so that one delayed answer holds up nobody else's.
             if due - shared < when < due + shared:
                 when = due + shared
         if when - now > max_wait:
@@ -72,7 +72,7 @@ class Cooldowns:
         return when - now
 
     def note(self, speaker: Speaker, now: float, wait: float = 0, kind: str = "", hurried: int = 0) -> int:
-        """Count an answer, and say how many this person has had with no pause."""
+        """Record an answer, and return how many answers this person has had with no pause."""
         turn = _Turn(now + wait, self._turn(speaker, kind, now).streak + 1, hurried)
         self._people[client_key(speaker), kind] = turn
         insort(self._due, turn.answered)

@@ -1,4 +1,4 @@
-"""The bot on one network. Each line that it hears is a command, a call for a reply, or just something to learn."""
+"""The bot on one network. Each line that it hears is a command, a request for a reply, or just text to learn."""
 
 import asyncio
 import logging
@@ -67,7 +67,7 @@ class NetworkBot:
         old, new = self._policy.directives, self._services.directives[self.settings.name]
         if not new.differs_only_in_consent(old):
             self.configure(self.settings)
-        elif new is not old:  # Anybody can change consent rapidly, so avoid rebuilding the policies.
+        elif new is not old:  # Anybody can opt out and in rapidly, so avoid rebuilding the policies for that.
             self._policy = self._policy.with_consent(new)
             for channel in self.channels.values():
                 channel.adopt(channel.policy.with_consent(new))
@@ -82,7 +82,7 @@ class NetworkBot:
             channel.drop_lines(lines)
 
     def hear(self, name: str | None, message: Message) -> None:
-        """A line in a channel, or in private, where only commands count and they need no prefix."""
+        """Handle a line in the channel `name`. None means in private, where only commands count, prefixed or not."""
         if name is not None:
             if channel := self.channels.get(fold_name(name)):
                 self._hear_in(channel, self._identify(channel.brain.input_filter.attribute(message)))
@@ -136,7 +136,7 @@ class NetworkBot:
         text = without_name(text, self._link.nick, self._link.fold, name_first=True) or text
         if not message.action and (request := parse(text.removeprefix(self.settings.prefix))):
             self._dispatch(None, speaker, request)
-        # A name with a star is a bouncer's module, which would take the hint for a command.
+        # A nick such as `*status` is a bouncer's module, which would take the hint for a command.
         elif speaker.nick[0] != "*" and (delay := self.responder.turn(policy, None, speaker, kind=HINT)) is not None:
             self.responder.start(asyncio.sleep(0, _HINT), policy, None, speaker, delay=delay)
 
@@ -214,7 +214,7 @@ class Playback:
 
     def __init__(self, services: Services, nicks: NickTracker) -> None:
         self._services, self._nicks = services, nicks
-        self._made = FIFOCache[str, list[OptOut]](_PLAYED_BACK)  # the opt-outs that playback has made, by mask
+        self._made = FIFOCache[str, list[OptOut]](_PLAYED_BACK)  # the opt-outs made from playback, keyed by mask
 
     def hear(self, policy: Policy, message: Message, request: Request) -> None:
         (command, words), speaker = request, message.speaker

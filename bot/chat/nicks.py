@@ -16,7 +16,7 @@ from ..policy import Policy
 from .services import Services
 
 _CLIENTS = 5000  # how many clients are remembered
-_SPARE = 200  # how many directives are kept, in all, for clients that have used more than `consent.MAX_NICKS` nicks
+_SPARE = 200  # the most directives kept, across all clients, beyond each client's first `consent.MAX_NICKS`
 
 _SUFFIX = re.compile(r"[\W\d_].{0,11}")  # what follows "frank" in frank2 or frank|phone
 
@@ -27,22 +27,22 @@ Personal = Privacy | Imitable | Ignore  # a directive about one nick
 class NickTracker:
     def __init__(self, link: Link, services: Services) -> None:
         self._link, self._services = link, services
-        self._last_nick = FIFOCache[str, str](_CLIENTS)  # of each opted-out or ignored user@host
-        self._first_nick = LRUCache[str, str](_CLIENTS)  # by each nick that a client has changed to
+        self._last_nick = FIFOCache[str, str](_CLIENTS)  # the last nick of each opted-out or ignored user@host
+        self._first_nick = LRUCache[str, str](_CLIENTS)  # each client's original nick, keyed by its later nicks
         self._counts = FIFOCache[int | str, int](_CLIENTS)  # how many directives each client has caused
         self._spare: dict[Personal, int | str] = {}  # directives over the limit, oldest first, with their clients
 
     def identify(self, policy: Policy, speaker: Speaker) -> Speaker:
-        """Fill in what tells this speaker from earlier holders of the nick, and what ties them to their other nicks."""
+        """Fill in the speaker's `stay`, `since` and `first_nick`, which identify a person better than a nick does."""
         stay = 0 if speaker.bridged else self._link.stay(speaker.nick)
         since = policy.directives.opt_outs.since(speaker.nick)
         return speaker._replace(stay=stay, since=since, first_nick=self._first_nick.get(fold_name(speaker.nick), ""))
 
     def earlier_nick(self, speaker: Speaker) -> str | None:
-        """The opted-out or ignored nick that this speaker had, if they have the same address and a nick like frank2."""
+        """Return the opted-out or ignored nick last seen at this user@host, if the new nick extends it (frank2)."""
         old, nick = self._last_nick.get(speaker.address), fold_name(speaker.nick)
         if old and nick.startswith(old) and _SUFFIX.fullmatch(nick, len(old)):
-            return None if re.match(r"\d\d", nick[len(old) - 1 :]) else old  # user10 is no fallback of user1
+            return None if re.match(r"\d\d", nick[len(old) - 1 :]) else old  # user10 is not a variant of user1.
         return None
 
     def remember(self, speaker: Speaker) -> None:
@@ -67,13 +67,13 @@ class NickTracker:
     def add(self, speaker: Speaker, new: Collection[Personal]) -> None:
         """Store directives for a person.
 
-        Directives over the client's limit are spare. When there are too many spare directives, the oldest is removed,
-        unless its nick is in a channel or has stored lines.
+        If a client with no account has caused over `consent.MAX_NICKS` directives, the rest go in `_spare`. When that
+        is full, its oldest directive is removed, unless that directive's nick is in a channel or has stored lines.
         """
         client = speaker.stay or speaker.address or speaker.nick
         nick = fold_name(speaker.nick)
         for each in [each for each, by in self._spare.items() if _nick_of(each) == nick and by != client]:
-            del self._spare[each]  # another client now relies on it, so it is no longer spare
+            del self._spare[each]  # Another client now uses this nick, so the directive must not be evicted.
         if not new:
             return
         self.remember(speaker)

@@ -1,4 +1,4 @@
-"""Whether somebody is answered, the answers under way on one network, and the one way out for every line."""
+"""Decides whether a request is answered, runs each answer as a task, and filters and sends every outgoing line."""
 
 from __future__ import annotations
 
@@ -19,21 +19,21 @@ from .services import Services
 if TYPE_CHECKING:
     from .channel_bot import ChannelBot
 
-MAX_PENDING = 250  # answers under way on one network; urgent answers may take as many again
-_MAX_URGENT_EACH = 100  # urgent answers under way for one person
-HINT = "hint"  # the kind of answer that a private message gets when it is no command
+MAX_PENDING = 250  # the limit on unfinished answers on one network; urgent answers have twice this limit
+_MAX_URGENT_EACH = 100  # the limit on one person's unfinished urgent answers, which no cooldown restricts
+HINT = "hint"  # the cooldown kind for the help text that answers a private message that is not a command
 _HINT_SECONDS = 600  # between hints to one person, who may be a bot that answers everything
-_PUBLIC_RUN = 4  # After this many urgent answers in a row, one person's next go in private.
+_PUBLIC_RUN = 4  # After this many urgent answers in a row to one person, further answers are sent in private.
 
 log = logging.getLogger("blether.chat")
 
 
 class Refusal(BletherError):
-    """A request goes no further. The message is the answer."""
+    """Raised to decline a command. The exception's message is sent as the answer."""
 
 
 class Remix(NamedTuple):
-    """An answer from the brain. Other answers are plain strings, which are always addressed to the asker."""
+    """An answer that the Markov chain generated. A plain string answer is always addressed to the asker."""
 
     reply: Reply
     addressed: bool = False
@@ -41,7 +41,7 @@ class Remix(NamedTuple):
 
 
 class Private(NamedTuple):
-    """Lines for the asker alone, wherever they asked."""
+    """Lines to send to the asker in private, even if they asked in a channel."""
 
     lines: Sequence[str]
 
@@ -53,7 +53,7 @@ class Responder:
     def __init__(self, link: Link, services: Services) -> None:
         self._link, self._buffer, self._clock = link, services.buffer, services.monotonic
         self._private, self._urgent = Cooldowns(), Cooldowns()
-        self._tasks: dict[asyncio.Task[None], str] = {}  # The value is the asker, if the task is urgent.
+        self._tasks: dict[asyncio.Task[None], str] = {}  # each task's asker (`client_key`) if it is urgent, or ""
 
     def turn(
         self,
@@ -65,7 +65,7 @@ class Responder:
         asked: bool = True,
         kind: str = "",
     ) -> float | None:
-        """Return the seconds that an answer must wait, or None for no answer. If `asked`, the cooldowns start."""
+        """Return the seconds that an answer must wait, or None for no answer. Cooldowns start only if `asked`."""
         turn: float | Silence
         if len(self._tasks) >= MAX_PENDING * (2 if urgent else 1):
             turn = Silence.BUSY
@@ -116,7 +116,7 @@ class Responder:
         reply_to: str | int | None = None,
         delay: float = 0,
     ) -> None:
-        """Run `work` as a task, and send its answer or error to the channel, or with no channel in private."""
+        """Run `work` as a task, and send its answer or error to `channel`, or in private if `channel` is None."""
 
         async def respond() -> None:
             try:
@@ -157,7 +157,7 @@ class Responder:
             for text in answer.lines:
                 self._send(text, policy, None, asker, urgent, None, delay)
             return
-        if not answer or (asker.bridged and not channel):  # on IRC, a bridged name may be somebody else's nick
+        if not answer or (asker.bridged and not channel):  # On IRC, a bridged name may be somebody else's nick.
             if answer:
                 self.note_silence(channel, asker, "it would have to be in private, and their name is relayed")
             return

@@ -1,4 +1,4 @@
-"""What all of a running bot's networks and channels share."""
+"""The database, write buffer, clocks and worker threads that all of a running bot's networks and channels share."""
 
 import asyncio
 import time
@@ -46,20 +46,20 @@ class Services:
         clock: Callable[[], float] = time.time,
         monotonic: Callable[[], float] = time.monotonic,
     ) -> None:
-        """`clock` gives dates. It can be set back, so every wait is timed by `monotonic`."""
+        """`clock` is the wall clock, for dates. It can be set back, so every wait is timed by `monotonic`."""
         self.database, self.rng, self.clock, self.monotonic = database, rng, clock, monotonic
         self.buffer = WriteBuffer(database, clock)
         self.directives = self.buffer.directives
         self.quick = Workers(1, "quick")  # replies and small look-ups
-        self.steered = Workers(4, "steered")  # replies by a model, which makes one at a time
-        self.slow = Workers(2, "slow", max_jobs=16)  # operators' erasures and the chores, which must hold up no reply
-        self.privacy = Workers(3, "privacy")  # nothing else runs here, so nothing else can keep people waiting
+        self.steered = Workers(4, "steered")  # replies that use a language model, which serves one thread at a time
+        self.slow = Workers(2, "slow", max_jobs=16)  # operators' erasures and scheduled jobs, kept apart from replies
+        self.privacy = Workers(3, "privacy")  # only privacy commands such as `!forgetme`, so that no job delays them
         self._counting = Workers(1, "counting", max_jobs=4)
-        self.backups: Backups | None = None  # as the config has it now
+        self.backups: Backups | None = None  # the current config's backup settings
         self.on_reply: Callable[[float], None] = lambda _: None  # called with the seconds that a reply took
 
     async def count(self, work: Callable[P, Result], *arguments: P.args, **options: P.kwargs) -> Result:
-        """Run a query that anyone can ask for, and whose cost depends on what people have said, with a time limit."""
+        """Run a counting query such as `!next` under a time limit, since anybody can ask and it may be costly."""
 
         def within_limit() -> Result:
             with self.database.time_limit(COUNTING_SECONDS):
@@ -68,8 +68,12 @@ class Services:
         return await self._counting.run(within_limit)
 
     async def erase(self, lines: Sequence[int], cause: Cause, brains: Collection[str] = ()) -> int:
-        """Erase lines. The channels that speak from `brains` drop their text at once, and others after the flush."""
-        if not lines and cause.kind is not ErasureKind.OWN:  # A `!forgetme` also makes earlier erasures final.
+        """Erase lines, and return how many were erased.
+
+        Channels that use `brains` drop the chat text in their memory at once; other channels do so after the flush.
+        """
+        # A `!forgetme` runs even with no lines, so that the person's lines that were erased earlier cannot be restored.
+        if not lines and cause.kind is not ErasureKind.OWN:
             return 0
         try:
             workers = self.privacy if cause.kind is ErasureKind.OWN else self.slow

@@ -1,4 +1,4 @@
-"""Lines and directives on their way to the database. No call blocks, and a database that is down only delays them."""
+"""Queues lines and directives for the database. No method blocks, and an outage only delays the writes."""
 
 import asyncio
 import logging
@@ -17,13 +17,13 @@ from ..store.database import Database
 
 MAX_BACKLOG = 50_000  # lines held while the database is down
 BACKLOG_FULL = "backlog full"
-PATIENCE_SECONDS = 0.3  # how long a reply waits for a write
-SAVE_SECONDS = 15  # how long to wait for a write that is required
+PATIENCE_SECONDS = 0.3  # how long a reply waits for recent lines to be stored
+SAVE_SECONDS = 15  # how long to wait for a write that a command or a deletion depends on
 
 _BEHIND = 4000  # With this many lines waiting, the networks are read no faster than lines are stored.
 _GATHER_SECONDS = 0.25
 _RETRY_SECONDS = 1
-_STUCK_SECONDS = 2  # Nothing waits for a write that has taken this long.
+_STUCK_SECONDS = 2  # Once a write has taken this long, replies and network reads stop waiting for it.
 
 log = logging.getLogger("blether.chat")
 
@@ -38,10 +38,10 @@ class WriteBuffer(Buffer):
 
         self.writer = ThreadPoolExecutor(1, "writer")
         self.fault: str | None = None  # why the database cannot be written now
-        self.gone = False  # whether the database can never be written again
+        self.gone = False  # true if the database file was deleted or replaced, so that no write can succeed
         self.on_gone: Callable[[], None] = lambda: None
-        self.on_erasure: Callable[[Collection[str]], None] = lambda _: None  # given the brains' names
-        self.on_deletion: Callable[[Set[int]], None] = lambda _: None  # given the lines' ids
+        self.on_erasure: Callable[[Collection[str]], None] = lambda _: None  # called with the affected brains' names
+        self.on_deletion: Callable[[Set[int]], None] = lambda _: None  # called with the deleted lines' ids
 
     @property
     def backlog(self) -> int:
@@ -76,7 +76,7 @@ class WriteBuffer(Buffer):
         self.directives.update(changes)
 
     def remove_if_unused(self, directive: Directive, nick: str) -> None:
-        """Lift a directive, unless lines are stored under the nick."""
+        """Remove a directive at the next flush, unless lines are stored under `nick`."""
         self._waiting.spare[directive] = nick
 
     async def flush(self, patience: float | None = None) -> bool:
@@ -103,7 +103,7 @@ class WriteBuffer(Buffer):
             await asyncio.sleep(0.005)
 
     async def run(self) -> None:
-        """Write batches until `stop` is called. Cancelling this task could leave a write in doubt."""
+        """Write batches until `stop` is called. Do not cancel this task, or a write's outcome may be unknown."""
         while True:
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._hurry.wait(), _GATHER_SECONDS)
@@ -154,5 +154,6 @@ class WriteBuffer(Buffer):
         self.fault = str(error)
         self._writing.extend(self._waiting)
         self._waiting = self._writing
-        # The commit may have succeeded anyway. Under a new run id, its lines are found as duplicates and not doubled.
+        # The commit may have succeeded despite the error. Lines are checked for duplicates only against other runs,
+        # so a new run id keeps the retry from storing them twice.
         self._run = secrets.token_hex(8)

@@ -13,13 +13,13 @@ from .own_lines import OwnLines
 from .sensitive import NAMES_A_SECRET, looks_secret
 
 MAX_CHARACTERS = 1000
-_MAX_WALK = 10_000  # a walk through another bot's brain may join parts of several lines
+_MAX_WALK = 10_000  # the limit for text rebuilt from another bot's Markov chain, which may join several lines
 
-_SPEAKERS = 400  # the latest 400 to 800 speakers count as present
+_SPEAKERS = 400  # The latest 400 to 800 speakers are remembered, to recognise lines addressed to them.
 _REPEAT_LINES = 500  # The latest 500 to 1,000 lines are checked for repeats.
 _REPEAT_SECONDS = 3600
 _REPEATS = 2  # how many copies of a line are learned
-_DISTINCTIVE = 20  # A line of this many characters counts as a repeat whoever says it.
+_DISTINCTIVE = 20  # A line this long is a repeat whoever said it before; a shorter line only if the same nick did.
 
 _NICK = f"{NICK_CHARACTER}+"
 _PLAIN_ADDRESS = re.compile(rf"(?![\d-]){_NICK}:\s+", re.ASCII)
@@ -29,7 +29,7 @@ _LABEL = re.compile(
     rf"|\S*(?:{NAMES_A_SECRET}|[-_i]key|nickserv)",
     re.IGNORECASE,
 )
-# After `@`, these are a bot's commands. Any other word is somebody's name, if more follows it.
+# `@word` is a command to another bot if the word is listed here. Otherwise `@word text` addresses a person.
 _AT_COMMAND = re.compile(
     r"seen|help|list|karma|tell|later|weather|wz?|quote|grab|g|google|wiki|define|dict|calc|time|ping|load|reload|config"
     r"|(?:de)?op|(?:de)?voice|kick|k?ban|unban|login|identify|register|whoami|learn|forget|roll|bug|more|pl|type|hoogle"
@@ -44,7 +44,7 @@ _RELAYED = re.compile(r"(?:\[[^\]]{1,32}\] )?<([^<>]{1,64})> (.*)")
 _PASTED = re.compile(
     r"(?:\[[^\]]{1,32}\] ?|\(?\d[\d:./TZ+ -]{3,30}(?i:[ap]m)?\)? ){0,2}<(?!3\b|[-=/])[^<>]{1,64}>[:\s]+\S"
 )
-# The ways in which clients show who is speaking. A plain `olga: text` is not among them, since that is said to her.
+# How clients show the speaker of a pasted line. A plain `olga: text` is left out, since that is said to olga.
 _SHOWN_NICK = rf"[@+%~&]?({NICK_CHARACTER}{{1,64}})"
 _QUOTED = re.compile(
     rf"""[<\[(] \ ? {_SHOWN_NICK} [>\])] (?=[:\s])                         # <olga>, [olga] or (olga)
@@ -54,7 +54,7 @@ _QUOTED = re.compile(
     """,
     re.VERBOSE,
 )
-_QUOTE_MARK = re.compile(r"[>\])*|│\t]|:\d\d")  # Most lines have none, and are spared the slower search.
+_QUOTE_MARK = re.compile(r"[>\])*|│\t]|:\d\d")  # A line with none of these skips the slower `_QUOTED` search.
 _RELAYED_ACTION = re.compile(r"\* (\S{1,64}) (.*)")
 _MASK_SYNTAX = re.compile("[!@*?,:]+")  # A relayed name must not be mistaken for a mask or for `account:NAME`.
 
@@ -76,7 +76,7 @@ class Reason(StrEnum):
 
 
 def is_command(text: str, prefix: str) -> bool:
-    """Whether a line is meant for this bot or for some other."""
+    """Whether a line looks like a command to this bot or to another bot."""
     if text.startswith(prefix) and text[len(prefix) : len(prefix) + 1].isalnum():
         return True
     return _COMMAND.match(text) is not None
@@ -92,7 +92,7 @@ def relayed(message: Message) -> Message:
 
 
 class InputFilter:
-    """Filters one stream of lines. Earlier lines show who is present, what is a repeat and what is answered."""
+    """Filters one channel or file. It remembers earlier lines, to detect nicks, repeats and what each line answers."""
 
     def __init__(
         self,
@@ -137,7 +137,7 @@ class InputFilter:
         number, reply_to = self._linker.link(message, addressee)
         if reason := self._reason(message, text, for_a_bot):
             return reason
-        if addressee and self._own_nick.fullmatch(addressee):  # A line to the bot answers no stored line.
+        if addressee and self._own_nick.fullmatch(addressee):  # The bot's lines are not stored, so link to nothing.
             reply_to, to_bot = None, True
         return Message(speaker, text, action, time, clock, exported, number, reply_to, addressee, to_bot)
 
@@ -175,7 +175,10 @@ class InputFilter:
         return Reason.REPEAT if is_chat and self._is_repeat(speaker.nick, text, message.time or 0) else None
 
     def _quotes_somebody(self, typed: str, unaddressed: str) -> bool:
-        """Whether a line shows somebody speaking. Only an opening `<name>` counts without the name being known."""
+        """Whether a line pastes somebody else's words, as in `<olga> hi`.
+
+        The quoted nick must be opted out or in the channel, except that in live chat any leading `<name>` counts.
+        """
         opt_outs = self._policy.directives.opt_outs
         if not (self._live or opt_outs.names) or not _QUOTE_MARK.search(typed):
             return False
@@ -219,7 +222,7 @@ class InputFilter:
         return text, is_command(text, self._policy.settings.prefix), first
 
     def _names_a_stranger(self, address: re.Match[str]) -> bool:
-        """`word: ` and `@word text` name somebody unless the word is a label or a command; `word, ` does not."""
+        """Whether an unknown opening word is a nick: `word:` and `@word text` are, except for labels and commands."""
         if _LABEL.fullmatch(address[1] or address[2]):
             return False
         if address[2]:

@@ -35,8 +35,8 @@ _STAND_IN = "someone"
 
 class HiddenNames(NamedTuple):
     everywhere: Set[str] = frozenset()  # nicks that are not ordinary words
-    where_addressed: Set[str] = frozenset()  # nicks that are also ordinary words
-    where_capitalised: Set[str] = frozenset()  # ordinary words that are still likely to mean the person
+    where_addressed: Set[str] = frozenset()  # nicks that are also ordinary words, and are hidden only as in `nick: hi`
+    where_capitalised: Set[str] = frozenset()  # the ordinary words that are also hidden if capitalised mid-sentence
 
     def anonymise(self, text: str) -> str:
         if self.everywhere:
@@ -56,7 +56,7 @@ def hidden_names(connection: Connection, policy: Policy, brain: str | None = Non
     names, brain = policy.directives.opt_outs.names, brain or policy.place.brain
     if not names:
         return HiddenNames()
-    # The more names there are, the more lines are learned before they are all looked up again.
+    # The look-up is slow with many names, so the cache lasts for one more learned line for every ten names.
     state = directives.revision(connection), last_line(connection) // (len(names) // 10 + 1)
     by_brain = _found.setdefault(policy.directives, {})
     if brain not in by_brain or by_brain[brain][0] != state:

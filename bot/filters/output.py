@@ -14,7 +14,7 @@ _INVISIBLE = "\u200b"
 _UNFOLD = str.maketrans("{}|", "[]\\")
 _NAME = re.compile(f"{NICK_CHARACTER}+")
 _WORD = re.compile(r"[^\W_]+")
-_DRIVES_A_BOT = re.compile(r"[!#$%&*+,./=>?@\\^`|~-]|[:;](?!\S{1,2}(?:\s|$))")  # but not a face
+_DRIVES_A_BOT = re.compile(r"[!#$%&*+,./=>?@\\^`|~-]|[:;](?!\S{1,2}(?:\s|$))")  # `:)` and `;-)` do not match.
 _LINK = re.compile(
     r"""\w:// | \bwww\.\w | \b(?:mailto|magnet|xmpp):\S
       | \w\.(?:com|org|net|edu|gov|info|biz|io|dev|app|xyz|chat|ly|gg|me|tv|co|uk|de|fr|nl|eu|ru|cn|jp|br|au|ca)\b
@@ -24,7 +24,7 @@ _LINK = re.compile(
 
 
 class OutputFilter:
-    """Filters one answer. `present` are the nicks of those who would see it, and `max_bytes` limits its size."""
+    """Filters one answer. `present` holds the nicks in the channel, and `max_bytes` limits the answer's size."""
 
     def __init__(
         self,
@@ -41,7 +41,7 @@ class OutputFilter:
             self._address = f"{asker.nick}: "
 
     def shunned(self, opted_out: Set[str]) -> set[str]:
-        """Return the words to avoid if possible. Names are not refused outright, since any word can be a nick."""
+        """Return the nicks that a reply should avoid if it can. They are not banned, since any word can be a nick."""
         names = self._bystanders | opted_out
         return names | {fold(name.translate(_UNFOLD)) for name in names if not name.isalnum()}
 
@@ -53,11 +53,11 @@ class OutputFilter:
         )
 
     def tolerates(self, text: str) -> bool:
-        """Whether learned text may be said at all."""
+        """Whether a text has no blocked words, profanity or links, except as the settings allow."""
         return self.is_clean(text) and (self._policy.settings.links or not _LINK.search(text))
 
     def permits(self, text: str) -> bool:
-        """Whether a text may be sent unchanged."""
+        """Whether a text passes `tolerates`, fits in one line, and would not trigger another bot."""
         fits = len(f"{self._address}{text}".encode(self._policy.network.encoding, "replace")) <= self._max_bytes
         return fits and not self._drives_a_bot(text) and self.tolerates(text)
 
@@ -69,7 +69,7 @@ class OutputFilter:
         return self._address + text if addressed else text
 
     def _without_highlight(self, name: str) -> str:
-        if fold_name(name) == self._own_nick:  # The bot's nick may be part of a command that is to be copied.
+        if fold_name(name) == self._own_nick:  # Keep the bot's nick intact, since people may copy a command with it.
             return name
         return name[0] + _INVISIBLE + name[1:] if fold_name(name) in self._bystanders else name
 
@@ -83,7 +83,7 @@ class OutputFilter:
 
 
 def replace_names(text: str, replacement: Callable[[str], str]) -> str:
-    """Clients differ in where they take a name to end, so both the widest and the narrowest reading count."""
+    """Apply `replacement` to each possible nick. Clients differ on where nicks end, so try `a_b`, then `a` and `b`."""
     for pattern in (_NAME, _WORD):
         text = pattern.sub(lambda match: replacement(match[0]), text)
     return text

@@ -9,20 +9,20 @@ from ..markov.tokens import skeleton, spaced
 from ..store.learning import KEPT_CHECKSUMS
 
 _WORD = re.compile(r"\w+")
-_DISTINCTIVE = 4  # words
+_DISTINCTIVE = 4  # A line of fewer words than this is too common to look for inside other lines.
 _LONGEST = 127
 _RECENT = 100
 
 
 class OwnLines:
-    """A checksum packs a hash of a text's first three words, its length, and a hash of the whole.
+    """Checksums of the bot's lines. Each packs a hash of the first three words, the word count and a hash of all words.
 
-    The first finds where it may start inside a longer line, and the others confirm it.
+    The first hash finds where a bot's line may start inside a longer line, and the other two parts confirm the match.
     """
 
     def __init__(self, checksums: Iterable[int] = ()) -> None:
         self._checksums: dict[int, None] = {}  # oldest first
-        self._lengths: dict[int, tuple[int, ...]] = {}  # by opening
+        self._lengths: dict[int, tuple[int, ...]] = {}  # word counts, keyed by the hash of the first three words
         self._recent: deque[int] = deque(maxlen=_RECENT)
         self.update(checksums)
 
@@ -40,7 +40,8 @@ class OwnLines:
     def add(self, text: str, *, quote: bool = False) -> list[int]:
         """Remember a line that the bot said, and return the checksums to store.
 
-        A short line or a quote is also something that people say, so it counts only on its own, and not for long.
+        People also say short lines, and a `quote` repeats a learned line, so these two match only a whole message,
+        are not stored, and are soon forgotten.
         """
         words = _words(text)[:_LONGEST]
         if quote or len(words) < _DISTINCTIVE:
@@ -75,7 +76,7 @@ def _whole(text: str, words: Sequence[bytes]) -> int:
 
 
 def _openings(words: Sequence[bytes]) -> Iterator[int]:
-    """A hash of each three words in a row."""
+    """Return a hash of every run of three consecutive words."""
     return map(crc32, words[2:], map(crc32, words[1:], map(crc32, words)))
 
 

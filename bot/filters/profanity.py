@@ -10,13 +10,13 @@ from pathlib import Path
 
 from ..markov.phrases import SpelledOut
 
-# Each list's name, followed by the other ways to write that `language`.
+# Each entry is a word list's name, followed by the other values of the `language` setting that select that list.
 _LANGUAGES = """arabic ar ara, czech cs ces cze, danish da dan, dutch nl dut nld, esperanto eo epo, finnish fi fin,
     french fr fra fre, german de deu ger, hindi hi hin, hungarian hu hun, italian it ita, norwegian no nor,
     persian fa fas, polish pl pol, portuguese pt por, russian ru rus, spanish es esl spa, swedish sv swe,
     turkish tr tur"""
 
-# The lists also hold words that are mostly meant innocently.
+# These entries of the word lists are usually innocent, so they are not treated as profanity.
 _ORDINARY = {
     "english": """ball kicking, bareback, bastardized, bastinado, big black, bs, butt, dog style, domination, dvda,
         escort, eunuch, fecal, fingering, genitals, girl on, girl on top, grope, hard core, hardcore, hoe, how to kill,
@@ -82,7 +82,7 @@ class Profanity:
 
 @cache
 def profanity_of(language: str) -> Profanity:
-    """A language that has no list gets the English list."""
+    """Return the profanity matcher for a language. A language that has no word list gets the English list."""
     name = next((names[0] for names in map(str.split, _LANGUAGES.split(",")) if language in names), "english")
     # Importing the package would take a tenth of a second, so only its file is read.
     path = distribution("glin-profanity").locate_file(f"glin_profanity/data/dictionaries/{name}.json")
@@ -99,7 +99,7 @@ def _entries(texts: Iterable[str]) -> set[tuple[str, ...]]:
 
 
 def _words(text: str) -> list[str]:
-    """Split and fold a text. Accents stay, since they tell `coño` from `cono`."""
-    if text.isascii():  # This is several times faster, and a search calls it hundreds of times.
+    """Split a text into case-folded words. Accents stay, since they tell `coño` from `cono`."""
+    if text.isascii():  # The ASCII path is several times faster, and each reply needs hundreds of calls.
         return text.lower().translate(_ASCII_GAPS).split()
     return _WORD.findall(unicodedata.normalize("NFKC", text).casefold())

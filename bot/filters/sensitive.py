@@ -1,4 +1,4 @@
-"""Recognising secrets and contact details. In doubt a line is refused, since losing it costs little."""
+"""Recognising secrets and contact details. A doubtful line counts as secret, since not learning it costs little."""
 
 import re
 import string
@@ -45,7 +45,7 @@ _RUN = b"x" * 20
 
 
 def looks_secret(text: str) -> bool:
-    """Each pattern runs only after a quick test for a substring, which most lines fail."""
+    """Whether a text seems to hold a secret or a contact detail. Cheap tests spare most lines the slow regexes."""
     lower, raw = text.lower(), text.encode(errors="replace")
     if ("identify" in lower or "kserv" in lower or "hserv" in lower or "ns " in lower[:5]) and _LOG_IN.search(lower):
         return True

@@ -37,7 +37,7 @@ def find_command(name: str) -> Command | None:
 
 
 def parse(text: str, *, only_spoken: bool = False) -> Request | None:
-    """The command in a text that has no prefix."""
+    """Find the command in a text whose prefix is removed. `only_spoken` accepts only phrases such as "shut up"."""
     if not (spoken := as_command(text)) and only_spoken:
         return None
     name, _, words = (spoken or text).partition(" ")
@@ -61,7 +61,7 @@ _PATTERNS = {
 
 
 def as_command(text: str) -> str | None:
-    """The command that a line means, as it would be typed after the prefix."""
+    """Translate a phrase into a command without its prefix, such as "shut up" into "quiet 30m", or return None."""
     text = " ".join(text.split()).rstrip(".!? ")
     for pattern, command in _PATTERNS.items():
         if match := pattern.fullmatch(text):

@@ -60,7 +60,7 @@ def _erasures(context: CommandContext) -> str:
 
 
 async def _reload(context: CommandContext) -> str:
-    # The faults go to the log only: they name files and settings.
+    # The config's errors go only to the log, because they name files and settings.
     return (
         "The config is reloaded."
         if await context.reload()

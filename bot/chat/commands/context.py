@@ -32,15 +32,15 @@ class Rank(IntEnum):
 
 
 class Scope(Enum):
-    TALK = auto()  # in a channel only, since it shows what was said there
-    CHANNEL = auto()  # about one channel, which a private message names first
+    TALK = auto()  # works only in a channel, since the answer shows what was said there
+    CHANNEL = auto()  # concerns one channel; in private, the first argument must name the channel
     NETWORK = auto()
 
 
 class Command(NamedTuple):
-    """`at_once` runs before the next line is read, and may change directives. `later` is a task, and may wait.
+    """A chat command. Its `at_once` handler runs before the next line is read, and `later` then runs as a task.
 
-    The answer is that of `later`. With no `later` it is that of `at_once`, sent when the changes are stored.
+    `later` returns the answer. Without `later`, `at_once` returns it, and it is sent once the changes are stored.
     """
 
     name: str
@@ -50,8 +50,8 @@ class Command(NamedTuple):
     at_once: Callable[["CommandContext"], str | Private | None] | None = None
     scope: Scope = Scope.TALK
     rank: Rank = Rank.ANYONE
-    urgent: bool = False  # never swallowed by a cooldown, and sent first
-    follow_up: bool = False  # It is about the last answer, so it has a cooldown of its own.
+    urgent: bool = False  # If true, the command ignores cooldowns, and its answer goes ahead of other queued lines.
+    follow_up: bool = False  # If true, the command asks about the last answer, so it has a cooldown of its own.
 
     def usage(self, prefix: str) -> str:
         return f"{prefix}{self.name} {self.arguments}".rstrip()
@@ -63,7 +63,7 @@ class Question(NamedTuple):
 
 
 class Confirmations:
-    """Questions that wait for `confirm`. Only the same nick, account and mask can confirm, and only once."""
+    """Erasures that await `confirm`. Only the same nick, account and mask can confirm, and only once."""
 
     def __init__(self, clock: Callable[[], float]) -> None:
         self._clock = clock
@@ -75,7 +75,7 @@ class Confirmations:
         self._asked[self._key(context)] = self._clock() + CONFIRM_SECONDS, question or Question()
 
     def take(self, context: "CommandContext") -> Question | None:
-        """The open question, if there is one."""
+        """Remove and return the question that awaits this person's `confirm`, or None if there is none in time."""
         until, question = self._asked.pop(self._key(context), (0, None))
         return question if self._clock() < until else None
 
@@ -126,7 +126,7 @@ class CommandContext:
         raise Refusal(f"In private, name one of my channels first: {self.prefix}{self.command.name} #channel …")
 
     def start(self) -> Awaitable[Answer]:
-        """Do the command's `at_once` part now, and give the rest to be awaited."""
+        """Check the command and run its `at_once` handler now. Return an awaitable that gives the answer."""
         command = self.command
         try:
             if command.scope is not Scope.NETWORK:
@@ -144,7 +144,7 @@ class CommandContext:
         return command.later(self) if command.later else self.saved(done)
 
     def _takes(self, words: str) -> bool:
-        """Check the words of a command that takes none, or one fixed word. Other commands check their own."""
+        """Whether the arguments suit a command that takes none, or one fixed word. Other commands check their own."""
         usage = self.command.arguments
         return words.lower() == usage.strip("[]") if re.fullmatch(r"(\[[a-z]+\])?", usage) else True
 
@@ -157,13 +157,13 @@ class CommandContext:
         return Refusal(f"Usage: {self.command.usage(self.prefix)}")
 
     def switch(self) -> bool:
-        """The argument `on` or `off`."""
+        """Return True if the argument is `on` and False if it is `off`. Refuse anything else."""
         if self.words.lower() not in ("on", "off"):
             raise self.misuse()
         return self.words.lower() == "on"
 
     def seconds(self, span: str) -> float:
-        """An argument such as `30m`."""
+        """Convert a duration such as `30m` to seconds, or refuse it."""
         try:
             return parse_duration(span).total_seconds()
         except ValueError as error:
@@ -183,5 +183,5 @@ class CommandContext:
     async def settle(self) -> None:
         """Wait until every line heard so far is stored, so that an erasure does not miss any."""
         if self.about:
-            self.about.learn_answered(*self.about.unlearned)  # Do not wait for their answers.
+            self.about.learn_answered(*self.about.unlearned)  # Learn the lines that are still being answered, too.
         await self.services.buffer.save()

@@ -1,4 +1,4 @@
-"""`forget`: erasing other people's lines. A channel operator's reach ends at the lines said in that channel."""
+"""`!forget` erases other people's lines. A channel operator can erase only the lines said in that channel."""
 
 from ...markov.reply.values import Reply
 from ...store.forgetting import Selection, kind_of
@@ -6,11 +6,11 @@ from ...wording import counted
 from ..responder import Refusal
 from .context import CONFIRM_SECONDS, Command, CommandContext, Question, Rank, Scope
 
-UNASKED = 20  # lines that are erased without a confirmation
+UNASKED = 20  # Up to this many lines are erased without asking for confirmation.
 
 
 async def _forget(context: CommandContext) -> str | None:
-    asked = context.confirmations.take(context)  # a confirmation is always for the latest question
+    asked = context.confirmations.take(context)  # Any `!forget` cancels the erasure that was awaiting confirmation.
     if context.words.lower() == "confirm":
         if asked is None:
             raise Refusal("There is nothing waiting for you to confirm.")

@@ -1,4 +1,4 @@
-"""Commands that change how the bot behaves in one channel. They hold across restarts."""
+"""Commands that change how the bot behaves in one channel. The changes survive a restart."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -13,8 +13,8 @@ from .context import Command, CommandContext, Rank, Scope
 
 MAX_DIRECTIVES = 500  # of one kind in one channel
 
-_BLOCK_WORDS = 32  # every line is searched for every block
-_LIST_LINES = 6  # more would not fit the queue of urgent lines
+_BLOCK_WORDS = 32  # Blocked phrases are limited in length, because every line is searched for each of them.
+_LIST_LINES = 6  # A longer list would not fit in the send queue.
 _IN_THE_CONFIG = "That is set in my config, which only my operator can change."
 
 
@@ -76,12 +76,12 @@ def _person(context: CommandContext) -> str:
 
 
 def _unquoted(typed: str) -> str:
-    """Quotes tell the word "list" from the request for a list."""
+    """Remove the quotes from `"list"`, which is how to name the word itself instead of asking for the list."""
     return "list" if typed.lower() == '"list"' else typed
 
 
 def _list(context: CommandContext, title: str, from_chat: Iterable[str], configured: Sequence[str]) -> str | Private:
-    """Answer with a list in private, since it holds exactly what the channel should not see."""
+    """Send the blocked words or ignored people in private, since the channel should not see them."""
     if not context.link.has_private_messages:
         return (
             f"{title} here: {len(set(from_chat))} from chat and {len(configured)} in my config. I can't send the list"

@@ -1,4 +1,4 @@
-"""What anyone can ask about their own lines. These hold for the whole network, and no cooldown swallows them."""
+"""Commands with which anybody controls their own lines. They apply to the whole network, and ignore cooldowns."""
 
 import logging
 from contextlib import suppress
@@ -84,7 +84,7 @@ async def _erase_own_lines(context: CommandContext) -> Answer:
         )
         for some in (own, namesakes)
     ]
-    # Asking again must not put off an erasure that is waiting.
+    # A repeated `!forgetme` must not postpone an erasure that is already scheduled.
     current, now = context.services.directives[context.network], context.services.clock()
     waiting = current.of(PendingErasure)
     nicks = {s.nick for s in namesakes if not any(s.nick == each.nick and s.since < each.before for each in waiting)}
@@ -103,7 +103,7 @@ async def _erase_own_lines(context: CommandContext) -> Answer:
 
 
 async def _cover_past_nicks(context: CommandContext) -> None:
-    """Extend an opt-out to the nicks that the account or the stay has used, since logs have no accounts."""
+    """Extend an opt-out to the nicks used by this account or during this visit, since imported logs have only nicks."""
     speaker = context.speaker
     found = await context.services.privacy.run(consent.identities, context.services.database, context.network, speaker)
     nicks = (each.nick for each in found if each.account or (each.stay and each.stay == speaker.stay))

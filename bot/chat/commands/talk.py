@@ -1,4 +1,4 @@
-"""Commands that speak from the brain, or about it."""
+"""Commands that generate text from the learned lines, or report on those lines."""
 
 from itertools import islice
 
@@ -14,7 +14,7 @@ from ..responder import Answer, Refusal, Remix
 from .context import Command, CommandContext
 
 _FOLLOWERS = 8
-_CONSIDERED = 50  # how many next words are filtered, which happens on the event loop
+_CONSIDERED = 50  # `!next` checks only this many candidate words, because the check runs on the event loop.
 _CONTEXT = 5
 _LONGEST_WORD = 24
 
@@ -45,7 +45,7 @@ async def _imitate(context: CommandContext) -> Answer:
 
 
 async def _imitable_speakers(context: CommandContext, nick: str) -> list[int]:
-    """Return the speakers whose lines may be used, or refuse with the reason and the remedy."""
+    """Return the ids of the speakers to imitate for `nick`, or raise a `Refusal` that says why not and what to do."""
     policy, link, run, prefix = context.policy, context.link, context.services.quick.run, context.prefix
     if is_self := link.fold(nick) == link.fold(context.speaker.nick):
         context.check_name()
