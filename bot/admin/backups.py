@@ -33,7 +33,7 @@ def rotate(database: Database, settings: Backups, now: float) -> Path | None:
 
 
 def _ages(folder: Path, pattern: str, now: float) -> dict[Path, float]:
-    """Return each backup's age in seconds. Use the absolute age, in case the clock went back."""
+    """Return each scheduled backup's age in seconds. Use the absolute age, in case the clock went back."""
     ages = {}
     for path in folder.glob("*.db"):
         with suppress(ValueError):  # This file is not a scheduled backup.
@@ -42,7 +42,7 @@ def _ages(folder: Path, pattern: str, now: float) -> dict[Path, float]:
 
 
 def _prune(settings: Backups, ages: dict[Path, float], now: float) -> None:
-    """Delete old backups, except the newest: while backups fail, it may be the only sound copy."""
+    """Delete expired and surplus backups. Keep the newest, which may be the only sound copy if backups are failing."""
     lifetime = settings.lifetime.total_seconds()
     for rank, path in enumerate(sorted(ages, key=ages.__getitem__)):
         if rank >= settings.keep or (rank and ages[path] >= lifetime):
@@ -58,7 +58,7 @@ def read_replaced(location: str) -> Newer:
 
 
 def restore(backup: Database, path: Path, newer: Newer | None, now: float) -> tuple[int, Path | None]:
-    """Put a backup in the place of an SQLite file. Return the number of lines, and the old file's new name."""
+    """Replace the SQLite file at `path` with a backup. Return the number of lines, and the old file's new name."""
     path = path.resolve()
     kept = path.with_name(f"{path.stem}-replaced-{datetime.fromtimestamp(now, UTC):%Y%m%dT%H%M%S.%fZ}.db")
     with TemporaryDirectory(prefix="restore-", suffix=".partial", dir=path.parent) as folder:
@@ -66,10 +66,10 @@ def restore(backup: Database, path: Path, newer: Newer | None, now: float) -> tu
         with Database(str(partial)) as destination:
             lines = move(backup, destination, newer)
             forgetting.scrub(destination)
-        # SQLite removes the log of a readable database when the last program closes it.
+        # SQLite removes a readable database's -wal file on the last close, so a leftover means that it is in use.
         if newer and Path(f"{path}-wal").exists():
             raise StoreError(f"{path} is in use, so nothing was restored; stop the bot and try again")
-        # The side files go along, or SQLite would replay the old log into the restored file.
+        # Move the -wal and -shm files too, or SQLite would replay the old write-ahead log into the restored file.
         for suffix in ("-wal", "-shm", ""):
             with suppress(FileNotFoundError):
                 Path(f"{path}{suffix}").rename(f"{kept}{suffix}")

@@ -19,9 +19,9 @@ from ..store.sources import Place
 
 class Listed(NamedTuple):
     summary: Summary
-    channels: list[str]  # each NETWORK/#NAME that feeds the brain, or has fed it
-    readers: list[str]  # the channels that only speak from it
-    in_use: bool  # by the config, or by a channel that was joined from chat
+    channels: list[str]  # each NETWORK/#NAME that the brain learns from, or once did
+    readers: list[str]  # the channels that use the brain for replies through their `speaks_from` setting
+    in_use: bool  # whether a configured channel, or a channel that was joined from chat, uses the brain
 
 
 def overview(database: Database, config: Config) -> dict[str, Listed]:
@@ -46,7 +46,7 @@ def overview(database: Database, config: Config) -> dict[str, Listed]:
 
 
 def empty_sources(database: Database, config: Config) -> list[str]:
-    """Return the names under `speaks_from` that have no lines, since they may be typing mistakes."""
+    """Return the brains that a `speaks_from` setting names but that have no lines, since the names may be typos."""
     named = {each.brain for network in config.networks for c in (network, *network.channels) for each in c.speaks_from}
     with database.reading() as connection:
         return [name for name in sorted(named) if not StoredChain(connection, name).size]
@@ -62,7 +62,7 @@ def size(database: Database, name: str) -> int:
 
 
 def past_retention(database: Database, config: Config, origin: str, destination: str, now: float) -> int:
-    """Return how many lines of `origin` the retention of `destination` would erase."""
+    """Count the lines of brain `origin` that are older than the `retention` setting of `destination` allows."""
     with database.reading() as connection:
         for channel in _current_channels(connection, config).values():
             if channel.brain == destination and channel.retention:
@@ -86,7 +86,7 @@ def drop(database: Database, name: str, cause: Cause) -> int:
 
 
 def lines_of_import(database: Database, number: int, brain: str | None) -> list[int]:
-    """Return the lines that only this import brought. An import that the brain does not hold is an error."""
+    """Return the ids of the lines that came from this import alone. Raise an error if the brain has no such import."""
     with database.reading() as connection:
         if not (lines := forgetting.choose(connection, forgetting.Selection(brain, source=number, live=False))):
             raise BletherError(f"{brain or 'the database'} holds no import {number}; `blether imports` lists them")
@@ -114,14 +114,14 @@ def _current_channels(connection: Connection, config: Config) -> dict[str, Chann
 
 
 def is_stored(database: Database, network: Network, channel: Channel) -> bool:
-    """Whether a channel was joined from chat, or has left a brain behind."""
+    """Whether the database has any directive for a channel, such as a join from chat, or has the channel's brain."""
     with database.reading() as connection:
         joined = directives.load(connection, network=network.name, channel=fold_name(channel.name))
         return bool(joined or sources.find_brain(connection, channel.brain))
 
 
 def by_brain(database: Database, config: Config, name: str) -> list[tuple[Network, Channel]]:
-    """Find a brain that no configured channel feeds, by `NAME` or `NETWORK/NAME`, and make settings for it."""
+    """Find a brain that has no configured channel, by `NAME` or `NETWORK/NAME`, and make up channel settings for it."""
     with database.reading() as connection:
         homes = {(place.network, place.brain) for place in sources.places(connection)}
     for network in config.networks:
@@ -130,14 +130,14 @@ def by_brain(database: Database, config: Config, name: str) -> list[tuple[Networ
     for home, brain in sorted(homes):
         if name in (brain, f"{home}/{brain}"):
             network = named.get(home) or config.networks[0].model_copy(update={"name": home})
-            # No channel feeds this brain, so it has no retention, and lines of any age can be imported.
+            # The brain has no channel to take a `retention` limit from, so lines of any age can be imported.
             apart = {"brain": brain, "retention": None, "speaks_from": ()}
             found.append((network, network.channel("").model_copy(update=apart)))
     return found
 
 
 def promised(database: Database, configured: Mapping[Place, int | None]) -> list[tuple[Place, int]]:
-    """Record each configured channel's retention, and return the retention of channels that left the config."""
+    """Store how many seconds each configured channel keeps lines. Return the stored limits of all other channels."""
     with database.reading() as connection:
         stored = sources.retentions(connection)
     if changed := {place for place, seconds in stored if configured.get(place, seconds) != seconds}:

@@ -1,4 +1,4 @@
-"""Opt-outs in an export. They are added to its first lines, so that each line of the file is still a message."""
+"""Opt-outs in an export. They are attached to the first messages, so that each line of the file is still a message."""
 
 import re
 
@@ -14,7 +14,7 @@ _A_LINE = 200
 
 class ExportedOptOuts:
     def __init__(self, brain: Brain, network: str | None, *, whole: bool) -> None:
-        """Unless the export is `whole`, it is for one person, and carries nobody's opt-outs."""
+        """If `whole` is false, the export holds only one person's lines, and includes no opt-outs."""
         with brain.database.reading() as connection:
             fed = {place.network for place in sources.places(connection) if place.brain == brain.name}
             self._left = {
@@ -34,9 +34,9 @@ class ExportedOptOuts:
 
 
 def take_over(database: Database, network: str, carried: object) -> int:
-    """Store the opt-outs of an exported line, and say how many were new.
+    """Store the opt-outs that are attached to an exported line, and return how many were new.
 
-    An opt-in that is stored here does not stop one: nothing shows which of the two came last.
+    An opt-out is stored even if the person has opted in here, because nothing shows which of the two came last.
     """
     new = {_parse(network, entry) for entry in (carried if isinstance(carried, list) else [None])}
     with database.writing() as connection:
@@ -66,7 +66,7 @@ def _parse(network: str, entry: object) -> Directive:
                 return OptOut(network, fold_name(nick), fold_name(value), by_operator=kind != "opt-out")
             if kind == "alias":
                 return Alias(network, fold_name(nick), fold_name(value))
-            # A file may hide lines but never erase them, so a pending erasure is only taken over as hidden lines.
+            # Importing a file must never erase lines, so a pending erasure in it only hides them.
             if kind in ("hidden", "forgotten", "erasure") and re.fullmatch("[0-9]{1,11}", value):
                 return Hidden(network, nick_stem(nick), int(value), permanent=kind == "forgotten")
     raise LogError("its `opt_outs` are damaged; export again")

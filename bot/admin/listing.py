@@ -33,7 +33,7 @@ _OWN, _IMPOSED = "their own", "by the operator"
 
 
 class Entry(NamedTuple):
-    """One thing that was asked for. It may be stored as several directives, one for each of a person's names."""
+    """One request in the operator's list. It may be stored as several directives, one for each of a person's names."""
 
     kind: str
     network: str
@@ -62,7 +62,7 @@ def entries(
 
 
 def lift(database: Database, found: dict[Entry, list[Directive]]) -> list[Entry]:
-    """Lift entries of one kind and name. A person's own opt-outs are not lifted, and are returned."""
+    """Remove the entries' directives. Opt-outs that people made themselves are kept, and their entries returned."""
     places = sorted({"/".join(filter(None, (entry.network, entry.channel))) for entry in found})
     if len(places) > 1:
         raise BletherError(f"that holds in several places; give --network or --channel: {', '.join(places)}")

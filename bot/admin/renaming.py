@@ -1,7 +1,7 @@
-"""Renaming a network or a channel, on request or because a config has, so that its opt-outs and blocks are not lost.
+"""Renaming a network or a channel, on request or after a config edit, so that its opt-outs and blocks are not lost.
 
-The database records what each config file last said. A clear rename is carried over. If a change only might be a
-rename, the config is refused until the operator runs `rename` or `unrelated`. Other bots' configs are left alone.
+The database records what each config file last said, and follows a clear rename by itself. If a change only might be a
+rename, the config is refused until the operator runs `rename` or `unrelated`. Other bots' data is left alone.
 """
 
 import socket
@@ -65,14 +65,14 @@ def _unknown(what: str, known: Iterable[str]) -> BletherError:
 
 class UnclearRename(ConfigError):
     def __init__(self, advice: Mapping[Unrelated, str]) -> None:
-        """`advice` has a message for each doubtful name, keyed by the directive that would declare the name new."""
+        """`advice` has a message for each name that may be a rename, keyed by the record that would declare it new."""
         super().__init__("\n".join(advice.values()))
         self.doubts = list(advice)
 
 
 def reconcile(database: Database, config: Config, file: Path, *, dry_run: bool = False) -> list[str]:
-    """Carry over what a config has renamed, and return a note for each rename. If one is unclear, change nothing."""
-    # Containers on different hosts may have the same path.
+    """Apply the config's renames to the database, and return a note for each. If any is unclear, change nothing."""
+    # On PostgreSQL, add the host name, since containers on different hosts may have the same config path.
     identity = str(file.resolve()) if database.path else f"{socket.gethostname()}:{file.resolve()}"
     current = [_describe(identity, network) for network in config.networks]
     with database.reading() as connection:
@@ -91,7 +91,7 @@ def reconcile(database: Database, config: Config, file: Path, *, dry_run: bool =
 
 
 def declare_unrelated(database: Database, config: Config, file: Path, name: str) -> None:
-    """Record that a network or a `NETWORK/#channel`, which looks like a renamed one, is new."""
+    """Record that a network or a `NETWORK/#channel` is new, although it looks like an old name that was changed."""
     doubts = {}
     try:
         reconcile(database, config, file, dry_run=True)
@@ -104,7 +104,7 @@ def declare_unrelated(database: Database, config: Config, file: Path, name: str)
 
 
 def may_be_renamed(database: Database, config: Config) -> bool:
-    """A quick test for commands that only read: a configured channel is new, and a stored one is not configured."""
+    """A cheap test for a rename: some configured channel has no lines, and some stored channel is not configured."""
     with database.reading() as connection:
         stored = {place[1:] for place in sources.places(connection)}
     listed = {(network.name, fold_name(each.name)) for network in config.networks for each in network.channels}
@@ -123,14 +123,14 @@ class _Reconciler:
         name = stored_name = now.network
         if not self._records(name) and not self._fed(name) and Unrelated(name) not in self._unrelated:
             stored_name = self._follow_network(now) or name
-        # With a redirect, the operator has renamed the network and has yet to edit the config.
+        # Skip the channels if the network's rename is unclear, or if the config still has its old, redirected name.
         if Unrelated(name) not in self.advice and not directives.load_kind(
             self._connection, Redirect, network=name, channel=""
         ):
             self._follow_channels(now, stored_name)
 
     def _follow_network(self, now: Configured) -> str | None:
-        """For a network of which nothing is stored: carry over its old name if that is clear, and return that name."""
+        """Find the old name of a network with no stored data. If it is clear, rename it and return the old name."""
         clear, unclear = list[str](), list[str]()
         for old in sorted(sources.networks(self._connection) - {each.name for each in self._config.networks}):
             records, stored = self._records(old), directives.load(self._connection, network=old)
@@ -148,7 +148,7 @@ class _Reconciler:
             elif (mine or not records) and shares_channel:
                 unclear.append(old)
             elif any(_is_twin(each, now) for each in records):
-                # This is a copy of a config that may still be in use, so copy the opt-outs and move nothing.
+                # Another config file has the same server and nick and may still be in use, so only copy its opt-outs.
                 copied = [each for each in stored if isinstance(each, Privacy) and not isinstance(each, PendingErasure)]
                 directives.change(self._connection, add=[replace(each, network=now.name) for each in copied])
         if len(clear) == 1:
@@ -162,7 +162,7 @@ class _Reconciler:
         return None
 
     def _follow_channels(self, now: Configured, stored_name: str) -> None:
-        """A channel may be renamed if it is new, and has the brain of a channel that is no longer listed."""
+        """Detect renamed channels: a new channel that uses the same brain as a channel that is no longer listed."""
         name, listed, records, fed = now.name, dict(now.brains), self._records(now.name), self._fed(now.name)
         mine = [each for each in records if _is_same_bot(each, now)]
         known = {channel: brain for each in mine for channel, brain in each.brains}
@@ -195,7 +195,7 @@ class _Reconciler:
         return directives.load_kind(self._connection, Configured, network=network)
 
     def _fed(self, network: str) -> dict[str, str]:
-        """Return the channels that lines have come from, with their brains."""
+        """Map each channel of a network that lines were learned from to the name of its brain."""
         return {place.channel: place.brain for place in sources.places(self._connection) if place.network == network}
 
 

@@ -1,7 +1,8 @@
 """What people can do about their own lines.
 
-Hiding lines needs no proof. Opening, unhiding or erasing them at once does. An account proves that you own the lines
-said under it. Without an account, you own only the lines that you have said since you joined, which is called a stay.
+Hiding lines needs no proof of identity. Unhiding them, allowing their imitation or erasing them at once does. An
+account proves that you own the lines said under it. Without an account, you own only the lines that you have said since
+you joined. Such a visit, from join to leave, is called a stay.
 """
 
 from collections.abc import Iterable, Sequence, Set
@@ -16,7 +17,7 @@ from ..store.speakers import StoredSpeaker
 from .people import ACCOUNT, plain_name
 from .snapshot import Directives
 
-MAX_NICKS = 20  # how many nicks an account's opt-out follows, since each nick is also kept out of replies
+MAX_NICKS = 20  # an account's opt-out covers at most this many nicks, since each is also kept out of replies
 
 
 def account_of(speaker: Speaker) -> str:
@@ -40,7 +41,7 @@ def _missing_names(speaker: Speaker, also: Iterable[str], have: Set[str]) -> lis
 
 
 def opt_out_by_name(database: Database, network: str, name: str) -> None:
-    """Opt somebody out on their behalf. Only the operator can lift that, or the person when logged in."""
+    """Opt somebody out on their behalf. Only the operator, or the person when logged in, can undo this opt-out."""
     name = plain_name(name).removeprefix(ACCOUNT)
     if not name or any(wildcard in name for wildcard in "*?!"):
         raise BletherError("an opt-out is for one nick or account; for a pattern, use `ignore` in the config")
@@ -56,7 +57,7 @@ def opt_out_by_name(database: Database, network: str, name: str) -> None:
 def follow(
     current: Directives, network: str, speaker: Speaker, old_nick: str | None = None, also: Iterable[str] = ()
 ) -> Sequence[OptOut | Alias]:
-    """If a person has opted out, return the directives that extend that to their account and their other nicks."""
+    """If a person has opted out, return the directives that extend the opt-out to their account and other nicks."""
     if not (covering := current.opt_outs.covering(old_nick or speaker.nick, speaker.account)):
         return []
     if speaker.account:
@@ -75,10 +76,10 @@ def _original_nick(directive: Privacy) -> str:
 
 
 def opt_in(current: Directives, network: str, speaker: Speaker, now: float) -> tuple[list[Hidden], list[Privacy]]:
-    """Return the directives to add and to remove. If the nick is not proven, its earlier lines stay hidden."""
+    """Return the directives to add and to remove. A nick's earlier lines stay hidden unless an account owns it."""
     account, covering = account_of(speaker), current.opt_outs.covering(speaker.nick, speaker.account)
     hidden = [each for each in current.of(Hidden) if not each.permanent]
-    # An account may lift the opt-outs that it made, and those on the nick of its own name.
+    # An account may remove the opt-outs that it made, and any opt-out on the nick that equals the account's name.
     proven: list[Privacy] = [each for each in current.of(OptOut) if (each.account or each.nick) == account]
     proven += [each for each in hidden if each.nick == account]
 
@@ -86,7 +87,7 @@ def opt_in(current: Directives, network: str, speaker: Speaker, now: float) -> t
     by_nick = [each for each in current.of(OptOut) if not each.account]
     unproven: list[Privacy] = [d for d in by_nick if d.nick in originals and not d.by_operator and d not in proven]
     freed, imposed = {each.nick for each in (*proven, *unproven)}, {each.nick for each in by_nick if each.by_operator}
-    # An alias goes with its opt-out. It can also be lifted by itself, unless the opt-out is an operator's.
+    # An alias is removed along with the opt-out that it extends, or alone unless an operator made that opt-out.
     unproven += [d for d in current.of(Alias) if d.original in freed or (d in covering and d.original not in imposed)]
 
     stems = {nick_stem(each.nick) for each in unproven}
@@ -99,7 +100,7 @@ def opt_in(current: Directives, network: str, speaker: Speaker, now: float) -> t
 
 
 def cutoff(current: Directives, nick: str, now: float) -> int:
-    """Return a time that separates all that a nick has said so far from what it says next."""
+    """Return the time before which to hide a nick's lines: now, or later if needed to exceed the previous cutoff."""
     return max(int(now), current.opt_outs.since(nick) + 1)
 
 
@@ -118,13 +119,13 @@ def allow_imitation(current: Directives, network: str, speaker: Speaker) -> list
 
 
 def imitation_consents(current: Directives, speaker: Speaker) -> list[Imitable]:
-    """Return the consents that a person can withdraw: those of their account or stay, and those on their names."""
+    """Return the imitation consents that a person can withdraw: given by their account or visit, or in their name."""
     names = account_of(speaker), fold_name(speaker.nick)
     return [d for d in current.of(Imitable) if d.nick in names or _was_given_by(d, account_of(speaker), speaker.stay)]
 
 
 def is_imitable(current: Directives, speaker: StoredSpeaker, link: Link) -> bool:
-    """Whether consent covers a stored speaker. An account's consent also covers the nick of the account's name."""
+    """Whether a stored speaker allows imitation. An account's consent also covers the nick of the same name."""
     account = speaker.account or (fold_name(speaker.nick) if link.has_accounts else "")
     return any(_was_given_by(each, account, speaker.stay) for each in current.of(Imitable))
 
@@ -134,7 +135,7 @@ def _was_given_by(consent: Imitable, account: str, stay: int) -> bool:
 
 
 def identities(database: Database, network: str, speaker: Speaker) -> list[StoredSpeaker]:
-    """Return the stored speakers that may be this person: by account, by this stay, or by a nick of either."""
+    """Return the stored speakers that may be this person: same account, or no account and one of their nicks."""
     account = account_of(speaker)
     with database.reading() as connection:
         staying = [each.nick for each in speakers.of_stay(connection, network, speaker.stay)]
@@ -152,9 +153,10 @@ def named(database: Database, network: str, nicks: Sequence[str]) -> list[Stored
 def proven(
     candidates: Sequence[StoredSpeaker], speaker: Speaker, link: Link
 ) -> tuple[list[StoredSpeaker], list[StoredSpeaker]]:
-    """Split a person's `identities` into those that are proven to be theirs, and those that only share a nick.
+    """Split stored speakers into those proven to be this person, and those who only share a nick with the person.
 
-    The store matches names under the widest case mapping, so they are compared again under the server's own.
+    The proof is the same account, a nick equal to the account's name, or the same visit (`stay`). The store matches
+    names under the widest case mapping, so nicks are compared again under the server's own.
     """
     account = link.fold(speaker.account or "")
     staying = [each for each in candidates if each.stay and each.stay == speaker.stay]

@@ -18,7 +18,7 @@ class People:
     def __init__(
         self, patterns: Iterable[str], fold: Callable[[str], str] = fold_name, *, fallbacks: bool = False
     ) -> None:
-        """With `fallbacks`, the nick `frank` also names a `frank_` who has no account."""
+        """With `fallbacks`, the pattern `frank` also matches `frank_`, unless `frank_` is logged in."""
         self.patterns = tuple(patterns)
         # Hosts are not stored, so only these patterns can match a stored speaker.
         self.of_stored = [each for each in self.patterns if "!" not in each.removesuffix("!*@*")]
@@ -49,15 +49,15 @@ class People:
 
 
 def plain_name(typed: str) -> str:
-    """A name without the status mark or the punctuation that a client's completion adds.
+    """Strip from a typed name any status prefix such as `@`, and the punctuation that tab completion adds.
 
-    One that was copied from a line of the bot's may also have the invisible space that prevents a highlight.
+    Also remove the zero-width space that the bot puts in nicks to avoid highlights, in case the name was copied.
     """
     return typed.replace("\u200b", "").lstrip("@+%&<").rstrip(":,>")
 
 
 def find_person(connection: Connection, network: str, name: str) -> list[int]:
-    """The stored speakers that an operator means by a name: that nick, and the account of that name under any nick."""
+    """Return the ids of the speakers that an operator means by a name: that nick, or that account under any nick."""
     name = plain_name(name)
     return [known.id for known in speakers.matching(connection, network, [name, ACCOUNT + name]) if known.nick]
 
@@ -65,7 +65,7 @@ def find_person(connection: Connection, network: str, name: str) -> list[int]:
 def locate(
     database: Database, name: str | None, brain: str | None, network: str | None
 ) -> tuple[str | None, list[int] | None]:
-    """Return the network and speakers that `--nick` and `--network` select. A name on two networks is ambiguous."""
+    """Return the network and speaker ids that `--nick` and `--network` select. A nick on two networks is an error."""
     with database.reading() as connection:
         known = sorted(networks(connection))
         if network and network not in known:

@@ -1,4 +1,4 @@
-"""The directives as they stood at one moment, held in memory."""
+"""An in-memory copy of the directives (lasting requests, such as opt-outs and blocks) as they stood at one moment."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -32,7 +32,7 @@ class Directives:
         return list(found) if channel is None else [each for each in found if each.channel == folded]
 
     def changed(self, changes: Mapping[Directive, bool]) -> "Directives":
-        """Return a copy with some directives set or lifted. Kinds that do not change are shared, to keep this cheap."""
+        """Return a copy with directives added (True) or removed (False). Unchanged kinds are shared, for speed."""
         copy = Directives()
         copy.opt_outs = self.opt_outs.changed(changes)
         copy._by_kind = self._by_kind | {kind: self._by_kind.get(kind, {}).copy() for kind in set(map(type, changes))}
@@ -48,7 +48,7 @@ class Directives:
         return all(self._by_kind.get(kind) is old._by_kind.get(kind) for kind in kinds)
 
     def hidden_speakers(self, connection: Connection, network: str) -> frozenset[int]:
-        """Return the speakers whom an opt-out hides. Every network counts, since networks may share a brain."""
+        """Return the ids of the speakers hidden by opt-outs on any network, since networks may share a brain."""
         state, hidden = self._hidden
         if state != (state := (directives.revision(connection), speakers.newest(connection))):
             everywhere = opt_outs_by_network(directives.load(connection, channel="")) | {network: self.opt_outs}
@@ -72,7 +72,7 @@ class DirectiveCache:
         return [each for network in self._by_network.values() for each in network.of(kind)]
 
     def update(self, changes: Mapping[Directive, bool], stored: Iterable[Directive] | None = None) -> None:
-        """Apply changes to the cached directives, or to `stored`, which have just been read from the database."""
+        """Apply changes (True adds, False removes). `stored`, if given, first replaces the cached directives."""
         if stored is not None:
             stored, cached = set(stored), {each for network in self._by_network.values() for each in network}
             changes = {**{each: each in stored for each in stored ^ cached}, **changes}

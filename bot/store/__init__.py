@@ -1,1 +1,1 @@
-"""The only SQL. Functions take an open connection, so the caller decides what is one transaction."""
+"""All of the bot's SQL. Most functions take an open connection, so the caller decides where a transaction ends."""

@@ -40,9 +40,9 @@ def summaries(connection: Connection) -> dict[str, Summary]:
 
 
 def merge(connection: Connection, origin: str, destination: str) -> int:
-    """Move a brain's lines into another, which need not exist yet, and say how many both had.
+    """Move a brain's lines into another brain, which need not exist yet. Return how many lines were in both.
 
-    Lines keep their ids, and so their links.
+    Lines keep their ids, so the `reply_to` links between them stay valid.
     """
     old, new, copies = find_brain(connection, origin), find_brain(connection, destination), 0
     if not new:
@@ -57,12 +57,12 @@ def merge(connection: Connection, origin: str, destination: str) -> int:
             connection.execute(update(table).filter_by(brain=old).values(brain=new))
         connection.execute(delete(t.brains).filter_by(id=old))
         recount_totals(connection)
-        note_erasure(connection, [new])  # Copies were deleted, so running bots must drop what they hold.
+        note_erasure(connection, [new])  # Duplicates were deleted, so running bots must drop their cached lines.
     return copies
 
 
 def empty(connection: Connection, name: str) -> int:
-    """Erase all of a brain's lines. The brain's row stays, so that its erased lines still cannot be imported."""
+    """Erase all of a brain's lines. Its row stays, so that imports still skip the lines that were erased earlier."""
     brain = find_brain(connection, name)
     spoke = _speakers(connection, brain)
     _drop_model(connection, brain)
@@ -86,7 +86,7 @@ def _drop_model(connection: Connection, brain: int) -> None:
 
 
 def _drop_copies(connection: Connection, old: int, new: int) -> int:
-    """Delete the old brain's lines that the new brain has too. The nth repeat of a line is paired with the nth."""
+    """Delete the old brain's lines that the new brain has too, and count them. Repeats are paired off one to one."""
     same = [*t.speakers.c["network", "folded"], *t.lines.c["time", "clock", "action", "text"]]
     repeat = func.row_number().over(partition_by=[t.lines.c.brain, *same], order_by=t.lines.c.id).label("repeat")
     both = (
@@ -110,7 +110,7 @@ def _drop_copies(connection: Connection, old: int, new: int) -> int:
 
 
 def _hand_over_links(connection: Connection, copies: Sequence[int], kept: Mapping[int, int]) -> None:
-    """Move links from each copy to the line that is kept, provided that the answer still comes later."""
+    """Move reply links from each duplicate to the line that is kept, unless an answer would precede its question."""
     linked = among(t.lines.c.id, "ids") | among(t.lines.c.reply_to, "ids")
     rows = connection.execute(select(*t.lines.c["id", "reply_to", "to_bot"]).where(linked), {"ids": copies}).all()
     moved = [(kept.get(line, line), kept.get(answered, answered), to_bot) for line, answered, to_bot in rows]
@@ -121,7 +121,7 @@ def _hand_over_links(connection: Connection, copies: Sequence[int], kept: Mappin
 
 
 def _hand_over_sources(connection: Connection, copies: Sequence[int], kept: Mapping[int, int]) -> None:
-    """Record that each copy's sources brought the kept line too, so that undoing one import does not erase it."""
+    """Add each duplicate's sources to the line that is kept, so that undoing just one import does not erase it."""
     own = select(*t.lines.c["id", "source"]).where(among(t.lines.c.id, "ids"))
     of_copies = among(t.other_sources.c.line, "ids")
     rows = connection.execute(own.union(select(t.other_sources).where(of_copies)), {"ids": copies}).all()
@@ -130,12 +130,12 @@ def _hand_over_sources(connection: Connection, copies: Sequence[int], kept: Mapp
 
 
 def shared_lines(connection: Connection, source: int) -> set[int]:
-    """Return the lines of a source that another source brought too."""
+    """Return the ids of a source's lines that also came from another source, such as a second import."""
     return set(connection.scalars(select(t.lines.c.id).where(t.lines.c.source == source, _IS_SHARED)))
 
 
 def give_up_shared_lines(connection: Connection, source: int) -> None:
-    """Leave a source only the lines that no other source brought."""
+    """Reassign each of a source's lines that also came from another source to that other source."""
     other = t.other_sources.c
     heir = select(func.min(other.source)).where(other.line == t.lines.c.id).scalar_subquery()
     if connection.execute(update(t.lines).where(t.lines.c.source == source, _IS_SHARED).values(source=heir)).rowcount:
@@ -152,7 +152,7 @@ class Report(NamedTuple):
     lines: int
     words: int
     bigrams: int
-    faults: list[str]  # `rebuild` mends them all
+    faults: list[str]  # the inconsistencies found, all of which `rebuild` repairs
 
 
 def verify(database: Database) -> Report:
@@ -184,7 +184,7 @@ def verify(database: Database) -> Report:
         faults.append("the words do not agree with the lines")
     if (due, row_sum) != (stored, stored_row_sum or 0):
         faults.append(f"the bigrams do not agree with the lines ({stored:,} stored, {due:,} due)")
-    if not (faults or totals_agree):  # they are counted from the words too
+    if not (faults or totals_agree):  # wrong words would make the totals look wrong too
         faults.append("the totals do not agree with the lines and words")
     return Report(lines, words, stored, faults)
 
@@ -199,12 +199,12 @@ def rebuild(database: Database) -> None:
         for brain, line_ids, corpus in _batches(connection):
             counts.add_bigrams(connection, brain, line_ids, corpus)
         recount_totals(connection)
-        # A stray word may have come from an erased line, so have the file scrubbed.
+        # A deleted row of `words` may have come from an erased line, so mark the file to be rewritten.
         note_erasure(connection)
 
 
 def _checksum(*numbers: Any) -> Any:
-    """Hash a row of arrays or SQL columns. Without the squaring, two rows could swap a value unnoticed."""
+    """Hash a row given as NumPy arrays or SQL columns. Squaring makes a sum of hashes change if rows swap a value."""
     mixed = sum((number + 1) * factor for number, factor in zip(numbers, _FACTORS, strict=False)) % _PRIME
     return mixed * mixed % _PRIME
 

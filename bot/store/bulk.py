@@ -1,4 +1,4 @@
-"""Many values in one statement. SQLite and PostgreSQL spell these differently; every query built on them is shared."""
+"""Helpers that pass many values in one statement. They hide the differing syntax of SQLite and PostgreSQL."""
 
 import sqlite3
 from collections.abc import Iterator, Sequence
@@ -47,7 +47,7 @@ class _Elements(FunctionElement[Any]):
 
 
 class _Item(FunctionElement[int]):
-    """One number of a JSON array."""
+    """The integer at a given index of a JSON array."""
 
     type = Integer()
     inherit_cache = True
@@ -71,23 +71,23 @@ def _values(name: str) -> ColumnElement[Any]:
 
 
 def among(column: ColumnElement[Any], name: str) -> ColumnElement[bool]:
-    """`column IN` the list that is passed as the parameter `name`, however long it is."""
+    """Build `column IN (...)` for a list of any length, which is passed later as the bind parameter `name`."""
     return column.in_(select(cast(_values(name), column.type)))
 
 
 def given(name: str, *columns: str) -> Subquery:
-    """The parameter `name`, a list of rows of integers, as a table."""
+    """Build a subquery with these columns from the bind parameter `name`, which is a list of rows of integers."""
     row = _values(name)
     return select(*(_Item(row, literal_column(str(i))).label(column) for i, column in enumerate(columns))).subquery()
 
 
 def joined(column: ColumnElement[Any]) -> ColumnElement[str]:
-    """A column as one string, which is many times faster to fetch than rows."""
+    """Aggregate a column into one space-separated string, which is many times faster to fetch than rows."""
     return func.aggregate_strings(cast(column, Text), " ")
 
 
 def numbers(listed: str | None) -> Numbers:
-    """The integers in what `joined` gave."""
+    """Parse a string of space-separated integers, as `joined` produces. None gives an empty array."""
     return np.fromstring(listed or "", np.int64, sep=" ")
 
 
@@ -109,7 +109,7 @@ def append(connection: Connection, table: Table, rows: Rows) -> None:
 
 
 def _grouped(rows: Rows, size: int) -> Any:
-    """The values of each `size` rows in one list."""
+    """Flatten each group of `size` rows into one list of values."""
     if isinstance(rows, np.ndarray):
         return map(np.ndarray.tolist, rows.reshape(-1, size * rows.shape[1]))
     return (list(chain.from_iterable(rows[start : start + size])) for start in range(0, len(rows), size))
@@ -118,12 +118,12 @@ def _grouped(rows: Rows, size: int) -> Any:
 def stream(
     connection: Connection, query: Select[*tuple[Any, ...]], key: ColumnElement[int]
 ) -> Iterator[Row[*tuple[Any, ...]]]:
-    """A query's rows in the order of `key`, in flat memory."""
+    """Yield a query's rows in the order of `key`, without loading them all into memory."""
     return chain.from_iterable(pages(connection, query.order_by(key)))
 
 
 def pages(connection: Connection, query: Select[*tuple[Any, ...]]) -> Iterator[Sequence[Row[*tuple[Any, ...]]]]:
-    """A query's rows, a page at a time so that memory stays flat."""
+    """Yield a query's rows a page at a time, so that they are never all in memory."""
     with connection.execute(query, execution_options={"yield_per": _ROWS_A_PAGE}) as result:
         yield from result.partitions(_ROWS_A_PAGE)
 

@@ -1,4 +1,4 @@
-"""A brain as replies read it. Each question is one statement that reads a capped number of rows."""
+"""The queries that read a brain while a reply is composed. Each reads a capped number of rows."""
 
 from collections.abc import Collection, Sequence
 from functools import cache
@@ -17,10 +17,10 @@ from .duplicates import DIGEST_BITS
 from .speakers import AUTHOR
 from .tables import bigrams, brains, lines, speakers, state, words
 
-_COMPLETIONS = 150  # words read for a prefix
-_COUNTED = 500  # occurrences of a pair
-_LISTED = 30_000  # lines, up to which a brain is sampled from a list of them all
-_IN_A_ROW = 10  # lines that are sampled together from a larger brain
+_COMPLETIONS = 150  # the most words that are read for one prefix
+_COUNTED = 500  # the occurrences of a word pair are counted only up to this number
+_LISTED = 30_000  # a brain with up to this many lines is sampled from a list of all its line ids
+_IN_A_ROW = 10  # a larger brain is sampled in groups of this many consecutive index entries
 
 _most = bindparam("most", type_=lines.c.id.type)
 _in_brain = words.c.brain == bindparam("brain")
@@ -31,7 +31,7 @@ def _listed(query: Select[Any] | Any) -> ScalarSelect[str]:
 
 
 def _around(query: Select[Any], key: Collection[Any], start: Collection[Any]) -> ScalarSelect[str]:
-    """The first rows from some point in an index, going round to its beginning."""
+    """List up to `most` rows in the order of `key`, beginning at `start` and wrapping round at the end."""
     halves = (query.where(half) for half in (tuple_(*key) >= tuple_(*start), tuple_(*key) < tuple_(*start)))
     return _listed(union_all(*(select(half.order_by(*key).limit(_most).subquery()) for half in halves)).limit(_most))
 
@@ -49,12 +49,13 @@ _prefix = bindparam("prefix", type_=Text)
 _COMPLETE = select(words.c.word).where(_in_brain, words.c.word.between(_prefix, _prefix + "\U0010ffff"))
 _COMPLETE = _COMPLETE.order_by(words.c.word).limit(_COMPLETIONS)
 
-# Bigrams. A term is a word or a pair, by its ids, and the place in the index from which its rows are read.
+# Bigrams. Each row of `terms` asks about a word (`first`) or a pair (`first`, `second`), and `number` labels its
+# result. Reading starts at (`second`, `line`) in the index, so a random starting point gives a random sample.
 
 _term = given("terms", "number", "first", "second", "line")
 _of_word = select(bigrams.c.line).where(bigrams.c.first == _term.c.first).correlate(_term)
 _of_pair = _of_word.where(bigrams.c.second == _term.c.second)
-# Without the "+ 0", SQLite seeks by the first of the two columns only, and scans from there.
+# Without the "+ 0", SQLite seeks in the index by `second` only, and scans from there to find `line`.
 _start = [_term.c.second + 0, _term.c.line + 0]
 _POSTINGS = {
     1: select(_term.c.number, _around(_of_word, [bigrams.c.second, bigrams.c.line], _start)),
@@ -73,7 +74,7 @@ _ANSWERS = _line.where(among(lines.c.reply_to, "ids")).limit(_most)
 _heard = select(speakers.c.id).where(~among(speakers.c.id, "hidden"))
 _NOT_HIDDEN = _line.where(lines.c.speaker.in_(_heard), lines.c.brain == bindparam("brain")).limit(_most)
 
-# The order of a speaker's digests is as good as shuffled.
+# To sample a speaker's lines, read them in the order of their checksums (`digest`), which is as good as random.
 _imitated = given("only", "speaker")
 _own = select(lines.c.id).where(lines.c.speaker == _imitated.c.speaker, lines.c.brain == bindparam("brain"))
 _OWN = select(_imitated.c.speaker, _around(_own.correlate(_imitated), [lines.c.digest], [bindparam("digest")]))
@@ -81,13 +82,13 @@ _OWN = select(_imitated.c.speaker, _around(_own.correlate(_imitated), [lines.c.d
 
 @cache
 def _lines_with(pairs: int) -> Select[*tuple[Any, ...]]:
-    """Lines that have pair 0, and each of the other pairs at its offset from that one."""
+    """Build a query for the lines that contain word pair 0, and each other pair n at `offset{n}` words from it."""
     rows = [bigrams.alias() for _ in range(pairs)]
     found = [
         select(row.c.line).filter_by(first=bindparam(f"first{n}"), second=bindparam(f"second{n}"))
         for n, row in enumerate(rows)
     ]
-    # Not a join or EXISTS, which PostgreSQL may plan by reading every row of a common pair.
+    # Use scalar subqueries, because PostgreSQL may run a join or EXISTS by reading every row of a common pair.
     probes = [
         found[n].filter_by(line=rows[0].c.line, position=rows[0].c.position + bindparam(f"offset{n}")).scalar_subquery()
         for n in range(1, pairs)
@@ -97,7 +98,7 @@ def _lines_with(pairs: int) -> Select[*tuple[Any, ...]]:
 
 
 class StoredChain:
-    """A `Chain` for one reply. Lines by `hidden` speakers are not used. `only` are the speakers to imitate."""
+    """A `Chain` for one reply. `hidden` has the ids of speakers to leave out, and `only` of speakers to imitate."""
 
     def __init__(
         self, connection: Connection, brain: str, hidden: Collection[int] = (), only: Collection[int] | None = None
@@ -129,7 +130,7 @@ class StoredChain:
     def postings(self, terms: Sequence[Term], most: int, rng: Random) -> list[Numbers]:
         found: dict[int, Numbers] = {}
         identified = self._identify(terms)
-        line = rng.randint(0, self._last_line)  # one for all pairs, so that common ones have lines in common
+        line = rng.randint(0, self._last_line)  # all terms start here, so that their samples tend to share lines
         for length, query in _POSTINGS.items():
             starts = [
                 (number, ids[0], ids[1] if length == 2 else self._any_word(rng), line)
@@ -147,7 +148,7 @@ class StoredChain:
         return sorted(line for line in self._read(_ANSWERS, ids=ids, most=2 * len(ids)) if not line.hidden)
 
     def any_lines(self, most: int, rng: Random) -> list[Line]:
-        # Every line opens with the edge, so the edge's bigrams list the brain's lines.
+        # Every line starts with the marker `EDGE`, so the bigrams that start with `EDGE` list the brain's lines.
         edge = self._ids[EDGE]
         if self.size <= _LISTED:
             starts, each = [(0, edge, 0, 0)], self.size
@@ -172,7 +173,7 @@ class StoredChain:
         if run not in self._runs:
             pairs = list(pairwise(run))
             ids, counts = self._identify(pairs), self.pair_counts(pairs)
-            # The rarest pair leads. Among common pairs, that is likely to be the one with the rarest words.
+            # Search by the rarest pair. The counts are capped, so break ties by the count of each pair's rarer word.
             order = sorted(range(len(pairs)), key=lambda n: (counts[n], min(self.counts(pairs[n]).values(), default=0)))
             named = {
                 f"{name}{rank}": value
@@ -189,7 +190,7 @@ class StoredChain:
         ]
 
     def _any_word(self, rng: Random) -> int:
-        """A word id, drawn roughly as words occur: the common ones were numbered first, along with the edge."""
+        """Draw a random word id, favouring the ids just above `EDGE`'s, which belong to the commonest words."""
         edge = self._ids[EDGE]
         return edge + int((self._last_word - edge + 2) ** rng.random()) - 1
 

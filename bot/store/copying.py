@@ -1,4 +1,4 @@
-"""Copying a whole database: to a backup file, or to its new home. Both copy rows, so erased text stays behind."""
+"""Copying a whole database, to a backup or another database. Only rows are copied, so no erased text goes along."""
 
 import os
 import sqlite3
@@ -21,7 +21,7 @@ _CHANGES = select(state.c.last_line, state.c.revision)
 
 
 def back_up(database: Database, path: Path) -> None:
-    """Write a snapshot as a new SQLite file, which gets its name only when it is whole."""
+    """Write a snapshot to a new SQLite file, which appears at `path` only once it is complete."""
     if os.path.lexists(path):
         raise StoreError(f"{path} exists already, and a backup never overwrites; choose another name")
     try:
@@ -43,7 +43,7 @@ def open_backup(location: str) -> Iterator[Database]:
     """Open a database. An SQLite file of an older format is left as it is, and a temporary copy is upgraded."""
     name = None
     with ExitStack() as stack:
-        # Anything but an SQLite file of ours is left for `Database` to open or refuse.
+        # Skip this step for anything but a blether SQLite file; `Database` below opens or refuses it.
         uri = f"{Path(location).absolute().as_uri()}?mode=rw"
         with suppress(sqlite3.Error), closing(sqlite3.connect(uri, uri=True)) as file:
             if any(found in FORMATS[:-1] for (found,) in file.execute(f"SELECT * FROM {VERSION_TABLE}")):
@@ -60,10 +60,10 @@ def open_backup(location: str) -> Iterator[Database]:
 def move(origin: Database, destination: Database, newer: Newer | None = None) -> int:
     """Copy everything into an empty database, in one transaction, and return the number of lines.
 
-    With `newer`, the origin is a backup, and the copy gets the newer directives and erasures.
+    With `newer`, the origin is a backup, and the directives and erasures in `newer` are applied to the copy.
     """
     with destination.writing() as target:
-        target.execute(delete(directives).filter_by(kind=Configured.kind))  # A bot stores these just by starting.
+        target.execute(delete(directives).filter_by(kind=Configured.kind))  # Merely starting a bot stores such rows.
         if any(
             target.execute(select(table).limit(1)).first() for table in metadata.sorted_tables if table is not state
         ):
@@ -72,7 +72,7 @@ def move(origin: Database, destination: Database, newer: Newer | None = None) ->
             copied = source.execute(_CHANGES).one()
             _copy(source, target)
         with origin.reading() as source:
-            if source.execute(_CHANGES).one() != copied:  # the change may be an opt-out
+            if source.execute(_CHANGES).one() != copied:  # the copy could be missing a new opt-out
                 raise StoreError(f"{origin.name} changed meanwhile, so nothing was moved; stop the bot and try again")
         if newer:
             apply_newer(target, newer)

@@ -14,7 +14,7 @@ from .bulk import among, append, given, joined, next_id, numbers
 from .tables import bigrams, words
 
 _WORD_IDS = select(words.c.word, words.c.id).where(words.c.brain == bindparam("brain"), among(words.c.word, "words"))
-# Each word comes after a dot, so that a list of only the empty word is not empty.
+# Prefix each word with a dot, so that the joined string is not empty when the only word is the empty word (`EDGE`).
 _COUNTS = _WORD_IDS.with_only_columns(joined("." + words.c.word), joined(words.c.id), joined(words.c["count"]))
 _changes = given("changes", "id", "change")
 _RECOUNT = update(words).where(words.c.id == _changes.c.id).values(count=words.c["count"] + _changes.c.change)
@@ -31,13 +31,13 @@ def by_brain(lines: Iterable[Sequence[Any]]) -> Iterator[tuple[int, list[int], C
 
 
 def word_ids(connection: Connection, brain: int, wanted: Sequence[str]) -> Numbers:
-    """The id of each word in a brain, or 0 where it has none."""
+    """Return the id of each word in a brain, or 0 for a word that the brain does not have."""
     known: dict[str, int] = dict(connection.execute(_WORD_IDS, {"brain": brain, "words": wanted}).all())
     return np.array([known.get(word, 0) for word in wanted], np.int64)
 
 
 def rows_of(corpus: Corpus, ids: Numbers, line_ids: Sequence[int]) -> NDArray[np.int32]:
-    """The `bigrams` rows of some lines, in key order, which is the fast order to write them in."""
+    """Build the `bigrams` rows of some lines, sorted by primary key because that order is the fastest to insert."""
     order = _key_order(corpus, ids)
     tokens = ids.astype(np.int32)[corpus.tokens]
     line, position = corpus.places()
@@ -57,7 +57,7 @@ def add_bigrams(connection: Connection, brain: int, line_ids: Sequence[int], cor
     counts = corpus.counts()
     ids = _recount(connection, brain, corpus.words, counts)
     if (new := np.flatnonzero(ids == 0)).size:
-        # Common words first: small numbers take fewer bytes in every row that holds them.
+        # Give common words the lowest ids, since small integers take fewer bytes in each `bigrams` row.
         new = new[np.argsort(-counts[new], kind="stable")]
         ids[new] = next_id(connection, words) + np.arange(len(new))
         columns = zip(ids[new].tolist(), new.tolist(), counts[new].tolist(), strict=True)
@@ -78,19 +78,19 @@ def _recount(connection: Connection, brain: int, wanted: Sequence[str], changes:
     places = [] if found is None else [index[word[1:]] for word in found.split(" ")]  # no word has a space
     ids, before = np.zeros(len(wanted), np.int64), np.zeros(len(wanted), np.int64)
     ids[places], before[places] = numbers(found_ids), numbers(counts)
-    count_words(connection, brain, before[1:], (before + changes)[1:])  # the first is the edge
+    count_words(connection, brain, before[1:], (before + changes)[1:])  # skip word 0, the line boundary marker
     known = np.argsort(ids)[np.count_nonzero(ids == 0) :]
     connection.execute(_RECOUNT, {"changes": np.column_stack([ids[known], changes[known]]).tolist()})
     return ids
 
 
-SOURCE, PERSON = "source", "person"  # These count lines, keyed by the source's id or the speaker's name.
-WHOLE = "whole"  # This counts things in the whole brain, under the keys below.
-PEOPLE, WORDS, ONCE, USES = "people", "words", "once", "uses"
+SOURCE, PERSON = "source", "person"  # kinds of total that count lines, by source id and by speaker name
+WHOLE = "whole"  # the kind of total that describes a whole brain, under the four keys below
+PEOPLE, WORDS, ONCE, USES = "people", "words", "once", "uses"  # `ONCE` counts words used once; `USES`, all uses.
 
 Totals = Counter[tuple[int, str, str]]  # by brain, kind and key
 
-# Statistics count each account, and each nick that has no account, as a speaker. Text with no author has none.
+# Statistics identify a speaker by account, or else by nick. For text with no author, this name is NULL.
 _speaker_name = func.coalesce(func.nullif(t.speakers.c.account, ""), func.nullif(t.speakers.c.folded, ""))
 
 _NAMES = select(t.speakers.c.id, _speaker_name).where(among(t.speakers.c.id, "ids"))
@@ -105,7 +105,7 @@ _DROP_SPENT = delete(t.totals).filter_by(count=0, **{name: bindparam(name) for n
 
 
 def count_lines(connection: Connection, lines: Iterable[tuple[int, int, int]], sign: int = 1) -> None:
-    """Count new lines, or with `sign` -1 erased lines. Each line is given as its brain, speaker and source."""
+    """Add lines to the totals, or subtract them if `sign` is -1. Each line is given as (brain, speaker, source)."""
     grouped = Counter(lines)
     people = dict(connection.execute(_NAMES, {"ids": [speaker for _, speaker, _ in grouped]}).all())
     changes: Totals = Counter()
@@ -122,7 +122,7 @@ def count_lines(connection: Connection, lines: Iterable[tuple[int, int, int]], s
 
 
 def count_words(connection: Connection, brain: int, before: Numbers, after: Numbers) -> None:
-    """Note that some words' counts have changed."""
+    """Update a brain's word totals, given some words' counts before and after a change."""
     changes = {
         WORDS: (after > 0).sum() - (before > 0).sum(),
         ONCE: (after == 1).sum() - (before == 1).sum(),

@@ -21,7 +21,7 @@ __all__ = ["Connection", "Database", "create_private", "require_sqlite", "sqlite
 
 OLDEST_SQLITE = (3, 33, 0)  # for UPDATE … FROM
 
-# PostgreSQL grants this lock first come, first served. Its number spells "blether", to avoid clashes.
+# Writers queue for this lock, which PostgreSQL grants in order. Its number spells "blether", to avoid clashes.
 _TAKE_TURN = f"BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock({int.from_bytes(b'blether')})"
 
 _STEPS = 100_000  # SQLite checks the time limit after this many steps, which take a few milliseconds.
@@ -68,7 +68,7 @@ class Database:
 
     @contextmanager
     def connect(self) -> Iterator[Connection]:
-        """A connection outside any transaction, for the statements that cannot run in one."""
+        """Yield a connection outside any transaction, for statements such as VACUUM that cannot run inside one."""
         if self._files:
             self._files.require_in_place()
             with self._opening:
@@ -81,14 +81,14 @@ class Database:
         try:
             yield
         except (DBAPIError, self._engine.dialect.loaded_dbapi.Error) as error:
-            # The driver's first line only: the statement and its details may hold chat text.
+            # Keep only the first line of the driver's message, because the rest may quote chat text.
             cause = str(getattr(error, "orig", error)).partition("\n")[0]
             advice = f"; {_ADVICE[cause]}" if cause in _ADVICE else ""
             raise StoreError(f"{self.name}: {cause}{advice}") from None
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
-        """A snapshot. It never waits for a writer."""
+        """Open a read transaction, which sees a snapshot of the database and never waits for a writer."""
         with self._transaction("BEGIN" if self.path else "BEGIN ISOLATION LEVEL REPEATABLE READ") as connection:
             if (deadline := getattr(self._thread, "deadline", None)) is None:
                 yield connection
@@ -113,16 +113,16 @@ class Database:
             yield connection
 
     def is_awaited(self) -> bool:
-        """Whether another writer may be waiting for this one's transaction to end. On PostgreSQL, one always may."""
+        """Whether another writer may be waiting for the write lock. On PostgreSQL, this is always True."""
         return self._lock.is_awaited()
 
     def rewrite(self) -> None:
-        """Write an SQLite file anew from its rows. The new pages wait in the log."""
+        """Rebuild an SQLite file with VACUUM. The new pages stay in the write-ahead log until a checkpoint."""
         with self.connect() as connection:
             self._lock.insist(connection, "VACUUM")
 
     def empty_log(self) -> bool:
-        """Checkpoint and empty SQLite's log. Return False if another program's reading prevented that."""
+        """Checkpoint and empty SQLite's write-ahead log. Return False if another reader prevented that."""
         with self.connect() as connection:
             return self._lock.empty_log(connection)
 
@@ -141,14 +141,14 @@ class Database:
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[Connection]:
-        # Begun by hand, since sqlite3 would begin none for reads or for changes to tables.
+        # Send BEGIN ourselves, since the sqlite3 module starts no transaction for reads or schema changes.
         with self.connect() as connection, connection.begin():
             connection.exec_driver_sql(begin)
             yield connection
 
     def _prepare(self, create: bool) -> None:
         missing = StoreError(f"there is no blether database at {self.name}")
-        if self.path and not os.path.exists(self.path):  # noqa: PTH110  # Path.exists raises in a closed folder
+        if self.path and not os.path.exists(self.path):  # noqa: PTH110  # Path.exists can raise PermissionError
             if not create:
                 raise missing
             create_private(self.path, exist_ok=True)
@@ -166,7 +166,7 @@ class Database:
                 upgrade.migrate(connection)
 
     def _open_log(self, files: Files) -> ExitStack:
-        """Keep one connection open, so that SQLite's side files stay and can be reached even if the path changes."""
+        """Hold a connection open, so that SQLite keeps its -wal and -shm files and we can reach them if they move."""
 
         def empty_stray_log() -> None:
             if files.has_stray_log():
@@ -176,7 +176,7 @@ class Database:
         with self._translated(), ExitStack() as held:
             anchor, self._lock.log = held.enter_context(self._engine.connect()), None
             self._lock.insist(anchor, "PRAGMA journal_mode = WAL")
-            self._lock.insist(anchor, "PRAGMA schema_version")  # the first read makes the side files
+            self._lock.insist(anchor, "PRAGMA schema_version")  # the first read creates the -wal and -shm files
             self._lock.log = files.log
             held.enter_context(files.watching_side_files())
             held.callback(empty_stray_log)
@@ -184,7 +184,7 @@ class Database:
 
 
 def sqlite_path(location: str) -> Path | None:
-    """The file that a path or a URL names, or None for PostgreSQL."""
+    """Return the SQLite file that a path or a URL names, or None for PostgreSQL."""
     url = _url(location)
     return Path(url.database or "") if url.get_backend_name() == "sqlite" else None
 
@@ -204,7 +204,7 @@ def require_sqlite() -> None:
 
 
 def create_private(path: Path, *, exist_ok: bool = False) -> None:
-    """Make an empty file that only its owner can read. SQLite gives its side files the same mode."""
+    """Make an empty file that only its owner can read. SQLite gives its -wal and -shm files the same mode."""
     try:
         path.touch(0o600, exist_ok)
     except OSError as error:
@@ -230,7 +230,7 @@ def _interrupted(connection: Connection, deadline: float) -> Iterator[None]:
 
 
 def _is_sound(connection: Connection) -> bool:
-    connection.exec_driver_sql("PRAGMA shrink_memory")  # or the check would read the old file's pages from the cache
+    connection.exec_driver_sql("PRAGMA shrink_memory")  # empty the cache, so that the check reads the file on disk
     try:
         return bool(connection.exec_driver_sql("PRAGMA quick_check(1)").scalar() == "ok")
     except DBAPIError:
@@ -274,9 +274,9 @@ def _postgresql(url: URL, patience: float) -> Engine:
 
     @event.listens_for(engine, "connect")
     def configure(connection: Any, _: object) -> None:
-        # Every query here is a few index look-ups: compiling one costs more than running it.
+        # Our queries are a few index look-ups each, so JIT compilation would cost more than it saves.
         connection.execute("SET jit = off; SET random_page_cost = 1.1")
-        # With keep-alives, a host that vanishes while it holds the lock does not block the others for hours.
+        # With TCP keep-alives, a client that vanishes while it holds the write lock does not block others for hours.
         connection.execute(f"SET lock_timeout = {max(1, int(patience * 1000))}; SET tcp_keepalives_idle = 30")
         connection.execute("SET tcp_keepalives_interval = 5")
 

@@ -1,4 +1,4 @@
-"""Storing directives, and working out whose lines the opt-outs among them cover."""
+"""Storing directives (lasting requests, such as opt-outs and blocks), and finding whose lines the opt-outs cover."""
 
 import json
 from collections import Counter, defaultdict
@@ -58,12 +58,12 @@ def revision(connection: Connection) -> int:
 
 
 def impose(connection: Connection, new: Collection[Directive], *, count_lines: bool = True) -> list[str]:
-    """Store directives, and return the brains in which they hide lines. Running bots drop their text from those."""
+    """Store directives, and return the names of the brains where they hide lines. Bots then drop cached lines."""
     change(connection, add=new)
     marked = revision(connection)
     for network in {each.network for each in new if isinstance(each, Privacy)}:
         ours = [each for each in new if each.network == network]
-        # An alias is made only for somebody who has opted out, so it can be read as an opt-out here.
+        # An alias extends an existing opt-out to another nick, so treat it here as an opt-out on that nick.
         added = OptOuts(OptOut(network, each.nick) if isinstance(each, Alias) else each for each in ours)
         stems = {each.id: nick_stem(each.nick) for each in added.hidden(connection, network)}
         keys = t.lines.c["speaker", "brain"]
@@ -80,7 +80,7 @@ def impose(connection: Connection, new: Collection[Directive], *, count_lines: b
 
 
 def lift(connection: Connection, old: Collection[Directive]) -> None:
-    """Remove directives, and the line counts that were kept for them."""
+    """Remove directives, and the `LineCount` records of any nicks that are then no longer opted out."""
     change(connection, remove=old)
     for network in {each.network for each in old if isinstance(each, Privacy)}:
         left = OptOuts(load(connection, network=network, channel=""))
@@ -88,7 +88,7 @@ def lift(connection: Connection, old: Collection[Directive]) -> None:
 
 
 def lift_unused(connection: Connection, spare: Mapping[Directive, str]) -> None:
-    """Remove each directive unless lines are stored under the nick that it is given with."""
+    """Remove each directive in `spare`, unless the nick that it maps to has stored lines."""
     unused: list[Directive] = []
     for network in {each.network for each in spare}:
         nicks = {each: nick for each, nick in spare.items() if each.network == network}
@@ -106,7 +106,7 @@ class OptOuts:
         self._apply(dict.fromkeys(directives, True))
 
     def changed(self, changes: Mapping[Directive, bool]) -> "OptOuts":
-        """Return a copy with some directives set or lifted, without indexing the others again."""
+        """Return a copy with directives added (True) or removed (False), without indexing the others again."""
         copy = OptOuts()
         copy._by_stem, copy._by_account = self._by_stem.copy(), self._by_account.copy()
         copy._apply(changes)
@@ -139,14 +139,17 @@ class OptOuts:
         return bool(self.covering(nick, account))
 
     def since(self, nick: str) -> int:
-        """Return a nick's latest cutoff, or 0. It is stored with each speaker, to separate earlier and later lines."""
+        """Return the latest time before which a nick's lines are hidden, or 0.
+
+        Each stored speaker records the value that applied when they spoke, so a lower value marks hidden lines.
+        """
         return max((each.before for each in self.on_nick(nick) if isinstance(each, Cutoff)), default=0)
 
     def hides(self, speaker: StoredSpeaker) -> bool:
         return speaker.since < self.since(speaker.nick) or self.covers(speaker.nick, speaker.account)
 
     def willing(self, messages: Sequence[Message], *, live: bool) -> Sequence[Message]:
-        """Leave out the messages of people who have opted out, and imported messages from before a cutoff."""
+        """Leave out messages by people who have opted out, and imported messages from a nick's hidden past."""
         if not self._by_stem:
             return messages
         people = {message.speaker for message in messages}

@@ -16,15 +16,15 @@ from .tables import erased, lines, sources
 
 DIGEST_BITS = 23  # SQLite stores a number of this size in three bytes.
 
-# These stand in for a line's id when a message is not stored and must not be.
+# These replace a line id for a message that is skipped: it was erased, or it is not part of the erasure being restored.
 WAS_ERASED, NOT_ASKED_FOR = 0, -1
 
-TIME_ZONES = 15 * 3600  # a log's times may be in any zone
+TIME_ZONES = 15 * 3600  # seconds by which a log's times may be off, since its time zone is unknown
 _CLOCK_ERROR = 90
-_ECHO = 30  # seconds between two bots hearing one line
+_ECHO = 30  # two bots that hear the same line record times at most this many seconds apart
 _DISTINCTIVE = 20  # A line of this many characters is unlikely to be typed twice in a day.
 
-# Whether `name,` was cut from a line depended on who was known to be there, so it is left out of the comparison.
+# A leading `nick,` is cut from a line only if the nick was known to be present, so comparisons ignore such prefixes.
 _ADDRESSES = re.compile(r"(?:\S+[:,] +|@\S+ +)*")
 
 _STORED = (
@@ -36,7 +36,7 @@ _STORED = (
         or_(lines.c.source != bindparam("source"), lines.c.id <= bindparam("horizon")),
         or_(lines.c.time.is_(None), lines.c.time.between(bindparam("earliest"), bindparam("latest"))),
     )
-    .order_by(lines.c.time, lines.c.id)  # the order of a log, so that repeats are paired off in turn
+    .order_by(lines.c.time, lines.c.id)  # log order, so that repeats of a line are matched first to first
 )
 _ERASED = select(erased).where(
     or_(erased.c.brain == bindparam("brain"), erased.c.erasure.is_(None)), among(erased.c.digest, "digests")
@@ -51,7 +51,7 @@ def _essence(text: str) -> str:
 
 
 def digest(text: str) -> int:
-    """A checksum too short to give the text away."""
+    """Return a checksum of a line, ignoring any leading `nick:`. It is too short to reveal the text."""
     return crc32(_essence(text).encode()) % (1 << DIGEST_BITS)
 
 
@@ -60,7 +60,7 @@ def nick_digest(nick: str) -> int:
 
 
 class _Claims:
-    """A set of line ids, in a bit each."""
+    """A set of line ids, stored as a bitmap to save memory."""
 
     def __init__(self) -> None:
         self._blocks: dict[int, int] = {}
@@ -75,15 +75,15 @@ class _Claims:
 
 
 class Deduplicator:
-    """Checks one file, batch by batch. A stored line matches only one line of it, so true repeats are kept.
+    """Finds duplicates in one file, batch by batch. Each stored line matches only once, so real repeats are kept.
 
-    Live lines leave nothing here, so a batch that failed can be tried again, and a long run takes no memory.
+    For live chat it keeps no state, so a failed batch can be retried, and memory does not grow over a long run.
     """
 
     def __init__(self, restoring: int | None = None) -> None:
-        """With `restoring`, only the lines of that erasure count as new."""
+        """`restoring` is an erasure's number. If it is given, only the lines that it erased count as new."""
         self._restoring = restoring
-        self._horizon: int | None = None  # the last line stored before this file
+        self._horizon: int | None = None  # the id of the last line that was stored before this file
         self._claimed = _Claims()
         self._passed = 0
 
@@ -97,7 +97,7 @@ class Deduplicator:
     ) -> dict[int, int]:
         """Map the index of each message that must not be stored to the id of the stored line that it duplicates.
 
-        `ids` are the brain's, source's and last line's.
+        The id may also be `WAS_ERASED` or `NOT_ASKED_FOR`. `ids` is (brain id, source id, id of the last stored line).
         """
         brain, source_id, last_line = ids
         where = {"brain": brain, "source": source_id}
@@ -156,7 +156,7 @@ def _stored(
 def _erasures(
     connection: Connection, brain: int, messages: Sequence[Message], digests: Sequence[int]
 ) -> dict[int, set[int | None]]:
-    """Map the index of each message that has been erased to the erasures that removed it."""
+    """Map each erased message's index to the numbers of its erasures. None means that it can never be restored."""
     rows = defaultdict(list)
     for row in connection.execute(_ERASED, {"brain": brain, "digests": digests}):
         rows[row.nick_digest, row.digest].append(row)
@@ -173,7 +173,7 @@ def _same_line(source: Source, message: Message, row: Row[Any]) -> bool:
     if source.live:
         on_time = row.live and row.channel == source.place.channel and _same_time(message, row, _ECHO)
     else:
-        # The files of one import share a time zone, so a line said again some hours later is no copy.
+        # The files of one import share a time zone, so within an import the same text hours later is a new line.
         may_be_shifted = row.live or (row.run != source.run and len(row.text) >= _DISTINCTIVE)
         on_time = _same_time(message, row, TIME_ZONES if may_be_shifted else _CLOCK_ERROR)
     return bool(
@@ -184,7 +184,7 @@ def _same_line(source: Source, message: Message, row: Row[Any]) -> bool:
 
 
 def _same_time(message: Message, row: Row[Any], slack: int) -> bool:
-    """Whether the times agree, as far as both are known."""
+    """Whether the times agree within `slack` seconds. Without dates, compare the times of day, if both have one."""
     if message.time is not None and row.time is not None:
         return bool(abs(message.time - row.time) <= slack)
     return message.clock is None or row.clock is None or bool(abs(message.clock - row.clock) <= 1)

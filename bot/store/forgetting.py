@@ -18,7 +18,7 @@ from .duplicates import nick_digest
 from .learning import unlink
 from .sources import find_brain
 
-_LINES_A_TRANSACTION = 2000  # so that other writers get their turns
+_LINES_A_TRANSACTION = 2000  # erase in batches, so that other writers are not blocked for long
 _DAY = 86400
 
 
@@ -35,19 +35,19 @@ class ErasureKind(StrEnum):
 
     @property
     def is_restorable(self) -> bool:
-        """Whether its lines stay out of imports until the operator asks for them."""
+        """Whether imports skip the erased lines until the operator restores them with `import --restore`."""
         return self in (self.NICK, self.PHRASE, self.LAST, self.REPLY)
 
     @property
     def is_final(self) -> bool:
-        """Whether its lines stay out of every brain for good."""
+        """Whether the erased lines can never be restored, or imported into any brain."""
         return self in (self.OWN, self.DELETION)
 
 
 class Cause(NamedTuple):
     kind: ErasureKind
-    name: str = ""  # a nick, or a user of the system; empty where the bot acts by itself
-    via: str = ""  # a network, the command line or the library
+    name: str = ""  # who asked: a nick or a system user name; empty if the bot acted by itself
+    via: str = ""  # where they asked: a network's name, "command line" or "library"
     account: str | None = None
 
 
@@ -57,7 +57,7 @@ class Erasure(NamedTuple):
     kind: str
     who: str
     via: str
-    brains: str  # as they were named then
+    brains: str  # the names that the affected brains had at the time, separated by newlines
     lines: int
 
 
@@ -69,12 +69,12 @@ class Selection(NamedTuple):
     speakers: Collection[int] | None = None
     lines: Collection[int] | None = None
     source: int | None = None
-    live: bool | None = None  # heard in chat, or imported
+    live: bool | None = None  # True selects lines heard in chat, and False selects imported lines
     phrase: str | None = None
     texts: Collection[str] | None = None  # whole lines, exactly as stored
-    checksums: Collection[int] | None = None  # of whole lines
+    checksums: Collection[int] | None = None  # the `text_checksum` of each line to select
     since: float | None = None  # A line with no date never matches.
-    before: float | None = None  # A line with no date is as old as its import.
+    before: float | None = None  # For a line with no date, the time of its import is used.
 
 
 def find_lines(database: Database, selection: Selection) -> list[int]:
@@ -109,7 +109,7 @@ def choose(connection: Connection, selection: Selection) -> list[int]:
     if selection.phrase is None:
         return sorted(connection.scalars(query))
 
-    # Every line is read, because a phrase may sit inside a longer piece: `password=hunter2`.
+    # Scan every line instead of using the word index, because a phrase may be part of a token: `password=hunter2`.
     holds = Phrases([selection.phrase]).found_in
     return sorted(
         number for number, text in stream(connection, query.add_columns(t.lines.c.text), t.lines.c.id) if holds(text)
@@ -137,14 +137,14 @@ def erase_and_scrub(database: Database, line_ids: Sequence[int], cause: Cause) -
 
 
 def erase_within(connection: Connection, line_ids: Sequence[int], cause: Cause | None) -> None:
-    """Like `erase`, but within the caller's transaction. With no `cause`, the erasure is on record already."""
+    """Like `erase`, but in the caller's transaction. Pass no `cause` if the erasure has been recorded already."""
     number = 0
     for start in range(0, len(line_ids), _LINES_A_TRANSACTION):
         _, number = _erase(connection, list(line_ids[start : start + _LINES_A_TRANSACTION]), cause, number)
 
 
 def _erase(connection: Connection, line_ids: Sequence[int], cause: Cause | None, number: int) -> tuple[int, int]:
-    """Return how many lines were erased, and the erasure's number, which is 0 until a line has been erased."""
+    """Erase one batch. Return its line count and the erasure's `number`, which is 0 until a line has been erased."""
     chosen = among(t.lines.c.id, "ids")
     query = select(t.lines, t.speakers.c.nick).join(t.speakers, t.speakers.c.id == t.lines.c.speaker).where(chosen)
     rows = connection.execute(query, {"ids": line_ids}).all()
@@ -172,21 +172,21 @@ def _nicks(connection: Connection, line_ids: Sequence[int]) -> Sequence[str]:
 
 
 def note_erasure(connection: Connection, brains: Collection[int] = ()) -> None:
-    """Tell running bots to drop the text that they hold from these brains, and mark the file for scrubbing."""
+    """Signal running bots to drop their cached lines from these brains, and mark the file for `scrub` to rewrite."""
     connection.execute(update(t.state).values(revision=t.state.c.revision + 1, unscrubbed=True))
     revision = select(t.state.c.revision).scalar_subquery()
     connection.execute(update(t.brains).where(t.brains.c.id.in_(brains)).values(last_erasure=revision))
 
 
 def erased_since(connection: Connection, revision: int) -> list[str]:
-    """The names of the brains that have lost lines since a revision."""
+    """Return the brains that have had lines erased or hidden since the state's change counter was at `revision`."""
     return list(connection.scalars(select(t.brains.c.name).where(t.brains.c.last_erasure > revision)))
 
 
 def scrub(database: Database) -> bool:
     """Rewrite an SQLite file if erased text may lie in it, and say whether it was rewritten.
 
-    Deleting is not enough, even with `secure_delete`: copies stay where pages were split, and in the log.
+    Deleting is not enough, even with `secure_delete`: copies stay where pages were split, and in the write-ahead log.
     """
     with database.reading() as connection:
         due, revision = connection.execute(select(t.state.c.unscrubbed, t.state.c.revision)).one()
@@ -205,7 +205,7 @@ def record_erasure(
 ) -> int:
     """Record erased lines, and return the erasure's number. With `number`, add them to that erasure."""
     names, now = set(connection.scalars(select(t.brains.c.name).where(t.brains.c.id.in_(brain_ids)))), int(time.time())
-    if not number and cause.kind in (ErasureKind.RETENTION, ErasureKind.DELETION):  # too frequent for a row each
+    if not number and cause.kind in (ErasureKind.RETENTION, ErasureKind.DELETION):  # these kinds share one row a day
         same = select(t.erasures.c.id).filter_by(kind=cause.kind, via=cause.via, brains=_listed(names))
         number = connection.scalar(same.where(t.erasures.c.time.between(now - now % _DAY, now))) or 0
     if number:
@@ -220,7 +220,7 @@ def record_erasure(
 
 
 def make_final(connection: Connection, nicks: Iterable[str]) -> None:
-    """Make an operator's earlier erasures of these nicks' lines final, since their author has now erased them."""
+    """Stop an operator from restoring these nicks' erased lines, because their author now wants them erased too."""
     theirs = update(t.erased).where(among(t.erased.c.nick_digest, "nicks"), t.erased.c.erasure.is_not(None))
     connection.execute(theirs.values(erasure=None), {"nicks": [nick_digest(nick) for nick in nicks if nick]})
 

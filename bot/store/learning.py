@@ -23,12 +23,12 @@ ERASED = "erased"
 NOT_RESTORED = "not of that erasure"
 TOO_LONG = "too long"
 
-_WORD_BYTES = 2600  # PostgreSQL cannot index a longer word, and SQLite's data must fit there too.
-_SURELY_SHORT = _WORD_BYTES // 12  # characters; none folds to more than 12 bytes
+_WORD_BYTES = 2600  # PostgreSQL cannot index a longer word. SQLite has the same limit, so data can move there.
+_SURELY_SHORT = _WORD_BYTES // 12  # a word of this many characters always fits: each folds to at most 12 bytes
 
-LineIds = dict[str | int | None, int]  # line ids by message id, for one stream's latest messages, oldest first
+LineIds = dict[str | int | None, int]  # maps recent message ids of one file or channel to line ids, oldest first
 
-LIVE_REACH, FILE_REACH = 2000, 50_000  # how many lines back an answer may reach
+LIVE_REACH, FILE_REACH = 2000, 50_000  # how many lines back a reply link may point, in live chat and in a file
 
 _LAST_LINE = select(state.c.last_line)
 
@@ -38,7 +38,7 @@ class Part(NamedTuple):
 
     deduplicator: Deduplicator
     messages: Sequence[Message]
-    line_ids: LineIds | None = None  # the line ids of its earlier messages, which `learn` adds to
+    line_ids: LineIds | None = None  # maps the ids of earlier messages to line ids; `learn` adds to it
 
 
 class Outcome(NamedTuple):
@@ -49,7 +49,7 @@ class Outcome(NamedTuple):
 def learn(
     connection: Connection, source: sources.Source, parts: Iterable[Part], corpus: Corpus | None = None
 ) -> Outcome:
-    """Store the messages that are new, and whose speakers are willing. `corpus` is all their texts, encoded ahead."""
+    """Store the new messages of people who have not opted out. `corpus` is all the texts, if already encoded."""
     network = source.place.network
     brain, source_id = sources.register(connection, source)
     before = connection.execute(_LAST_LINE).scalar_one()
@@ -74,7 +74,7 @@ def learn(
         new, unused = list(compress(fitting, is_new)), count(last + 1)
         numbers = [known[index] if index in known else next(unused) for index in range(len(fitting))]
         answered = _resolve_links(connection, {} if line_ids is None else line_ids, fitting, numbers, before + 1)
-        # A log may show a link that was not known when the line was stored. Otherwise the stored link stays.
+        # Update a duplicate's stored reply link only if the new copy shows whom it answers or addresses.
         shown = [index for index in known if answered[index] or fitting[index].addressee or fitting[index].to_bot]
         relink(connection, [(numbers[index], answered[index], fitting[index].to_bot) for index in shown])
 
@@ -153,7 +153,7 @@ def latest_ids(line_ids: LineIds, reach: int) -> LineIds:
 
 
 def relink(connection: Connection, links: Iterable[tuple[int, int | None, bool]]) -> None:
-    """Update stored lines. Each link is a line's id, the id that it answers, and whether it was said to the bot."""
+    """Set the reply links of stored lines. Each link is (line id, id of the line answered, said to the bot)."""
     if rows := [(line, reply_to or 0, int(to_bot)) for line, reply_to, to_bot in links]:
         connection.execute(_RELINK, {"links": rows})
 
@@ -175,5 +175,5 @@ def add_checksums(connection: Connection, checksums: Sequence[int]) -> None:
 
 
 def checksums_since(connection: Connection, after: int = 0) -> dict[int, int]:
-    """Return the checksums stored after the number `after`, keyed by number, oldest first."""
+    """Return the checksums of the bot's own lines by row id, oldest first, for the ids greater than `after`."""
     return dict(connection.execute(_SINCE, {"after": after}).all())

@@ -20,7 +20,7 @@ from .tables import bigrams, brains, lines, sources, speakers, state, words
 def messages(
     connection: Connection, brain: str, only: Collection[int] | None = None, after: int = 0, most: int | None = None
 ) -> Iterator[tuple[Message, dict[str, str]]]:
-    """Yield each line with its origin. `only` limits the speakers, and `after` the line ids."""
+    """Yield each line with its network, channel and source. `only` limits the speaker ids, `after` the line ids."""
     query = (
         select(lines.c.id, speakers.c.nick, speakers.c.account, *lines.c["text", "action", "time", "clock", "source"])
         .add_columns(lines.c.reply_to, lines.c.to_bot)
@@ -54,9 +54,9 @@ class Origin(NamedTuple):
 class Stats(NamedTuple):
     lines: int
     words: int  # distinct
-    bigrams: int  # occurrences, with those that open and close a line
+    bigrams: int  # all occurrences, including the bigrams that mark the start and end of each line
     speakers: int
-    seen_once: float  # the share of the distinct words
+    seen_once: float  # the fraction of the distinct words that occur only once
     origins: list[Origin]
 
 
@@ -117,7 +117,7 @@ def last_line(connection: Connection) -> int:
 def word_uses(
     connection: Connection, brain: str, wanted: Collection[str], before: Collection[str]
 ) -> dict[str, tuple[int, int]]:
-    """Count each known word's uses: all of them, and up to `MAX_COUNTED` that follow one of the words `before`."""
+    """Map each known word in `wanted` to its count, and its count (up to `MAX_COUNTED`) after a word in `before`."""
     rows = connection.execute(_FOUND, {"brain": find_brain(connection, brain), "words": [*wanted, *before]}).all()
     known = {number: (word, count) for number, word, count in rows if word in wanted}
     openers = [number for number, word, _ in rows if word in before]

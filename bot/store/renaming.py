@@ -1,7 +1,7 @@
-"""Moving what a network or a channel has to a new name, where it joins whatever that name has already.
+"""Moving a network's or a channel's lines and directives to a new name, and merging them with any already there.
 
-A redirect stays under the old name. A bot whose config still has that name stays away, since it would find no opt-outs
-or blocks there.
+A `Redirect` is left under the old name. A bot whose config still has the old name does not join there, since it would
+find no opt-outs or blocks under that name.
 """
 
 from collections.abc import Collection, Iterable, Iterator
@@ -15,18 +15,18 @@ from ..message import fold_name
 from . import brains, directives
 from . import tables as t
 
-# These are about the old channel on the server, so they do not move to the new channel.
+# These directives describe the old channel on the server, so they do not move to the new channel.
 _STAYING = Parted | Kicked | Redirect
 
 
 def rename(connection: Connection, redirect: Redirect, staying: Collection[str]) -> dict[str, str]:
-    """Rename a network or a channel, and return the new names of its brains. The brains in `staying` keep theirs."""
+    """Rename a network or a channel, and map its brains' old names to new. Brains in `staying` are not renamed."""
     _add_redirect(connection, redirect)
     return _move(connection, redirect, staying)
 
 
 def repeat_renames(connection: Connection, redirects: Iterable[Redirect], staying: Collection[str]) -> None:
-    """Apply a newer database's renames to a backup. Networks go first, since channels' redirects moved along."""
+    """Apply a newer database's renames to a backup. Networks go first: channel redirects use their new names."""
     later = set(redirects) - set(directives.load_kind(connection, Redirect))
     for redirect in sorted(later, key=lambda each: (each.channel, each.network)):
         _move(connection, redirect, staying)
@@ -34,7 +34,7 @@ def repeat_renames(connection: Connection, redirects: Iterable[Redirect], stayin
 
 @contextmanager
 def following_redirects(connection: Connection, networks: Iterable[str]) -> Iterator[None]:
-    """Move whatever the block stores under an old name to the new name. A bot may not have seen a rename yet."""
+    """After the `with` block, move what it stored under an old name to the new name: a bot may lag behind a rename."""
     redirects = [each for name in networks for each in directives.load_kind(connection, Redirect, network=name)]
     staying = _brain_names(connection) if redirects else []
     yield
@@ -81,7 +81,7 @@ def _move_network(connection: Connection, old: str, new: str) -> None:
 
 
 def _move_channel(connection: Connection, network: str, old: str, new: str) -> None:
-    """`old` is folded, and `new` is as typed. Where both channels have a setting or a key, the new channel's stays."""
+    """`old` is case-folded, and `new` is as typed. If both channels have a setting or a key, keep the new channel's."""
     folded = fold_name(new)
     connection.execute(update(t.sources).filter_by(network=network, channel=old).values(channel=folded))
     moving = [d for d in directives.load(connection, network=network, channel=old) if not isinstance(d, _STAYING)]

@@ -1,4 +1,4 @@
-"""Restoring a backup: only lines come from it. Directives and erasures are those of the database that it replaces."""
+"""Restoring a backup. Lines come from the backup, while directives and erasures come from the database it replaces."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -15,7 +15,7 @@ from .renaming import repeat_renames
 
 
 class Newer(NamedTuple):
-    """What is kept of the replaced database. None of its lines are read, since they may be what is damaged."""
+    """The data that is kept from the database being replaced. Its lines are not read, since they may be damaged."""
 
     state: Row[Any]
     runs: set[str]
@@ -39,10 +39,10 @@ def read_newer(connection: Connection) -> Newer:
 
 
 def apply_newer(connection: Connection, newer: Newer) -> None:
-    """Give a copy of a backup the newer directives and erasures, and remove the lines that those erased.
+    """Apply the replaced database's directives and erasures to a copy of a backup, and delete the erased lines.
 
-    A database that did not grow from the backup, such as one begun after a loss, knows nothing of the backup's
-    opt-outs and erasures. It only adds to them.
+    Normally they replace the backup's own. If the replaced database does not descend from the backup (say it was
+    started afresh after a loss), it lacks the backup's opt-outs and erasures, so both sets are kept.
     """
     state = connection.execute(select(t.state)).one()
     supersedes = _grew_from_backup(connection, newer, state)
@@ -67,17 +67,21 @@ def apply_newer(connection: Connection, newer: Newer) -> None:
 
 
 def _grew_from_backup(connection: Connection, newer: Newer, state: Row[Any]) -> bool:
-    """Whether the newer database is further on, and shares a source with the backup unless it cannot."""
+    """Whether `newer` descends from the backup: its counters are no lower, and the two share an import or a run.
+
+    No shared run is required if the backup has none, or if `newer` has dropped a brain.
+    """
     runs = set(connection.scalars(select(t.sources.c.run)))
-    has_dropped = any(each.kind == ErasureKind.DROP for each in newer.erasures)  # A brain's sources go with it.
+    has_dropped = any(each.kind == ErasureKind.DROP for each in newer.erasures)  # Dropping a brain deletes its runs.
     is_related = runs & newer.runs or has_dropped or not runs
     return bool(is_related and newer.state.last_line >= state.last_line and newer.state.revision >= state.revision)
 
 
 def _matching_lines(connection: Connection, erased: Sequence[tuple[Any, ...]], remaining: set[int]) -> list[int]:
-    """Return the lines that some rows of `erased` stand for.
+    """Return the ids of the lines that match these rows of the `erased` table. `remaining` has the current brains' ids.
 
-    An erasure holds in every brain if it is final, and in any brain that has since been merged into another.
+    A row matches lines in its own brain, and in any brain that is not in `remaining` because it was merged away.
+    A row with no erasure number can never be restored, and matches in every brain.
     """
     anywhere = {row[1:-1] for row in erased}
     final = {row[1:-1] for row in erased if row[-1] is None}

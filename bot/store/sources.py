@@ -10,7 +10,7 @@ from .tables import brains, directives, lines, sources
 
 
 class Place(NamedTuple):
-    """A channel, by its folded name, and the brain that it feeds."""
+    """A channel, by its network and case-folded name, and the brain that learns from it."""
 
     brain: str
     network: str
@@ -20,10 +20,10 @@ class Place(NamedTuple):
 class Source(NamedTuple):
     place: Place
     live: bool
-    name: str  # the files of an import
+    name: str  # the names of the imported files; empty for live chat
     started: int
-    run: str  # random: tells this import or run from any other
-    retention: int | None = None  # seconds
+    run: str  # a random id for this import, or for this run of the bot
+    retention: int | None = None  # how many seconds the lines are kept
 
 
 class Import(NamedTuple):
@@ -79,13 +79,13 @@ def list_imports(connection: Connection, brain: str) -> list[Import]:
 
 
 def places(connection: Connection) -> list[Place]:
-    """Every channel that has fed a brain, oldest first."""
+    """Return every channel that a brain has learned from, together with that brain, oldest first."""
     query = select(brains.c.name, *sources.c["network", "channel"]).join(sources, sources.c.brain == brains.c.id)
     return list(dict.fromkeys(Place(*row) for row in connection.execute(query.order_by(sources.c.id))))
 
 
 def retentions(connection: Connection) -> list[tuple[Place, int | None]]:
-    """Return each channel's last known retention, which still applies after the channel leaves the config."""
+    """Return how many seconds each channel's lines are kept. This still applies after a channel leaves the config."""
     query = select(brains.c.name, *sources.c["network", "channel", "retention"]).distinct()
     rows = connection.execute(query.join(sources, sources.c.brain == brains.c.id))
     return [(Place(*row[:3]), row.retention) for row in rows]

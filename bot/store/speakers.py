@@ -1,6 +1,7 @@
-"""Who said the lines: one row for each nick and account that have spoken together on a network.
+"""Who said the lines. There is a row for each combination of nick and account that has spoken on a network.
 
-A nick proves nothing, so its lines are also kept apart by `stay` and `since`. One person may thus have several rows.
+Anybody can take a nick, so rows are also split by `stay` (one visit, from join to leave) and by `since` (the time
+before which the nick's lines were hidden when it spoke). One person may thus have several rows.
 """
 
 from collections.abc import Callable, Collection, Container, Iterable
@@ -16,7 +17,7 @@ from .tables import lines, speakers
 class StoredSpeaker(NamedTuple):
     id: int
     nick: str
-    account: str  # folded, and empty where there is none
+    account: str  # case-folded; empty if the speaker was not logged in
     stay: int = 0
     since: int = 0
     first_nick: str = ""
@@ -30,7 +31,7 @@ _BY_NICK = _ON_NETWORK.where(among(speakers.c.folded, "nicks"))
 
 
 def with_nicks(connection: Connection, network: str, nicks: Iterable[str]) -> list[StoredSpeaker]:
-    """Everyone who has spoken under one of these nicks, in any case and with any account."""
+    """Return everyone who has spoken under one of these nicks, ignoring case, with any account or none."""
     rows = connection.execute(_BY_NICK, {"network": network, "nicks": [fold_name(nick) for nick in nicks]})
     return [StoredSpeaker(*row) for row in rows.all()]
 
@@ -54,7 +55,7 @@ def of_stay(connection: Connection, network: str, stay: int) -> list[StoredSpeak
 
 
 def matching(connection: Connection, network: str, patterns: Iterable[str]) -> list[StoredSpeaker]:
-    """Everyone whom a nick pattern or `account:NAME` names. Hosts are not stored, so other masks name nobody."""
+    """Find speakers by nick pattern or `account:NAME`. Hosts are not stored, so a mask with a host matches nobody."""
     query = _ON_NETWORK.where(or_(false(), *map(_condition, patterns)))
     return [StoredSpeaker(*row) for row in connection.execute(query, {"network": network}).all()]
 
@@ -76,7 +77,10 @@ def enrol(
     since: Callable[[str], int] = lambda _: 0,
     kept_stays: Container[int] = (),
 ) -> dict[Speaker, int]:
-    """Return each speaker's id, adding rows as needed. `since` looks up the cutoff of a speaker that has none."""
+    """Return each speaker's id, adding rows as needed. `since(nick)` is used for a speaker whose `since` is None.
+
+    When a nick returns on a new visit (`stay`), merge the rows of its earlier visits, except those in `kept_stays`.
+    """
     keys = {}
     for each in people:
         account, boundary = fold_name(each.account or ""), since(each.nick) if each.since is None else each.since
@@ -94,7 +98,7 @@ def enrol(
 
 
 def _end_stay(connection: Connection, speaker: int, usual: int) -> None:
-    """Merge a finished stay into the nick's usual row, so that rows do not pile up with each reconnection."""
+    """Merge the row of a finished visit into the nick's `usual` row, so that reconnections do not pile up rows."""
     if speaker == usual:
         connection.execute(update(speakers).filter_by(id=speaker).values(stay=0))
     else:

@@ -4,10 +4,10 @@ SQLite goes on writing to a file that has been deleted or replaced, and reports 
 
 SQLite has no queue for writers: a waiting writer retries ten times a second, and seldom hits the gap between another
 writer's transactions. With `WriteLock`, a writer rests briefly after each transaction, and a waiting writer retries
-often enough to notice. A waiting writer also holds a shared lock on the folder, so that a long job can give way.
+often enough to notice. A waiting writer also takes a shared lock on the folder, which tells a long job to give way.
 
 Up to SQLite 3.51.2, a checkpoint during another connection's commit can corrupt the file: see
-sqlite.org/wal.html#walresetbug. SQLite's own lock does not prevent that, so every write and checkpoint holds ours too.
+sqlite.org/wal.html#walresetbug. SQLite's lock does not prevent that, so writes and checkpoints also hold our `flock`.
 """
 
 import fcntl
@@ -35,7 +35,7 @@ class Files:
 
     @contextmanager
     def watching_side_files(self) -> Iterator[None]:
-        """Watch the side files too. Use this only while a connection is open, since SQLite then removes them."""
+        """Also watch the -wal and -shm files. Keep a connection open meanwhile, or SQLite will remove them."""
         database = self._opened
         self._opened = database | {each: _identity(each) for each in (self.log, self._index)}
         self.note_write()
@@ -50,7 +50,7 @@ class Files:
                 raise DatabaseGone(f"{path} was {'replaced' if found else 'deleted'} while in use; {_ADVICE}")
 
     def has_stray_log(self) -> bool:
-        """Whether our log now lies beside a different or missing file, into which SQLite would replay it."""
+        """Whether our -wal file outlived our database file. SQLite would replay it into any new file of that name."""
         database, log = (_identity(each) == self._opened.get(each) for each in (self._database, self.log))
         return log and not database
 
@@ -58,7 +58,7 @@ class Files:
         self._written = self._times()
 
     def was_touched(self) -> bool:
-        """Whether the file has changed since our last write, and not by way of the log."""
+        """Whether the database file has changed since our last write while the -wal file has not, as after a `cp`."""
         database, log = self._times()
         return database != self._written[0] and log == self._written[1]
 
@@ -82,19 +82,19 @@ def _status(path: Path) -> os.stat_result | None:
 
 _ATTEMPT_MS = 8  # SQLite retries four times within this timeout.
 _PAUSE = 0.002
-_REST = 0.1  # as a share of the transaction's time
+_REST = 0.1  # after a transaction, a writer pauses for this fraction of the time that it took
 _LONGEST_REST = 0.05
 
 
 class WriteLock:
     def __init__(self, patience: float) -> None:
         self._patience = patience
-        self.log: Path | None = None  # once there is a write-ahead log
+        self.log: Path | None = None  # the write-ahead log's path, once that file exists
         self._rested = 0.0
 
     @contextmanager
     def take(self, connection: Connection) -> Iterator[None]:
-        """A write transaction."""
+        """Hold the write lock and run the block as one transaction, after any pause that the last one requires."""
         if (rest := self._rested - time.monotonic()) > 0:
             time.sleep(rest)
         with self._insisting(connection, "BEGIN IMMEDIATE"):
@@ -112,14 +112,14 @@ class WriteLock:
             return folder is None or not _try_lock(folder, fcntl.LOCK_EX)
 
     def insist(self, connection: Connection, statement: str) -> None:
-        """Run a statement that needs the write lock."""
+        """Run a statement that needs the write lock, and retry while the database is busy."""
         with self._insisting(connection, statement):
             pass
 
     def empty_log(self, connection: Connection) -> bool:
         """Empty the write-ahead log. Return False if a reader held on to it for too long."""
         deadline = time.monotonic() + self._patience
-        # One long attempt would shut writers out for as long as the reader takes.
+        # Make many short attempts, because one long attempt would block writers until the reader finishes.
         while True:
             with self._alone(deadline):
                 if not self._attempt(connection, "PRAGMA wal_checkpoint(TRUNCATE)")[0][0]:
@@ -144,7 +144,7 @@ class WriteLock:
 
     @contextmanager
     def _alone(self, deadline: float) -> Iterator[None]:
-        """Hold our own lock. It is on the log, because closing the database would drop SQLite's `fcntl` locks."""
+        """Hold an `flock` on the -wal file. Opening and closing the database file would drop SQLite's own locks."""
         with ExitStack() as stack:
             if self.log:
                 try:
@@ -152,7 +152,7 @@ class WriteLock:
                 except OSError as error:
                     raise sqlite3.OperationalError(f"cannot open its log: {error.strerror}") from None
                 self._wait_for(file.fileno(), deadline)
-                stack.callback(fcntl.flock, file, fcntl.LOCK_UN)  # closing would not, if the process has forked
+                stack.callback(fcntl.flock, file, fcntl.LOCK_UN)  # closing does not unlock if a forked child has it
             yield
 
     def _wait_for(self, log: int, deadline: float) -> None:

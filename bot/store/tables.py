@@ -1,6 +1,6 @@
-"""The tables. `lines` is the truth: `words`, `bigrams` and `totals` can be rebuilt from it.
+"""The tables. `words`, `bigrams` and `totals` are derived from `lines`, and can be rebuilt from it.
 
-Ids are given out by the one writer at a time, not by the database, so rows can be copied between databases as they are.
+Our code assigns the ids, not the database, so rows can be copied between databases unchanged. Writers take turns.
 """
 
 from typing import Any
@@ -10,7 +10,7 @@ from sqlalchemy.types import TypeEngine
 
 metadata = MetaData()
 
-# Byte order on both databases, so that a range of words is the words with one prefix.
+# Words sort in byte order on both databases, so that a range query finds all the words with a given prefix.
 Word = Text().with_variant(Text(collation="C"), "postgresql")
 
 
@@ -22,14 +22,14 @@ def _required(name: str, kind: TypeEngine[Any] | type[TypeEngine[Any]]) -> Colum
     return Column(name, kind, nullable=False)
 
 
-# One row.
+# This table has exactly one row.
 state = Table(
     "state",
     metadata,
     _id(),
-    _required("last_line", Integer),  # line ids are never used twice
-    _required("revision", Integer),  # rises whenever a directive changes or a line is erased
-    _required("unscrubbed", Boolean),  # erased text may still lie in the file
+    _required("last_line", Integer),  # the highest line id so far, kept so that no id is used twice
+    _required("revision", Integer),  # a counter that rises whenever a directive changes or a line is erased
+    _required("unscrubbed", Boolean),  # whether erased text may still be in the SQLite file
 )
 
 brains = Table(
@@ -37,11 +37,11 @@ brains = Table(
     metadata,
     _id(),
     _required("name", Text),
-    Column("last_erasure", Integer),  # the revision at which it last had a line erased or hidden
+    Column("last_erasure", Integer),  # the value of `state.revision` when a line here was last erased or hidden
     Index("brains_by_name", "name", unique=True),
 )
 
-# One import, or one run of the bot in one channel.
+# A source of lines is either one import, or one run of the bot in one channel.
 sources = Table(
     "sources",
     metadata,
@@ -53,7 +53,7 @@ sources = Table(
     _required("name", Text),
     _required("started", BigInteger),
     _required("run", Text),
-    Column("retention", BigInteger),  # in seconds, as last set for the channel
+    Column("retention", BigInteger),  # how many seconds the channel's lines are kept, as last configured
     Index("sources_by_run", "run", "network", "channel"),
 )
 
@@ -64,10 +64,10 @@ speakers = Table(
     _required("network", Text),
     _required("nick", Text),
     _required("folded", Word),
-    _required("account", Text),  # folded, and empty where there is none
-    _required("stay", BigInteger),  # the stay of a speaker with no account, or 0 once it has been merged
-    _required("since", BigInteger),  # the nick's latest cutoff when the lines were said
-    Column("first_nick", Text, nullable=False, server_default=""),  # ties together the nicks of one client
+    _required("account", Text),  # case-folded; empty if the speaker was not logged in
+    _required("stay", BigInteger),  # the id of one visit, from join to leave; 0 if logged in, or once merged
+    _required("since", BigInteger),  # grows when the nick's lines are hidden, to tell later lines from hidden lines
+    Column("first_nick", Text, nullable=False, server_default=""),  # the client's nick before any nick change
     Index("speakers_by_nick", "folded"),
 )
 
@@ -81,16 +81,16 @@ lines = Table(
     Column("time", BigInteger),
     Column("clock", SmallInteger),
     _required("action", Boolean),
-    _required("digest", Integer),  # finds the line again when a log is imported twice
+    _required("digest", Integer),  # a checksum of the text, to find duplicates when a log is imported twice
     _required("text", Text),
-    Column("reply_to", Integer),  # the earlier line of the same brain that it answers
+    Column("reply_to", Integer),  # the id of the earlier line, in the same brain, that this line answers
     Column("to_bot", Boolean, nullable=False, server_default=false()),
     Index("lines_by_speaker", "speaker", "digest"),
 )
 _answers = lines.c.reply_to.is_not(None)
 Index("lines_by_reply", lines.c.reply_to, sqlite_where=_answers, postgresql_where=_answers)
 
-# The other sources that brought a line, whose copies a merge of brains has deleted.
+# When two merged brains had the same line, one copy is deleted. This table records the deleted copy's source.
 other_sources = Table(
     "other_sources",
     metadata,
@@ -99,7 +99,8 @@ other_sources = Table(
     sqlite_with_rowid=False,
 )
 
-# `count` is the number of bigrams that the word opens. Each brain has the edge as a word, counted once a line.
+# `count` is the number of bigrams that start with the word. The empty word (`EDGE`) marks the start and end of a line,
+# so its count is the brain's number of lines.
 words = Table(
     "words",
     metadata,
@@ -110,7 +111,7 @@ words = Table(
     Index("words_by_word", "brain", "word", unique=True),
 )
 
-# One row for each occurrence. `second` is piece number `position` of its line, counted from 0, or the closing edge.
+# There is a row for each occurrence of a pair of words. `position` is the index of `second` in its line, from 0.
 bigrams = Table(
     "bigrams",
     metadata,
@@ -132,7 +133,7 @@ totals = Table(
     sqlite_with_rowid=False,
 )
 
-# What people and operators have asked for: opt-outs, blocks and the like.
+# A directive is a lasting request by a person or an operator, such as an opt-out or a blocked phrase.
 directives = Table(
     "directives",
     metadata,
@@ -159,11 +160,11 @@ erased = Table(
     _required("digest", Integer),
     Column("time", BigInteger),
     Column("clock", SmallInteger),
-    Column("erasure", Integer),  # the erasure that can restore the line, or NULL if it is final
+    Column("erasure", Integer),  # the id in `erasures`, by which an import can restore the line; NULL if it never can
     Index("erased_by_digest", "digest"),
 )
 
-# The record of erasures. It holds no text.
+# This table logs who erased how many lines, and when. It holds none of the erased text.
 erasures = Table(
     "erasures",
     metadata,
@@ -172,6 +173,6 @@ erasures = Table(
     _required("kind", Text),
     _required("who", Text),
     _required("via", Text),
-    _required("brains", Text),  # their names at the time, one a line
+    _required("brains", Text),  # the names that the affected brains had at the time, separated by newlines
     _required("lines", Integer),
 )

@@ -1,4 +1,4 @@
-"""Reading a brain as a plain chain. The lines of `hidden` speakers never count."""
+"""Reading a brain as a plain Markov chain. Lines by the speakers whose ids are in `hidden` are never counted."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -21,7 +21,7 @@ from .tables import bigrams, lines, speakers, words
 OTHERS = " "  # stands for all the words that are not shown; no real word has a space
 
 _ASKED, _AUTHORS = 40, 100  # Look up authors for this many of the commonest words, and this many lines each.
-_SHARED_LINES = 5000  # For a context of more than two words, only this many of the newest lines are read.
+_SHARED_LINES = 5000  # With `shared`, a context of more than two words is sought in only this many newest lines.
 
 
 def transitions(
@@ -33,10 +33,10 @@ def transitions(
     shared: bool = False,
     asker: Author | None = None,
 ) -> list[tuple[str, int]]:
-    """What follows these folded words, commonest first. The edge opens a context, and ends a line.
+    """Count the words that follow the case-folded `context`, commonest first. `EDGE` marks a line's start or end.
 
-    With `shared`, the rarest words, and those that just one person has said there, are counted together as `OTHERS`.
-    The `asker` does not count as a person, or a posted guess would confirm what somebody else has said.
+    With `shared`, the rarest words, and words that only one person has said in this context, are summed as `OTHERS`.
+    The `asker` does not count as a person, or they could post a guess to confirm what somebody else has said.
     """
     number = find_brain(connection, brain)
     if context:
@@ -93,7 +93,7 @@ def _followers(
 
 
 def _authors(ids: Sequence[int], hidden: Collection[int]) -> Select[str, str, str]:
-    """Build a query for some authors who have said the parameter `word` after the context `ids`."""
+    """Build a query for some authors who have said the word id `word` (a bind parameter) after the context `ids`."""
     query = select(*AUTHOR).select_from(bigrams).filter_by(first=ids[-1], second=bindparam("word"))
     if len(ids) == 2:
         before = select(bigrams.alias()).filter_by(first=ids[0], second=ids[1], line=bigrams.c.line)
@@ -103,7 +103,7 @@ def _authors(ids: Sequence[int], hidden: Collection[int]) -> Select[str, str, st
 
 
 def _only_shared(counts: dict[str, int], said: Sequence[tuple[str, Author]], asker: Author | None) -> dict[str, int]:
-    """Count together as `OTHERS` the words that do not pass the two-speaker rule. `said` has who said which word."""
+    """Sum as `OTHERS` the words that fewer than two people besides `asker` have said. `said` has (word, author)."""
     numbers = {word: number for number, word in enumerate(dict.fromkeys(word for word, _ in said))}
     persons = Persons([author for _, author in said], asker)
     is_shared = persons.share(np.array([numbers[word] for word, _ in said], np.int64), np.arange(len(said)))
@@ -113,7 +113,8 @@ def _only_shared(counts: dict[str, int], said: Sequence[tuple[str, Author]], ask
 
 
 def _lines_with(ids: Sequence[int], brain: int, hidden: Collection[int], shared: bool) -> Select[*tuple[str, ...]]:
-    """The text and author of each line that holds all the pairs. A join for each would blow up on repeated words."""
+    """Build a query for the text and author of each line that contains every adjacent pair of words in `ids`."""
+    # Intersect the pairs' lines, because a join for each pair would multiply the rows when a line repeats words.
     holding = (select(bigrams.c.line).filter_by(first=first, second=second) for first, second in set(pairwise(ids)))
     query = select(lines.c.text, *AUTHOR).where(lines.c.id.in_(intersect(*holding)))
     query = query.join_from(lines, speakers, speakers.c.id == lines.c.speaker)
@@ -123,7 +124,7 @@ def _lines_with(ids: Sequence[int], brain: int, hidden: Collection[int], shared:
 
 
 def _in_texts(context: Sequence[str], rows: Iterable[Sequence[str]]) -> Iterator[tuple[str, Author]]:
-    """Yield each word that follows the context in some rows of `_lines_with`, and who said it."""
+    """Yield each word that follows the context, with its author. Each row is a line's text and its author's names."""
     wanted, size = list(context), len(context)
     for text, *names in rows:
         said = [EDGE, *tokens.words(text), EDGE]
@@ -134,13 +135,16 @@ _term = given("terms", "number", "first", "second")
 
 
 def _places_where(ahead: int, *conditions: ColumnElement[bool]) -> Select[int, str]:
-    """Each term's number and its places."""
+    """Build a query that lists, for each word or pair in `terms`, where the word after each occurrence stands.
+
+    Each location is one integer: line id * POSITIONS + position in the line. `ahead` is added to the position.
+    """
     place = cast(bigrams.c.line, BigInteger) * POSITIONS + bigrams.c.position + ahead
     listed = select(joined(place)).where(*conditions)
     return select(_term.c.number, listed.scalar_subquery())
 
 
-# A row's position is that of its second word.
+# A bigram's position is that of its second word, so the word after a pair is one position further on.
 _PLACES = {
     1: _places_where(0, bigrams.c.first == _term.c.first),
     2: _places_where(1, bigrams.c.first == _term.c.first, bigrams.c.second == _term.c.second),
@@ -149,13 +153,13 @@ _TEXTS = select(lines.c.id, lines.c.text).where(among(lines.c.id, "ids"))
 
 
 class StoredIndex:
-    """An `Index` over one snapshot of a brain."""
+    """The queries that random walks need (the `Index` protocol), answered from one snapshot of a brain."""
 
     def __init__(self, connection: Connection, brain: str, hidden: Collection[int] = ()) -> None:
         self._connection, self._name, self._hidden = connection, brain, hidden
         self._brain = find_brain(connection, brain)
         theirs = connection.scalars(hidden_lines(self._brain, hidden)).all()
-        # By line id. The last entry stands for every later line.
+        # `_shown[id]` is False for a hidden line. The last entry is True, and stands for all higher line ids.
         self._shown = np.ones(max(theirs, default=0) + 2, bool)
         self._shown[list(theirs)] = False
 
@@ -182,7 +186,7 @@ class StoredIndex:
 
 
 def newest_first(connection: Connection, brain: str, hidden: Collection[int] = ()) -> Iterator[str]:
-    """The text of each line, in flat memory."""
+    """Yield the text of each line that is not hidden, newest first, without loading them all into memory."""
     query = select(lines.c.text).filter_by(brain=find_brain(connection, brain))
     query = query.where(~among(lines.c.speaker, "hidden")).params(hidden=list(hidden))
     return (text for (text,) in stream(connection, query, lines.c.id.desc()))

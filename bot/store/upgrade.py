@@ -1,4 +1,4 @@
-"""Reading a database's format, and upgrading it."""
+"""Reading a database's format (its schema version), and upgrading it."""
 
 from importlib.resources import files
 
@@ -9,10 +9,10 @@ from .tables import metadata, state
 
 _MIGRATIONS = files("blether.migrations")
 
-# A name of our own tells our databases from those of other programs that use Alembic.
+# Alembic's version table gets its own name, so that another program's Alembic database is not mistaken for ours.
 VERSION_TABLE = "blether_version"
 
-# Read from the files' names, because importing Alembic would add 0.2 s to every start.
+# The schema versions are read from the migrations' file names, because importing Alembic adds 0.2 s to every start.
 FORMATS = sorted(file.name[:4] for file in (_MIGRATIONS / "versions").iterdir() if file.name[:4].isdigit())
 
 _version = Table(VERSION_TABLE, MetaData(), Column("version_num", String(32), primary_key=True))  # as Alembic has it
@@ -20,7 +20,7 @@ _FORMAT = select(_version)
 
 
 def format_of(connection: Connection, name: str) -> str | None:
-    """Return the format, or None for an empty database. Another program's or a newer release's is an error."""
+    """Return the schema version, or None for an empty database. Raise StoreError for a foreign or newer schema."""
     tables = inspect(connection).get_table_names()
     if not tables:
         return None
@@ -33,7 +33,7 @@ def format_of(connection: Connection, name: str) -> str | None:
 
 
 def require_current(connection: Connection, name: str) -> None:
-    """A newer release may upgrade a shared database while this one has it open."""
+    """Raise StoreError if a newer release has upgraded the database since this process opened it."""
     if connection.scalar(_FORMAT) != FORMATS[-1]:
         raise StoreError(f"{name} has been upgraded by a newer release; upgrade blether and start it again")
 
