@@ -11,7 +11,7 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from .admin.brains import empty_sources
+from .admin.brains import empty_speaks_from
 from .admin.renaming import reconcile
 from .chat import chores
 from .chat.network_bot import NetworkBot
@@ -138,7 +138,7 @@ class App:
         try:
             job = buffer.writer.submit(reconcile, self.services.database, config, self._file)
             notes = await asyncio.wrap_future(job)
-            empty = await self.services.quick.run(empty_sources, self.services.database, config)
+            empty = await self.services.quick.run(empty_speaks_from, self.services.database, config)
         except StoreError as error:
             log.error("the config cannot be taken up until the database can be written: %s", error)
             return False

@@ -10,7 +10,7 @@ from zlib import crc32
 NICK_CHARACTER = r"[\w\[\]\\`^{|}-]"
 FALLBACK_ENDINGS = "_`^"  # what clients append to a nick that is taken
 MAX_NAME = 300  # characters
-UNDECODABLE = "\N{REPLACEMENT CHARACTER}"  # stands for bytes that are not valid in their encoding
+REPLACEMENT = "\N{REPLACEMENT CHARACTER}"  # stands for bytes that are not valid in their encoding
 
 _NICK = f"{NICK_CHARACTER}+"
 # A name that opens a line, as in `@ann hello` or `ann: hello`.

@@ -45,7 +45,7 @@ def overview(database: Database, config: Config) -> dict[str, Listed]:
     }
 
 
-def empty_sources(database: Database, config: Config) -> list[str]:
+def empty_speaks_from(database: Database, config: Config) -> list[str]:
     """Return the brains that a `speaks_from` setting names but that have no lines, since the names may be typos."""
     named = {each.brain for network in config.networks for c in (network, *network.channels) for each in c.speaks_from}
     with database.reading() as connection:
@@ -136,7 +136,7 @@ def by_brain(database: Database, config: Config, name: str) -> list[tuple[Networ
     return found
 
 
-def promised(database: Database, configured: Mapping[Place, int | None]) -> list[tuple[Place, int]]:
+def store_retentions(database: Database, configured: Mapping[Place, int | None]) -> list[tuple[Place, int]]:
     """Store how many seconds each configured channel keeps lines. Return the stored limits of all other channels."""
     with database.reading() as connection:
         stored = sources.retentions(connection)

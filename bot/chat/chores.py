@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 from .. import consent
 from ..admin import backups
-from ..admin.brains import promised
+from ..admin.brains import store_retentions
 from ..config.settings import Network
 from ..consent.snapshot import Directives
 from ..directives import Directive, Joined, Left, PendingErasure
@@ -44,7 +44,7 @@ class Expiry:
         services, done = self._services, self._done
         self._follow(networks)
         try:
-            left = await services.slow.run(promised, services.database, self._retentions)
+            left = await services.slow.run(store_retentions, services.database, self._retentions)
             for key in (*self._periods, *((place.brain, place[1:], seconds) for place, seconds in left)):
                 # Use the wall clock, which runs while the machine sleeps, and `abs` in case it went back.
                 if abs(services.clock() - done.get(key, 0)) >= min(key[2] / 50, _EXPIRY_SECONDS):

@@ -90,9 +90,9 @@ def demo(model: str | None, seed: int | None) -> None:
 
     for number in (signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, signal.default_int_handler)  # end as on Ctrl-C, which tidies up
-    with demo_channel(Random(seed), show, model) as seat:
+    with demo_channel(Random(seed), show, model) as guest:
         click.echo(
-            f"You are in {CHANNEL} with {BOT}. Your own client can join too: 127.0.0.1 port {seat.port}, no TLS.\n"
+            f"You are in {CHANNEL} with {BOT}. Your own client can join too: 127.0.0.1 port {guest.port}, no TLS.\n"
             f"Try `{BOT}: how is the weather?`, `!say cat` or `!help`. It learns what you type. Ctrl-D ends.",
             err=True,
         )
@@ -101,7 +101,7 @@ def demo(model: str | None, seed: int | None) -> None:
                 break
             if not sys.stdin.isatty():
                 click.echo(f"<{YOU}> {strip_formatting(line)}")
-            seat.say(line)
+            guest.say(line)
 
 
 @click.command()

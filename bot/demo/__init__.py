@@ -30,13 +30,13 @@ _PATIENCE_SECONDS = 20
 _ANSWER_SECONDS = 3
 
 
-class Seat:
+class Guest:
     """The user's IRC client. Use it on the main thread; it runs the bot and the event loop on a background thread."""
 
     def __init__(self, config: Config, rng: Random, show: Callable[[Message], None]) -> None:
         self.port = config.networks[0].port
         self._config, self._rng, self._show = config, rng, show
-        self._seated, self._answered = threading.Event(), threading.Event()
+        self._joined, self._answered = threading.Event(), threading.Event()
 
     def say(self, text: str) -> None:
         """Send a line to the channel. If it is a command or addresses the bot, wait briefly for the answer."""
@@ -47,13 +47,13 @@ class Seat:
             self._answered.wait(_ANSWER_SECONDS + (SEARCH_SECONDS if self._config.model else 0))
 
     @contextmanager
-    def taken(self) -> Iterator[None]:
+    def connected(self) -> Iterator[None]:
         self._loop = asyncio.new_event_loop()
         self._app = App(self._config, lambda: self._config, self._rng, Path(self._config.database))
         with ThreadPoolExecutor(1) as background:
             running = background.submit(self._run)
             try:
-                if not self._seated.wait(_PATIENCE_SECONDS):
+                if not self._joined.wait(_PATIENCE_SECONDS):
                     raise BletherError("the demo's server did not start")
                 yield
             finally:
@@ -62,17 +62,17 @@ class Seat:
 
     def _run(self) -> None:
         with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
-            self._loop.create_task(self._sit())
+            self._loop.create_task(self._join())
             runner.run(self._app.run())
 
-    async def _sit(self) -> None:
+    async def _join(self) -> None:
         settings = self._config.networks[0].model_copy(update={"nick": YOU})
         self._client = Client(settings, self._hear, lambda *_: None, Random())
         self._client.set_channels({CHANNEL: None})
         staying = asyncio.create_task(self._client.run())
         while BOT not in self._client.members(CHANNEL):
             await asyncio.sleep(0.02)
-        self._seated.set()
+        self._joined.set()
         await staying
 
     def _hear(self, _: str | None, message: Message) -> None:
@@ -82,7 +82,7 @@ class Seat:
 
 
 @contextmanager
-def demo_channel(rng: Random, show: Callable[[Message], None], model: str | None = None) -> Iterator[Seat]:
+def demo_channel(rng: Random, show: Callable[[Message], None], model: str | None = None) -> Iterator[Guest]:
     with TemporaryDirectory(prefix="blether-demo-") as folder, loopback_server() as port:
         network = {"name": "demo", "host": "127.0.0.1", "port": port, "tls": False, "channels": [CHANNEL], "owner": YOU}
         network |= {"nick": BOT, "send_interval": 0, "cooldown": 0, "admins": [f"{YOU}!*@localhost"]}
@@ -90,6 +90,6 @@ def demo_channel(rng: Random, show: Callable[[Message], None], model: str | None
         with Brain(f"{folder}/brain.db", f"demo/{CHANNEL}", model=model) as brain:  # opening it loads the model
             Importer(brain, find_logs([str(_STARTER)], CHANNEL), Options()).learn(nullcontext(lambda _: None))
         config = Config.model_validate(settings | {"model": model}, context=Origin(Path()))
-        seat = Seat(config, rng, show)
-        with seat.taken():
-            yield seat
+        guest = Guest(config, rng, show)
+        with guest.connected():
+            yield guest

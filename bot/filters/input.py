@@ -6,7 +6,7 @@ from collections.abc import Callable
 from enum import StrEnum
 
 from ..markov.links import Linker
-from ..message import ADDRESS, NICK_CHARACTER, UNDECODABLE, Message, Speaker, as_nick, fold_name
+from ..message import ADDRESS, NICK_CHARACTER, REPLACEMENT, Message, Speaker, as_nick, fold_name
 from ..policy import Policy
 from ..store import learning
 from .own_lines import OwnLines
@@ -154,7 +154,7 @@ class InputFilter:
             return refusal
         if len(text) > MAX_CHARACTERS and (len(text) > _MAX_WALK or not message.exported or speaker.nick):
             return Reason.TOO_LONG
-        if UNDECODABLE in message.text and not message.exported:
+        if REPLACEMENT in message.text and not message.exported:
             return Reason.UNDECODABLE
         if looks_secret(text):
             return Reason.SECRET
@@ -214,7 +214,7 @@ class InputFilter:
             )
             is_learned_from = addressee and self._verdicts.get(addressee, Reason.BOT) is None
             if not is_learned_from and not self._own_nick.fullmatch(name):
-                if self._is_bot(addressee or Speaker(name)):
+                if self._is_bot_or_ignored(addressee or Speaker(name)):
                     return text, True, first or name
                 if not addressee and not self._names_a_stranger(match):
                     break
@@ -230,7 +230,7 @@ class InputFilter:
         is_alone = address.end() == len(address.string)
         return not (is_alone or self._policy.settings.prefix == "@" or _AT_COMMAND.fullmatch(address[1]))
 
-    def _is_bot(self, speaker: Speaker) -> bool:
+    def _is_bot_or_ignored(self, speaker: Speaker) -> bool:
         return (speaker.bot and speaker not in self._policy.bridges) or speaker in self._policy.ignored
 
     def _is_repeat(self, nick: str, text: str, now: int) -> bool:

@@ -74,5 +74,5 @@ def _look_up(connection: Connection, policy: Policy, brain: str, names: Set[str]
         if (determined >= min(_DETERMINED * count, MAX_COUNTED) and count > spoken[name])
         or count >= max(_MENTIONS, _MENTIONS_A_LINE * spoken[name])
     }
-    gone_by = {name for name, count in words.items() if count <= _MENTIONS_IF_KNOWN * spoken[name]}
-    return HiddenNames(names - words.keys(), words.keys(), gone_by)
+    mostly_names = {name for name, count in words.items() if count <= _MENTIONS_IF_KNOWN * spoken[name]}
+    return HiddenNames(names - words.keys(), words.keys(), mostly_names)

@@ -47,7 +47,7 @@ _RUN = b"x" * 20
 def looks_secret(text: str) -> bool:
     """Whether a text seems to hold a secret or a contact detail. Cheap tests spare most lines the slow regexes."""
     lower, raw = text.lower(), text.encode(errors="replace")
-    if ("identify" in lower or "kserv" in lower or "hserv" in lower or "ns " in lower[:5]) and _LOG_IN.search(lower):
+    if ("identify" in lower or "kserv" in lower or "hserv" in lower or "ns " in lower[:9]) and _LOG_IN.search(lower):
         return True
     names_one = "pass" in lower or "key" in lower or "pw" in lower or "token" in lower or "secret" in lower
     if (names_one and _PASSWORD.search(lower)) or ("@" in lower and _ADDRESS.search(lower)):

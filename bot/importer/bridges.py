@@ -28,7 +28,7 @@ class _Evidence:
     """Counts of the lines in which a nick seems to relay somebody in one particular form, such as `<name> text`."""
 
     lines: int = 0
-    of_strangers: int = 0  # lines that relay a name which does not speak in the channel
+    of_strangers: int = 0  # lines that relay a name which does not speak in the lines nearby
     names: set[str] = field(default_factory=set)  # the first three names that were relayed
 
 

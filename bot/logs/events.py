@@ -96,7 +96,7 @@ _ACTION = re.compile(
     rf"(?<==== )(?P<spaced>{_ARCHIVE_NICK})|(?P<nick>{NICK})(?:!\S+@\S+|:[#&]\S+|(?P<colon>:))?)"
     r"(?:\s(?P<text>.*))?$|.*)"
 )
-_CHATTY_ACTION = re.compile(r"<([^<>]{1,160})>\* (.*)")
+_CHATTY_CLIENT_ACTION = re.compile(r"<([^<>]{1,160})>\* (.*)")
 
 
 def classify(body: str) -> str | tuple[str, str]:
@@ -106,7 +106,7 @@ def classify(body: str) -> str | tuple[str, str]:
         if not nick or (not action["certain"] and (action["colon"] or is_event(action["rest"]))):
             return EVENT
         return nick, action["text"] or ""
-    if action := _CHATTY_ACTION.match(body):
+    if action := _CHATTY_CLIENT_ACTION.match(body):
         return action[1], action[2]
     if not body.startswith("-!-") and _NOTICE.match(body):
         return NOTICE

@@ -42,7 +42,7 @@ _NICK_ENDING = re.compile(r"(?<=.)[_|`^\[{-].*|(?<=\D)\d+$")
 class _Conversation(NamedTuple):
     name: str
     private: bool = False
-    loose: bool = False  # True if the path has no channel and no date, so a person, not a client, named the file.
+    named_by_hand: bool = False  # The path has no channel and no date, so no client named the file.
 
 
 def find_logs(paths: Sequence[str], channel: str, passed_over: list[str] | None = None) -> list[LogFile]:
@@ -80,15 +80,15 @@ def _folder(folder: Path, channel: str, passed_over: list[str]) -> list[LogFile]
         raise LogError(f"{_shown(folder)}: the folder holds no files")
     paths = [path for path in everything if not _is_beside_logs(path)] or everything
     conversations = {path: _conversation(path, folder) for path in paths}
-    named = {conversation.name for conversation in conversations.values() if not conversation.loose}
+    named = {conversation.name for conversation in conversations.values() if not conversation.named_by_hand}
     by_name = defaultdict(list)
     for path, conversation in conversations.items():
-        by_name[conversation._replace(loose=conversation.name not in named)].append(path)
+        by_name[conversation._replace(named_by_hand=conversation.name not in named)].append(path)
     found: dict[_Conversation, list[Path]] = defaultdict(list)
-    for (name, _, loose), files in by_name.items():
+    for (name, _, named_by_hand), files in by_name.items():
         if _is_private(files, name, folder):
             found[_Conversation(name, private=True)] += files
-        elif not loose:
+        elif not named_by_hand:
             found[_Conversation(name)] += files
         elif not named or any(map(_speakers, files)):  # If the folder has clients' logs, skip files with no speakers.
             found[_Conversation("" if _DOCUMENT.search(files[0].name) else name.rpartition("/")[0])] += files
@@ -123,7 +123,7 @@ def _conversation(path: Path, folder: Path) -> _Conversation:
         return _Conversation(below[: discord.end(1) + 1])
     if _is_channel(name, folder):
         return _Conversation(name)
-    return _Conversation(name, loose=undated == below and ".weechatlog" not in path.name)
+    return _Conversation(name, named_by_hand=undated == below and ".weechatlog" not in path.name)
 
 
 def _is_channel(name: str, folder: Path) -> bool:

@@ -69,7 +69,7 @@ class Timeline:
         if day := found and self._resolve(found):
             self._day, self._seconds = day, seconds
         else:
-            self._day = self._day or self._day_in_path()
+            self._day = self._day or self._take_day_from_path()
             if seconds is not None:
                 self._advance(seconds)
             elif self._when != (None, None):
@@ -90,7 +90,7 @@ class Timeline:
         moment = datetime(self._day.year, self._day.month, self._day.day) + timedelta(0, self._seconds or 0)
         return int(moment.timestamp() if offset is None else (moment - _EPOCH).total_seconds() - offset), None
 
-    def _day_in_path(self) -> date | None:
+    def _take_day_from_path(self) -> date | None:
         found, self._path_date = self._path_date, None
         return found and self._resolve(found)
 
@@ -122,7 +122,7 @@ class Timeline:
         ahead = [found.readings for written in self._first_stamps if (found := parse_stamp(written).date)]
         for readings in ahead:
             self._prefer(readings)
-        known = self._day or self._day_in_path()  # A header or the path may give the same day unambiguously.
+        known = self._day or self._take_day_from_path()  # A header or the path may give the same day unambiguously.
         self._prefer(order for order, day in days.items() if day and day == known)
         self._prefer(  # Prefer an order under which another of the file's timestamps falls on the next day.
             order
@@ -137,7 +137,7 @@ class Timeline:
 
     def _dated(self, year: int | None, month: int, day: int) -> date | None:
         if year is None:
-            self._day = self._day or self._day_in_path()
+            self._day = self._day or self._take_day_from_path()
             if not self._day:
                 return None
             # Take the next date with this month and day. Count from yesterday, whose lines a bouncer may replay.

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from cachetools import FIFOCache
 
 from ..config.settings import Network
-from ..message import UNDECODABLE, Speaker
+from ..message import REPLACEMENT, Speaker
 from .bouncer import Bouncer
 from .history import PRIVATE, History, stamp
 from .line import MAX_BYTES, Line, Multiline
@@ -145,7 +145,7 @@ class IrcSession(Session):
         if self._history.is_playback(key, line, now):
             self._context.dropped["history"] += 1
             self._context.on_playback(name, message._replace(time=int(stamp(line) or self._context.clock())))
-        elif UNDECODABLE in nick:  # different nicks could have decoded to this same text
+        elif REPLACEMENT in nick:  # different nicks could have decoded to this same text
             self._context.dropped["undecodable"] += 1
         elif self._mutes.covers(key, message.speaker):
             self._context.dropped["muted"] += 1

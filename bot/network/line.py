@@ -7,7 +7,7 @@ from cachetools import FIFOCache
 from irc.events import numeric
 from irc.message import Tag
 
-from ..message import UNDECODABLE
+from ..message import REPLACEMENT
 
 MAX_BYTES = 510  # without tags and the line ending
 ACTION = "\x01ACTION "
@@ -73,13 +73,13 @@ def parse(raw: bytes, encoding: str) -> Line:
 
 
 def _decode(raw: bytes, encoding: str) -> str:
-    """Decode a line, replacing bad bytes with UNDECODABLE. Drop the last character if the server cut it in two."""
+    """Decode a line, replacing bad bytes with REPLACEMENT. Drop the last character if the server cut it in two."""
     full = len(raw) >= _NEARLY_FULL
     if full:
         raw = raw.removesuffix(b"[CUT]")  # ngIRCd appends this to a line that it cuts
     text = raw.decode(encoding, "replace")
     # In a short, otherwise ASCII line such as b"caf\xe9", a bad last byte is a letter in another encoding, not a cut.
-    if text.endswith(UNDECODABLE) and (full or not raw[:-1].isascii()):
+    if text.endswith(REPLACEMENT) and (full or not raw[:-1].isascii()):
         return codecs.getincrementaldecoder(encoding)("replace").decode(raw)
     return text
 

@@ -44,10 +44,10 @@ class Nick:
             case "welcome", [nick, *_]:
                 self.current, self.registered = nick, True
             case "nick", [nick, *_] if self.is_me(line.nick):
-                self._evicted = self.current == self._allowed
+                self._evicted = self.current == self._truncated
                 self.current = nick
                 self._log.info(f"now known as {nick}")
-            case "nick" | "quit", _ if self._features.fold(line.nick) == self._features.fold(self._allowed):
+            case "nick" | "quit", _ if self._features.fold(line.nick) == self._features.fold(self._truncated):
                 self._retry.reset()
             case command, [*_, reason] if command in _NICK_REFUSED and not self.registered:
                 self._take_another(reason)
@@ -66,15 +66,15 @@ class Nick:
 
     def claim(self, now: float) -> str | None:
         """Return a NICK command for the configured nick, if the bot does not have that nick and a retry is due."""
-        if self.current == self._allowed or self._forbidden:
+        if self.current == self._truncated or self._forbidden:
             return None
         if self._evicted and not self._retry_after_eviction.attempt(now):
             return None
         self._evicted = False
-        return f"NICK {self._allowed}" if self._retry.attempt(now) else None
+        return f"NICK {self._truncated}" if self._retry.attempt(now) else None
 
     @property
-    def _allowed(self) -> str:
+    def _truncated(self) -> str:
         """The wanted nick, cut to the length that the server allows."""
         return self._wanted[: self._features.nick_length]
 

@@ -100,6 +100,7 @@ def test_commands_for_any_bot_are_refused(text):
         "msg nickserv identify hunter2",
         " /msg NickServ IDENTIFY ann swordfish",
         "ns id swordfish",
+        "msg ns register swordfish",
         "identify swordfish",
         "bob: identify swordfish",
         "password: swordfish",

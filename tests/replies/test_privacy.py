@@ -107,6 +107,13 @@ def test_the_asker_s_guess_is_no_second_person(database, size, secret):
     assert not is_said(Author("bob", ""))
 
 
+def test_the_asker_s_guess_does_not_free_a_sentence(database):
+    sentence = "walrus hid under floorboards"
+    teach(database, [*crowd(400), by("ann", sentence), by("bob", sentence)])
+    assert sentence in say(database, "walrus floorboards", 3, insist=True, asker=Author("di"))
+    assert sentence not in say(database, "walrus floorboards", 3, insist=True, asker=Author("bob"))
+
+
 def test_a_rare_word_of_the_topic_is_not_volunteered_but_is_said_when_typed(database):
     teach(database, [*crowd(2000), by("ann", NEWS)])
     assert not any("biopsy" in text for text in say(database, "", 3, topic=["biopsy"], insist=True))

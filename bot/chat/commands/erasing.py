@@ -6,7 +6,7 @@ from ...wording import counted
 from ..responder import Refusal
 from .context import CONFIRM_SECONDS, Command, CommandContext, Question, Rank, Scope
 
-UNASKED = 20  # Up to this many lines are erased without asking for confirmation.
+CONFIRM_ABOVE = 20  # Up to this many lines are erased without asking for confirmation.
 
 
 async def _forget(context: CommandContext) -> str | None:
@@ -21,7 +21,7 @@ async def _forget(context: CommandContext) -> str | None:
     selection = (await _selection(context))._replace(channel=reach)
     lines = await context.services.slow.run(context.brain.select, selection)
     question = Question(lines, kind_of(selection))
-    if len(lines) <= UNASKED:
+    if len(lines) <= CONFIRM_ABOVE:
         return await _erase(context, question)
     context.confirmations.ask(context, question)
     return (

@@ -6,12 +6,12 @@ from itertools import chain, islice
 from typing import Any, Protocol
 
 from ...errors import LogError
-from ...message import Message
+from ...message import REPLACEMENT, Message
 from .. import export
 from ..fields import BAD_FIELD
 from ..options import NOT_UNDERSTOOD, UNDECODABLE
 from . import discord, matrix, telegram, twitch
-from .stream import REPLACED, Record, records
+from .stream import Record, records
 
 _MAX_UNRECOGNISED = 5  # A file is refused if more than this many records come before the first recognised record.
 _OPENING = re.compile(
@@ -73,4 +73,4 @@ def _messages(program: _Program, found: Iterable[tuple[Record, object]]) -> Iter
 
 
 def _decoded(found: Message | str) -> Message | str:
-    return UNDECODABLE if not isinstance(found, str) and REPLACED in found.text + found.speaker.nick else found
+    return UNDECODABLE if not isinstance(found, str) and REPLACEMENT in found.text + found.speaker.nick else found

@@ -8,11 +8,12 @@ from typing import Any
 import ijson
 
 from ...errors import LogError
+from ...message import REPLACEMENT
 
 Record = dict[str, Any]
 _Events = Iterator[tuple[str, Any]]
 
-REPLACED = "\ufffd"  # This character replaces anything that did not decode.
+
 _MAX_RECORD = 1_000_000  # characters
 _MAX_STRING = 16_000_000  # TwitchDownloader embeds pictures as long strings after the records.
 _LISTS = ("messages", "comments")
@@ -52,11 +53,11 @@ def _encoded(text: str) -> bytes:
         text = _ESCAPE.sub(_mended, text)
     with suppress(UnicodeEncodeError):
         return text.encode()
-    return _SURROGATE.sub(REPLACED, text).encode()
+    return _SURROGATE.sub(REPLACEMENT, text).encode()
 
 
 def _mended(escape: re.Match[str]) -> str:
-    return rf"\u00{escape['control']}" if escape["control"] else escape["good"] or REPLACED
+    return rf"\u00{escape['control']}" if escape["control"] else escape["good"] or REPLACEMENT
 
 
 def records(texts: Iterable[str]) -> Iterator[tuple[Record, object]]:

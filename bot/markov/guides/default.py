@@ -8,7 +8,7 @@ import numpy as np
 
 from ..corpus import Numbers
 from ..reply.graph import Graph
-from ..reply.retrieval import YOUNG, Material
+from ..reply.retrieval import YOUNG_LINES, Material
 from ..reply.search import Guide
 from ..reply.subject import Subject
 from ..reply.values import Scores, Style
@@ -17,7 +17,7 @@ from .network import Listener, listen
 
 
 def default_guide(graph: Graph, subject: Subject, material: Material, style: Style) -> Guide:
-    if material.usable >= YOUNG and (listener := listen(graph, subject.message)):
+    if material.usable >= YOUNG_LINES and (listener := listen(graph, subject.message)):
         return NetworkGuide(graph, subject, listener, style.context)
     return ChainGuide(graph, material.relevance, style.context)
 

@@ -7,11 +7,12 @@ from random import Random
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
+from ..authors import Author
 from ..guides.default import AnyStep, default_guide
 from ..tokens import EDGE, join, split, words
 from .graph import Graph
 from .retrieval import Material, retrieve
-from .sample import GROWN, SENTENCE, Sample, letter, size_of
+from .sample import GROWN_LINES, SENTENCE_WORDS, Sample, letter, size_of
 from .search import Draft, Guide, Search
 from .subject import Subject, find_subject, inverse_frequency
 from .values import Chain, Line, Prompt, Reply, Style
@@ -19,10 +20,11 @@ from .values import Chain, Line, Prompt, Reply, Style
 _PROMPT_PIECES = 100  # tokens; the rest of a longer prompt is ignored
 _LINES = 1500  # lines that are read at random for the default guide
 _LINES_FOR_A_MODEL = 20_000
-_USUAL_WORDS, _FOR_A_KEYWORD = 12, 4  # a reply's usual word limit, and the extra words for each further `!say` keyword
+_USUAL_WORDS = 12  # a reply's usual word limit
+_WORDS_A_KEYWORD = 4  # The limit grows by this much for each further word that `!say` asks for.
 _ANY_LENGTH = 80  # the word limit of the last attempt, after all others have failed
 _CHECKS = 30  # the most drafts of one search that are checked for quotes against the whole brain
-_WITNESSES = 40  # the most lines that are read to find out who has said a phrase
+_LINES_A_RUN = 40  # the most lines that are read to find out who has said a phrase
 _TOPICAL = 50  # a word can be the subject of the talk if at most one line in this many has it
 _RARE_PAIR = 2  # a bigram with at most this many uses identifies the line that it came from
 
@@ -53,7 +55,7 @@ def compose(chain: Chain, prompt: Prompt, style: Style, rng: Random, model: Make
             drafts = search.drafts(make_guide(graph, subject, material, style), most_words)
         for draft in islice(drafts, _CHECKS):
             said = [graph.sample.words[graph.word[edge]] for edge in draft.edges if not graph.mark[edge]]
-            if material.may_quote or len(material.lines) == chain.size or not _quotes(chain, said):
+            if material.may_quote or len(material.lines) == chain.size or not _quotes(chain, said, prompt.asker):
                 reply = _reply(chain, graph, material, subject, draft, said)
                 return None if prompt.unasked and not _takes_up(chain, subject, reply, draft) else reply
     return None
@@ -61,15 +63,15 @@ def compose(chain: Chain, prompt: Prompt, style: Style, rng: Random, model: Make
 
 def _usual_length(subject: Subject, material: Material, style: Style) -> int:
     """The word limit for the search. It is low because long replies ramble, unless the brain may quote a whole line."""
-    room = _FOR_A_KEYWORD * (len(subject.keywords) - 1) if subject.insisted else 0
-    usual = max(_USUAL_WORDS + room, style.min_words + _FOR_A_KEYWORD)
+    room = _WORDS_A_KEYWORD * (len(subject.keywords) - 1) if subject.insisted else 0
+    usual = max(_USUAL_WORDS + room, style.min_words + _WORDS_A_KEYWORD)
     return style.max_words if material.may_quote else min(usual, style.max_words)
 
 
 def _graph(chain: Chain, subject: Subject, material: Material, prompt: Prompt) -> Graph:
     sample = Sample(material.lines, prompt.asker)
     typed = [sample.numbers[word] for word in words(prompt.text) if word in sample.numbers]
-    barred = sample.private_words(is_grown=chain.size >= GROWN, asked=typed)
+    barred = sample.private_words(is_grown=chain.size >= GROWN_LINES, asked=typed)
     return Graph(sample, material.usable, barred, typed if subject.insisted else (), prompt.actions)
 
 
@@ -78,25 +80,25 @@ def _takes_up(chain: Chain, subject: Subject, reply: Reply, draft: Draft) -> boo
     # In a small brain, any word with ten uses or fewer will do.
     least = inverse_frequency(min(_TOPICAL, chain.size / 10))
     topical = {keyword.text for keyword in subject.keywords[:2] if keyword.weight >= least}
-    return draft.size >= SENTENCE and not topical.isdisjoint(reply.keywords)
+    return draft.size >= SENTENCE_WORDS and not topical.isdisjoint(reply.keywords)
 
 
-def _quotes(chain: Chain, said: Sequence[str]) -> bool:
+def _quotes(chain: Chain, said: Sequence[str], asker: Author | None) -> bool:
     """Whether the words quote one person, judged by the whole brain. The search checked only the lines that it read."""
     found: dict[int, Line] = {}
     for start in range(len(said)):
         size = 0.0
         for end in range(start + 1, len(said) + 1):
             size += size_of(said[end - 1])
-            if size >= SENTENCE:
-                lines = chain.lines_with(tuple(said[start:end]), _WITNESSES)
+            if size >= SENTENCE_WORDS:
+                lines = chain.lines_with(tuple(said[start:end]), _LINES_A_RUN)
                 found |= {line.id: line for line in lines}
                 # Below the cap, every line with this phrase was read, and so was every line with a longer form of it.
-                if len(lines) < _WITNESSES:
+                if len(lines) < _LINES_A_RUN:
                     break
     if not found:
         return False
-    sample = Sample(list(found.values()))
+    sample = Sample(list(found.values()), asker)
     run = sample.run(said)
     return sample.is_quote(run) or any(sample.ends_in_quote(run[:end]) for end in range(1, len(run) + 1))
 
@@ -109,7 +111,9 @@ def _reply(chain: Chain, graph: Graph, material: Material, subject: Subject, dra
         # If the reply repeats a whole line, the bigrams for that line's start and end came from it too.
         is_whole = words(line.text) == said
         pairs = list(pairwise([EDGE, *said, EDGE] if is_whole else said[start:end]))
-        if (is_whole and draft.size >= SENTENCE) or any(count <= _RARE_PAIR for count in chain.pair_counts(pairs)):
+        if (is_whole and draft.size >= SENTENCE_WORDS) or any(
+            count <= _RARE_PAIR for count in chain.pair_counts(pairs)
+        ):
             distinctive.append(line.id)
     held = [keyword.text for keyword in subject.keywords if sample.run(keyword.term) in draft.run]
     return Reply(

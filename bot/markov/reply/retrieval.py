@@ -14,14 +14,14 @@ from ..tokens import EDGE, words
 from .subject import Subject, inverse_frequency
 from .values import Chain, Line, Term
 
-YOUNG = 200  # lines; a smaller brain may have nothing new to say, so it is allowed to quote
+YOUNG_LINES = 200  # lines; a smaller brain may have nothing new to say, so it is allowed to quote
 
 _LENGTH = 45  # characters in a usual line
 _TERMS = 24  # the most words, and the most pairs, of a message that are looked up
 _POSTINGS = 300  # the most occurrences that are read for each word or pair
 _SIMILAR = 150  # how many of the lines most like the message are read, along with their answers
 _STATEMENT = 0.6  # the relevance of a similar line that is no question and has no answer, as a share of its similarity
-_FOR_A_KEYWORD = 40  # lines that are read for each keyword
+_LINES_A_KEYWORD = 40  # lines that are read for each keyword
 
 
 class Material(NamedTuple):
@@ -32,7 +32,7 @@ class Material(NamedTuple):
 
 
 def retrieve(chain: Chain, subject: Subject, most: int, rng: Random) -> Material:
-    postings = chain.postings([keyword.term[:2] for keyword in subject.keywords], _FOR_A_KEYWORD, rng)
+    postings = chain.postings([keyword.term[:2] for keyword in subject.keywords], _LINES_A_KEYWORD, rng)
     on_topic = chain.lines([number for ids in postings for number in ids.tolist()])
     similar = _similar_lines(chain, subject.message, rng)
     answers = chain.answers([line.id for line in similar])
@@ -43,10 +43,10 @@ def retrieve(chain: Chain, subject: Subject, most: int, rng: Random) -> Material
     relevance |= {answer.id: similarities[answer.reply_to or 0] for answer in answers}
 
     imitated = chain.imitated_lines(most, rng)
-    read = (*(imitated or ()), *answers, *on_topic, *list(similar)[:_FOR_A_KEYWORD], *_at_random(chain, most, rng))
+    read = (*(imitated or ()), *answers, *on_topic, *list(similar)[:_LINES_A_KEYWORD], *_at_random(chain, most, rng))
     lines = list(dict.fromkeys(read))
     if imitated is None:
-        return Material(lines, len(lines), relevance, may_quote=len(lines) < YOUNG)
+        return Material(lines, len(lines), relevance, may_quote=len(lines) < YOUNG_LINES)
     return Material(lines, len(imitated), relevance, may_quote=False)
 
 
@@ -54,7 +54,7 @@ def _at_random(chain: Chain, most: int, rng: Random) -> list[Line]:
     """A random sample. It is smaller where lines are long, since a reply's time grows with the number of words."""
     lines = chain.any_lines(most, rng)
     length = sum(len(line.text) for line in lines)
-    count = max(YOUNG, len(lines) * most * _LENGTH // max(1, length))
+    count = max(YOUNG_LINES, len(lines) * most * _LENGTH // max(1, length))
     return lines if count >= len(lines) else rng.sample(lines, count)
 
 

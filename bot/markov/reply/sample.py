@@ -16,8 +16,8 @@ from ..punctuation import PAUSE, is_word, kind_of_mark
 from ..tokens import EDGE, fold, is_unspaced
 from .values import Line
 
-GROWN = 2000  # lines; a smaller brain has too few words that two people have said, so it may use one person's words
-SENTENCE = 4  # a sentence of at least this many words is not repeated if only one person has said it
+GROWN_LINES = 2000  # A smaller brain has too few words that two people have said, so it may use one person's words.
+SENTENCE_WORDS = 4  # a sentence of at least this many words is not repeated if only one person has said it
 LONGEST_RUN = 6  # the most words in a row that a reply may repeat if only one person has said them
 
 _CODE = re.compile(r"(?:\D*\d){4}")
@@ -69,7 +69,7 @@ class Sample:
         size = 0.0
         for start in reversed(range(len(run))):
             size += self._sizes.get(run[start], 1)
-            if size < SENTENCE:
+            if size < SENTENCE_WORDS:
                 continue
             tail = run[start:]
             if tail not in self.text:
@@ -83,7 +83,7 @@ class Sample:
 
     def is_quote(self, run: str) -> bool:
         """Whether the whole run is four words or more that only one person has said in a row."""
-        return sum(self._sizes.get(word, 1) for word in run) >= SENTENCE and self._is_one_person_s(run)
+        return sum(self._sizes.get(word, 1) for word in run) >= SENTENCE_WORDS and self._is_one_person_s(run)
 
     def private_words(self, *, is_grown: bool, asked: Sequence[int]) -> Flags:
         """For each word, whether it is private: too few people have said it for a reply to use it.
@@ -136,9 +136,10 @@ class Sample:
         places: Iterable[int] = self.places(run)
         if as_a_sentence:
             places = (at for at in places if self._breaks[at - 1] and self._breaks[at + len(run) - 1])
-        found = [(self.lines[number], self._persons.of_line[number]) for number in self.line[list(places)]]
+        found = self.line[list(places)]
+        witnesses = [(self.lines[n], self._persons.of_line[n]) for n in found[self._persons.is_witness[found]]]
         # Text with no author is not private, but a reply should not copy it, so each distinct line counts as a person.
-        return bool(found) and len({person or line.text for line, person in found if not line.hidden}) < 2
+        return bool(len(found)) and len({person or line.text for line, person in witnesses if not line.hidden}) < 2
 
     @cached_property
     def _breaks(self) -> Flags:

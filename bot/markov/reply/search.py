@@ -14,7 +14,7 @@ from ..corpus import Numbers
 from ..punctuation import PAUSE, QUESTION, is_question, is_stray
 from ..tokens import words
 from .graph import FAR, KINDS, Graph
-from .sample import SENTENCE, letter
+from .sample import SENTENCE_WORDS, letter
 from .subject import Subject
 from .values import Prompt, Scores, Style
 
@@ -25,7 +25,7 @@ _QUESTION = 1
 _RECENT_QUESTION = 1  # is added to `_QUESTION` for each question among the bot's last few replies
 _RECENT_OPENING = 3  # for each of the latest replies that opened with the same two words
 _RECENT_FIRST_WORD = 0.15
-_CURT = 5  # for each word by which a reply is shorter than `SENTENCE`
+_CURT = 5  # for each word by which a reply is shorter than `SENTENCE_WORDS`
 _OFF_TOPIC = 14  # for leaving out a keyword that is the reply's only tie to the conversation
 _CUT = 15  # for starting or ending in mid-sentence at a word that `!say` asked for
 _GRAVE = 40  # for serious faults, such as echoing the message, repeating a reply, or using a nick or a stray bracket
@@ -173,12 +173,12 @@ class Search:
         return Draft((*draft.edges, edge), graph.target[edge], run, text, size, score)
 
     def _faults(self, draft: Draft, goals: dict[str, float]) -> float:
-        missing = sum(bonus for run, bonus in goals.items() if run not in draft.run)
+        missing = sum(penalty for run, penalty in goals.items() if run not in draft.run)
         penalty = missing * (_INSISTED if self._subject.insisted else 1)
-        penalty += _CURT * max(0, SENTENCE - draft.size)
+        penalty += _CURT * max(0, SENTENCE_WORDS - draft.size)
         penalty += _GRAVE * max(0, self._style.min_words - draft.size)
         is_echo = sum(word in self._message for word in draft.run) > 0.7 * len(draft.run)
-        repeats = sum(draft.run in run or (len(run) >= SENTENCE and run in draft.run) for run in self._recent)
+        repeats = sum(draft.run in run or (len(run) >= SENTENCE_WORDS and run in draft.run) for run in self._recent)
         penalty += _GRAVE / 2 * is_echo
         if self._may_quote:
             quoting = _YOUNG_QUOTED_ANSWER if self._message else _YOUNG_QUOTE
@@ -217,17 +217,17 @@ class Search:
     def _expected_loss(self, beam: list[Draft], parents: Numbers, edges: Numbers, goals: dict[str, float]) -> Scores:
         """For each candidate step, estimate the penalty for the `goals` (wanted phrases) that its draft still lacks."""
         estimate = np.zeros(len(edges))
-        for goal, bonus in goals.items():
+        for goal, penalty in goals.items():
             # How many of the goal's words each draft has said, and so which word it needs next.
             said = np.array([len(goal) if goal in draft.run else _overlap(draft.run, goal) for draft in beam])[parents]
             for count, word in enumerate(goal):
                 steps = np.flatnonzero(said == count)
                 distance = self._distance_to(word)[edges[steps]]
                 is_there = (distance <= self._graph.size[edges[steps]]) & (self._graph.mark[edges[steps]] == 0)
-                # A step that says the needed word costs half of `bonus`, times the share of the goal still unsaid.
-                # Any other step costs from half of `bonus` up to all of it, when the word is `_NEAR` or more away.
-                missing = 0.5 + 0.5 * np.minimum(distance, _NEAR) / _NEAR + 0.5 * (distance >= FAR)
-                estimate[steps] += bonus * np.where(is_there, (1 - (count + 1) / len(goal)) / 2, np.minimum(1, missing))
+                # A step that says the needed word costs half of `penalty`, times the share of the goal still unsaid.
+                # Any other step costs from half of `penalty` up to all of it, when the word is `_NEAR` or more away.
+                missing = 0.5 + 0.5 * np.minimum(distance, _NEAR) / _NEAR
+                estimate[steps] += penalty * np.where(is_there, (1 - (count + 1) / len(goal)) / 2, missing)
         return estimate
 
     def _can_reach(self, run: str) -> bool:

@@ -20,7 +20,7 @@ class ChannelLimits:
     subscriber: bool = False
     timed_out_until: float = -inf
     last_sent: float = -inf
-    last_text: int = 0  # a hash of the last line sent, so that no erased text is kept
+    last_hash: int = 0  # a hash of the last line sent, so that no erased text is kept
 
     @property
     def closed_by(self) -> str | None:
@@ -34,7 +34,7 @@ class ChannelLimits:
     def is_duplicate(self, text: str, now: float) -> bool:
         """Whether Twitch would refuse a line for repeating the bot's last line."""
         is_recent = now < self.last_sent + _DUPLICATE_SECONDS + _MARGIN
-        return is_recent and hash(text) == self.last_text and not self.privileged
+        return is_recent and hash(text) == self.last_hash and not self.privileged
 
     def time_out(self, seconds: float, now: float) -> None:
         """Hold the channel's lines for a while. Twitch does not say when a time-out is lifted, so the hold is short."""
@@ -53,7 +53,7 @@ class Limits:
         return max(self._next_line, limits.last_sent + slow, limits.timed_out_until + _MARGIN)
 
     def note_line(self, channel: str, text: str, now: float) -> None:
-        self.channels[channel].last_sent, self.channels[channel].last_text = now, hash(text)
+        self.channels[channel].last_sent, self.channels[channel].last_hash = now, hash(text)
         self.pause(now + LINE_SECONDS)
 
     def pause(self, until: float) -> None:

@@ -188,7 +188,7 @@ class TwitchSession(Session):
                 left = _SECONDS_LEFT.search(text)
                 self._limits.channels[channel].time_out(int(left[1]) if left else inf, now)
                 if refused := self._last_urgent.pop(channel, None):
-                    self._limits.channels[channel].last_text = 0  # a refused line does not count as said
+                    self._limits.channels[channel].last_hash = 0  # a refused line does not count as said
                     self.send(refused, now)
 
     def _do_due(self, now: float) -> None:
