@@ -45,7 +45,7 @@ def find_reply(
     only: Collection[int] | None,
     model: MakeGuide | None,
 ) -> Reply | None:
-    """Try the brains in weighted random order until one replies. Imitation uses only the channel's own brain."""
+    """Try the brains in weighted random order. `only` has speaker ids to imitate, from the channel's own brain."""
     hidden = policy.hidden_speakers(connection)
     chains = {policy.place.brain: StoredChain(connection, policy.place.brain, hidden, only)}
     for brain in policy.weights if only is None else ():

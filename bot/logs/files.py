@@ -90,7 +90,7 @@ def _folder(folder: Path, channel: str, passed_over: list[str]) -> list[LogFile]
             found[_Conversation(name, private=True)] += files
         elif not named_by_hand:
             found[_Conversation(name)] += files
-        elif not named or any(map(_speakers, files)):  # If the folder has clients' logs, skip files with no speakers.
+        elif not named or any(map(_speakers, files)):  # Beside a client's logs, keep other files only if they are chat.
             found[_Conversation("" if _DOCUMENT.search(files[0].name) else name.rpartition("/")[0])] += files
     if len(found) > 1 or any(conversation.private for conversation in found):
         raise LogError(_advice(folder, found, channel))
