@@ -7,10 +7,11 @@ import pytest
 from hypothesis import given, settings, strategies
 
 from blether.markov.reply import compose
+from blether.markov.reply.values import Style
 from blether.markov.tokens import words
 from blether.message import Message, Speaker
 from blether.store.chain import StoredChain
-from tests.replies.brains import CHINESE, JAPANESE, ask, chat, pairs, quotes, ramble, say, unspaced
+from tests.replies.brains import CHINESE, JAPANESE, ask, chat, crowd, pairs, quotes, ramble, say, unspaced
 from tests.support.databases import PLACE, forget, teach
 
 PROMPTS = ["", "teapot", "who painted the canoe?", "the the the", "zzz qqq", "?!", ":)", "x" * 400, "piano " * 3000]
@@ -122,9 +123,18 @@ def test_replies_in_a_row_differ_and_open_differently(database):
     assert sum("?" in text for text in said) <= 7
 
 
+def test_a_phrase_of_the_latest_replies_is_avoided(database):
+    teach(database, crowd(400))
+    staid = Style(temperature=0)
+    (first,) = say(database, "where is the canoe?", style=staid)
+    phrase = " ".join(words(first)[-3:])
+    (second,) = say(database, "where is the canoe?", style=staid, avoid=[f"zzz {n} {phrase} zzz" for n in range(20)])
+    assert phrase not in second
+
+
 def test_one_prompt_gets_varied_answers(database):
     teach(database, ramble(300))
-    assert len(set(say(database, "what happened then?", 20))) >= 4
+    assert len(set(say(database, "what did the neighbours do?", 20))) >= 4
 
 
 def test_forgotten_lines_are_not_used(database):

@@ -2,7 +2,8 @@ import pytest
 
 from blether.markov.reply.values import Style
 from blether.markov.tokens import words
-from tests.replies.brains import CHINESE, ask, chat, exchanges, pairs, say, unspaced
+from blether.message import Message, Speaker
+from tests.replies.brains import CHINESE, ask, chat, crowd, exchanges, pairs, say, unspaced
 from tests.support.databases import teach
 
 
@@ -12,6 +13,19 @@ def test_a_reply_takes_up_the_subject_however_it_was_typed(database):
         for reply in ask(database, prompt, 4):
             assert "teapot" in words(reply.text)
             assert "teapot" in reply.keywords
+
+
+def test_the_default_guide_knows_what_answers_an_english_message(database):
+    answers = {
+        "my dog died yesterday": "oh no, i am so sorry",
+        "i just got engaged!": "congrats, that is awesome",
+        "what did you eat?": "i had pizza for lunch",
+        "where is your house?": "i live near the beach",
+    }
+    teach(
+        database, [*crowd(300), *(Message(Speaker(nick), text) for nick in ("cy", "di") for text in answers.values())]
+    )
+    assert {message: say(database, message)[0] for message in answers} == answers
 
 
 def test_stems_follow_the_language(database):

@@ -1,13 +1,12 @@
-"""A small network that knows how English chat is answered. It is never trained on a channel; see training/.
+"""A small neural network that knows how English chat is answered. It never learns from a channel; see training/.
 
-An LSTM reads the message, and each draft, from a blank state. The next token is predicted from a draft's state and from
-the message, to which the network attends and from which it may copy words. A last pair of layers compares summaries of
-the draft and the message, and says how well they match.
+A BERT encoder reads the message, and an LSTM reads each draft (partial reply). A transformer decoder predicts a draft's
+next token by attending to the message, from which it may also copy a word. A draft's *match* is the cosine between its
+mean vector and the message's, scaled to the unit of a log probability.
 """
 
 from collections.abc import Sequence
-from functools import cache
-from itertools import accumulate
+from functools import cache, reduce
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,86 +21,122 @@ from ..tokens import EDGE, fold, split
 WEIGHTS = Path(__file__).with_name("network.npz")
 SPECIAL = (EDGE, "(unknown word)", *MARKS[1:])  # the vocabulary's first tokens
 UNKNOWN = 1
-UNKNOWN_SHARE = -7.0  # the log probability of any one word, among all those that are not in the vocabulary
-COMMON = 2000  # tokens over which probabilities are normalised
-HEADS = 4
-LONGEST = 28  # tokens of a message
+UNKNOWN_SHARE = -7.0  # A word outside the vocabulary has the log probability of `UNKNOWN`, plus this.
+COMMON = 2000  # For speed, probabilities are normalised over only this many of the commonest tokens.
+ENCODER_BLOCKS, DECODER_BLOCKS = 6, 2
+HEAD = 32  # the width of an attention head
+LONGEST = 28  # Only this many of a message's last tokens are read.
 
-_WELL_KNOWN = 5000  # of the commonest tokens
-_ENGLISH = 0.8  # the share of a text that the network must have words for
+_WELL_KNOWN = 5000  # The network knows well how this many of the commonest tokens are used.
+_ENGLISH = 0.8  # Lines count as English if more than this share of their words are in the vocabulary.
 
 
 class State(NamedTuple):
-    """A row for each draft."""
+    """The LSTM's state, with a row for each draft."""
 
     hidden: Scores
     cell: Scores
-    summary: Scores
+    vector: Scores  # for the draft's last token
+    total: Scores  # a sum over the draft's tokens, which is compared with the message's vector
+
+
+class Memory(NamedTuple):
+    """The keys and values by which the transformer block named `block` attends to a message."""
+
+    block: str
+    keys: Scores
+    values: Scores
 
 
 class Network:
+    """Each matrix is stored in 8 bits, with a scale for each row."""
+
     def __init__(self) -> None:
-        with np.load(WEIGHTS) as arrays:
-            self._table, self._scales, self.bias = arrays["table"], arrays["scales"], arrays["bias"]
-            listed = arrays["words"].tobytes().decode().split("\n")
-            self._layers = {name: arrays[name].T.astype(np.float32, order="C") for name in arrays if "." in name}
-        self._numbers = {word: number for number, word in enumerate(listed)}
+        with np.load(WEIGHTS) as stored:
+            self._arrays: dict[str, Scores] = dict(stored)
+        self._numbers = {word: n for n, word in enumerate(self._arrays["words"].tobytes().decode().split("\n"))}
+        # Convert to floats the matrices that every step uses. The encoder runs once a reply, so its stay in 8 bits.
+        for name, array in self._arrays.items():
+            if name.endswith(".weight") and array.dtype == np.int8 and not name.startswith("encoder"):
+                self._arrays[name] = array.astype(np.float32, order="F")
+        self.bias = self._arrays["bias"]
         self.common = self.embed(np.arange(COMMON)).T.copy()
 
     def numbers(self, tokens: Sequence[str]) -> Numbers:
         return np.array([self._numbers.get(token, UNKNOWN) for token in tokens], np.int64)
 
-    def embed(self, tokens: Numbers) -> Scores:
-        embedded: Scores = self._table[tokens] * self._scales[tokens]
+    def embed(self, tokens: Numbers, table: str = "table") -> Scores:
+        embedded: Scores = self._arrays[table][tokens] * self._arrays[f"{table}.scales"][tokens]
         return embedded
 
-    def layer(self, name: str, *inputs: Scores) -> Scores:
-        output: Scores = np.concatenate(inputs, -1) @ self._layers[f"{name}.weight"] + self._layers[f"{name}.bias"]
+    def layer(self, name: str, inputs: Scores) -> Scores:
+        product = inputs @ self._arrays[f"{name}.weight"].astype(np.float32, copy=False).T
+        output: Scores = product * self._arrays[f"{name}.weight.scales"].T + self._arrays[f"{name}.bias"]
         return output
 
     def start(self) -> State:
-        blank = np.zeros((1, len(self._layers["lstm.weight_hh_l0"])), np.float32)
-        return self.step(State(blank, blank, np.full((1, 1), -np.inf, np.float32)), np.array([0]))
+        blank, zero = np.zeros((1, self._arrays["merge.weight"].shape[1]), np.float32), np.zeros(1, np.float32)
+        return self.step(State(blank, blank, zero, zero), np.array([0]))
 
     def step(self, state: State, tokens: Numbers) -> State:
-        embedded, layers = self.embed(tokens), self._layers
-        gates = embedded @ layers["lstm.weight_ih_l0"] + state.hidden @ layers["lstm.weight_hh_l0"]
-        keep_new, keep_old, new, show = np.split(gates + (layers["lstm.bias_ih_l0"] + layers["lstm.bias_hh_l0"]), 4, 1)
+        embedded = self.embed(tokens)
+        gates = self.layer("lstm.ih", embedded) + self.layer("lstm.hh", state.hidden)
+        keep_new, keep_old, new, show = np.split(gates, 4, 1)
         cell = _sigmoid(keep_old) * state.cell + _sigmoid(keep_new) * np.tanh(new)
         hidden = _sigmoid(show) * np.tanh(cell)
-        return State(hidden, cell, np.maximum(state.summary, self.layer("pool", hidden, embedded)))
+        vector = self.layer("merge", hidden) + embedded
+        pooled = self.layer("answers", np.maximum(self.layer("pool", _norm(vector)), 0))
+        return State(hidden, cell, vector, state.total + vector + pooled)
+
+    def encode(self, tokens: Numbers) -> Scores:
+        """A vector for each token of a message."""
+        vectors = self.embed(tokens, "bert_table") + self.embed(np.arange(len(tokens)), "positions")
+        vectors = self._layer_norm("embedding_norm", vectors)
+        for number in range(ENCODER_BLOCKS):
+            vectors = self.block(vectors, self.memory(f"encoder.{number}", vectors))
+        return _norm(vectors)
+
+    def memory(self, block: str, message: Scores) -> Memory:
+        return Memory(block, *map(_heads, np.split(self.layer(f"{block}.memory", message), 2, 1)))
+
+    def block(self, vectors: Scores, memory: Memory) -> Scores:
+        name, keys, values = memory
+        affinity = _heads(self.layer(f"{name}.query", vectors)) @ keys.mT * HEAD**-0.5
+        attended = (np.exp(affinity - _log_sum_exp(affinity)[..., None]) @ values).swapaxes(0, 1).reshape(vectors.shape)
+        vectors = self._layer_norm(f"{name}.first_norm", vectors + self.layer(f"{name}.attended", attended))
+        change = self.layer(f"{name}.shrink", _gelu(self.layer(f"{name}.expand", vectors)))
+        return self._layer_norm(f"{name}.second_norm", vectors + change)
+
+    def _layer_norm(self, name: str, vectors: Scores) -> Scores:
+        centred = vectors - vectors.mean(-1, keepdims=True)
+        return _norm(centred) * self._arrays[f"{name}.weight"] + self._arrays[f"{name}.bias"]
 
 
 class Listener:
-    """The network once it has read a message. It follows the drafts of one search."""
+    """The network once it has read a message. Like a `Guide`, it keeps a state for each draft of one search."""
 
     def __init__(self, graph: Graph, message: str, tokens: list[str], numbers: Numbers) -> None:
-        """`tokens` are the graph's words and then the marks, and `numbers` are the network's for them."""
+        """`tokens` lists the graph's words and then the punctuation marks. `numbers` has their vocabulary numbers."""
         self._network = network = _network()
         self._token = np.where(graph.mark, len(graph.sample.words) + graph.mark - 1, graph.word)  # for each edge
         self._numbers, self._table = numbers, network.embed(numbers)
         self._bias = network.bias[numbers] + np.float32(UNKNOWN_SHARE) * (numbers == UNKNOWN)
 
         heard = [EDGE, *tokenize(message)[-LONGEST:]]
-        states = list(accumulate(network.numbers(heard[1:])[:, None], network.step, initial=network.start()))
-        hidden, embedded = np.concatenate([state.hidden for state in states]), network.embed(network.numbers(heard))
-        keys, values, self._pointers = np.split(network.layer("memory", hidden, embedded), 3, 1)
-        self._keys, self._values, self._summary = _heads(keys), _heads(values), states[-1].summary
-        self._copyable = [(place, tokens.index(token)) for place, token in enumerate(heard) if token in tokens]
-        self._asks = network.layer("asks", self._summary)[0] / embedded.shape[1] ** 0.5 * bool(message)
-        self._state = states[0]
-        self._match = self._matches()
+        self._copyable = [(place, tokens.index(word)) for place, word in enumerate(heard) if word in tokens]
+        vectors = network.encode(network.numbers(heard))
+        self._memories = [network.memory(f"decoder.{number}", vectors) for number in range(DECODER_BLOCKS)]
+        self._pointers, gist = network.layer("pointers", vectors).T, _norm(vectors.sum(0, keepdims=True))
+        self._context, self._scale = network.layer("context", gist), self._table.shape[1] ** -0.5
+        self._asks = _norm(network.layer("asks", gist)[0]) * self._scale * bool(message)
+        self._state, self._match = network.start(), np.zeros(1)
 
     def predict(self, drafts: Numbers, edges: Numbers) -> Scores:
         """The log probability of each edge's token after its draft."""
-        network, hidden, tokens = self._network, self._state.hidden, self._token[edges]
-        queries = _heads(network.layer("query", hidden))
-        affinity = queries @ self._keys.mT / queries.shape[-1] ** 0.5
-        attended = (np.exp(affinity - _log_sum_exp(affinity)[..., None]) @ self._values).swapaxes(0, 1)
-        mixed = network.layer("mix", hidden, attended.reshape(len(hidden), -1), self._summary.repeat(len(hidden), 0))
-        change, pointing = np.split(network.layer("answer", np.maximum(mixed, 0)), 2, 1)
-        scale = change.shape[1] ** -0.5
-        outputs, copies = (network.layer("alone", hidden) + change) * scale, pointing @ self._pointers.T * scale
+        network, tokens = self._network, self._token[edges]
+        vectors = reduce(network.block, self._memories, _norm(self._state.vector + self._context))
+        outputs, pointing = np.split(network.layer("output", vectors) * self._scale, 2, 1)
+        copies = pointing @ self._pointers
         totals = _log_sum_exp(np.concatenate([outputs @ network.common + network.bias[:COMMON], copies], 1))
 
         wanted, row = np.unique(tokens, return_inverse=True)
@@ -115,19 +150,15 @@ class Listener:
         """Take the steps, and give how much better each makes its draft match the message."""
         parents = State(*(rows[drafts] for rows in self._state))
         self._state = self._network.step(parents, self._numbers[self._token[edges]])
-        before, self._match = self._match[drafts], self._matches()
+        before, self._match = self._match[drafts], _norm(self._state.total) @ self._asks
         return self._match - before
 
     def knows_well(self, word: str) -> bool:
         return bool(UNKNOWN < self._network.numbers([word])[0] < _WELL_KNOWN)
 
-    def _matches(self) -> Scores:
-        matches: Scores = self._network.layer("answers", self._state.summary) @ self._asks
-        return matches
-
 
 def listen(graph: Graph, message: str) -> Listener | None:
-    """None if the network does not know the language of the graph's lines."""
+    """Have the network read a message. Return None if the graph's lines are not in English."""
     tokens = [*graph.sample.words, *MARKS[1:]]
     numbers = _network().numbers(tokens)
     is_known = numbers[graph.sample.word[graph.sample.word > 0]] != UNKNOWN
@@ -140,7 +171,7 @@ def _network() -> Network:
 
 
 def tokenize(text: str) -> list[str]:
-    """The folded words, and the plainest form of each mark."""
+    """The words in lower case, with each punctuation mark between them reduced to one of `MARKS`."""
     return [token for piece in split(text) for token in (fold(piece), MARKS[take_apart(piece)[2]]) if token]
 
 
@@ -150,8 +181,18 @@ def _log_sum_exp(logits: Scores) -> Scores:
     return total
 
 
+def _norm(vectors: Scores) -> Scores:
+    """Scaled to a root mean square of 1."""
+    scaled: Scores = vectors / np.sqrt(np.vecdot(vectors, vectors)[..., None] / vectors.shape[-1] + 1e-6)
+    return scaled
+
+
 def _heads(vectors: Scores) -> Scores:
-    return vectors.reshape(len(vectors), HEADS, -1).swapaxes(0, 1)
+    return vectors.reshape(len(vectors), -1, HEAD).swapaxes(0, 1)
+
+
+def _gelu(values: Scores) -> Scores:
+    return values * _sigmoid(values * (1.5958 + 0.07135 * values * values))
 
 
 def _sigmoid(values: Scores) -> Scores:

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache, partial
 from math import inf
@@ -12,10 +12,11 @@ import numpy as np
 
 from ...errors import ConfigError
 from ..corpus import Numbers
+from ..punctuation import PAUSE
 from ..reply.compose import MakeGuide
 from ..reply.graph import Graph
 from ..reply.retrieval import Material
-from ..reply.search import Draft, Guide
+from ..reply.search import Guide
 from ..reply.subject import Subject
 from ..reply.values import Scores, Style
 from .contexts import Contexts
@@ -24,12 +25,12 @@ from .network import listen
 if TYPE_CHECKING:
     from .language_model import LanguageModel
 
-WAIT_SECONDS = 3  # for the model, after which the default guide answers
-SEARCH_SECONDS = 10  # from a call in chat, after which the search ends with what it has
+WAIT_SECONDS = 3  # A reply waits this long for a busy model, and then the default guide answers.
+SEARCH_SECONDS = 10  # This long after somebody asked in chat, the search ends with the drafts that it has finished.
 
-_INSTRUCTION = "You are chatting with a friend. Reply with one short, casual sentence."
-# Short answers in everyday words, since those are what a small brain can follow.
-_EXAMPLES = [
+INSTRUCTION = "You are chatting with a friend. Reply with one short, casual sentence."
+# The answers are short and in everyday words, since a small brain has the word pairs for little else.
+EXAMPLES = [
     ("i just spilled soup all over my desk", "oh no, is your computer okay?"),
     ("what are you doing tonight?", "watching a movie with my sister"),
     ("do you like spiders?", "not really, they have too many legs"),
@@ -40,7 +41,7 @@ _EXAMPLES = [
     ("where did you grow up", "i grew up in a small town near the mountains"),
 ]
 
-_in_use = threading.Lock()  # one search takes every core, so two at once would only both be late
+_in_use = threading.Lock()  # One search uses every core, so searches take turns.
 
 
 @cache
@@ -50,12 +51,15 @@ def load(name: str) -> "LanguageModel":
         from .language_model import LanguageModel
     except ImportError as error:
         raise ConfigError(f"`model` needs the neural extra, which the README says how to install: {error}") from None
-    return LanguageModel(name, _INSTRUCTION, _EXAMPLES)
+    return LanguageModel(name, INSTRUCTION, EXAMPLES)
 
 
 @contextmanager
 def take_turn(name: str | None, called: float | None = None) -> Iterator[MakeGuide | None]:
-    """The model's guide, or None if there is no model or it stays busy. `called` is when a chat line asked for it."""
+    """Hold the model's lock and yield its guide, or yield None if there is no model or it stays busy.
+
+    `called` is the `time.monotonic` at which somebody asked in chat.
+    """
     model = load(name) if name else None
     wait = WAIT_SECONDS - (0 if called is None else time.monotonic() - called)
     if not model or wait < 0 or not _in_use.acquire(timeout=wait):
@@ -68,17 +72,18 @@ def take_turn(name: str | None, called: float | None = None) -> Iterator[MakeGui
 
 
 class PretrainedGuide(Guide):
-    """The model sees everything in lower case, so that it does not matter how the channel has typed a word."""
+    """A step is good if the model expects it. The model sees only lower case, so a word's capitals do not matter."""
 
-    keyword_bonus, cut_penalty, reviews = 0.5, 1.0, 20
-    CHAIN, MATCH, WORD, WIDTH = 0.1, 2.0, 1.3, 24
-    FURTHER_TOKEN = -1.5  # a guess at the log probability of each token of a word but the first
-    GENERIC, WORD_IN_REVIEW = 0.45, -0.9
+    keyword_bonus, cut_penalty = 0.5, 1.0
+    WIDTH = 24
+    CHAIN, MATCH, FIRST, WORD, COMMA = 0.1, 1.5, 0.4, 1.25, 2.0  # These mean the same as in `NetworkGuide`.
+    FURTHER_TOKEN = -1.5  # a guess at the log probability of each of a word's tokens after the first
 
     def __init__(
         self, model: "LanguageModel", deadline: float, graph: Graph, subject: Subject, material: Material, style: Style
     ) -> None:
-        self._model, self._deadline, self._size = model, deadline, graph.size
+        self._deadline, self._weights = deadline, 1 + self.FIRST * (graph.source == 0)
+        self._bonuses = self.WORD * graph.size + self.COMMA * (graph.mark == PAUSE)
         self._contexts, self._listener = Contexts(graph, style.context), listen(graph, subject.message)
         steps, self._step = graph.steps(model.opening)
         self._tokens = [ids or model.closing for ids in model.encode([step.lower() for step in steps])]
@@ -95,8 +100,8 @@ class PretrainedGuide(Guide):
         return self.WIDTH if time.monotonic() < self._deadline else 0
 
     def scores(self, drafts: Numbers, edges: Numbers) -> Scores:
-        expected = self._next[drafts, self._first[edges]] + self._guess[edges]
-        scores: Scores = expected + self.CHAIN * self._contexts.scores(drafts, edges) + self.WORD * self._size[edges]
+        expected = self._weights[edges] * self._next[drafts, self._first[edges]] + self._guess[edges]
+        scores: Scores = expected + self.CHAIN * self._contexts.scores(drafts, edges) + self._bonuses[edges]
         return scores
 
     def advance(self, drafts: Numbers, edges: Numbers) -> Scores:
@@ -106,12 +111,3 @@ class PretrainedGuide(Guide):
         match = self._listener.advance(drafts, edges) if self._listener else 0
         corrections: Scores = rest - self._guess[edges] + self.MATCH * match
         return corrections
-
-    def review(self, drafts: Sequence[Draft]) -> Scores:
-        """A draft loses by how likely it is as an answer to nothing in particular."""
-        model, texts = self._model, self._model.texts()
-        replies = [ids + model.closing for ids in model.encode([model.opening + each.text.lower() for each in drafts])]
-        paths, _, (first,) = texts.extend([model.preamble], [model.ask(["..."])])
-        generic = first[[ids[0] for ids in replies]] + texts.extend(paths * len(replies), replies)[1]
-        changes: Scores = self.WORD_IN_REVIEW * np.array([draft.size for draft in drafts]) - self.GENERIC * generic
-        return changes

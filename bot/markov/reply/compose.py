@@ -18,7 +18,7 @@ from .subject import Subject, find_subject, inverse_frequency
 from .values import Chain, Line, Prompt, Reply, Style
 
 _PROMPT_PIECES = 100  # tokens; the rest of a longer prompt is ignored
-_LINES = 1500  # lines that are read at random for the default guide
+_LINES = 1000  # lines that are read at random for the default guide
 _LINES_FOR_A_MODEL = 20_000
 _USUAL_WORDS = 12  # a reply's usual word limit
 _WORDS_A_KEYWORD = 4  # The limit grows by this much for each further word that `!say` asks for.

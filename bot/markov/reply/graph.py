@@ -10,7 +10,7 @@ from itertools import starmap
 import numpy as np
 
 from ..corpus import Flags, Numbers
-from ..punctuation import MARKS, PAUSE, take_apart
+from ..punctuation import MARKS, PAUSE, QUESTION, is_question, take_apart
 from ..tokens import GLUE
 from .sample import Sample
 from .values import Scores
@@ -52,6 +52,9 @@ class Graph:
         self.source, self.target, self._arrival = source[firsts], target[firsts], arrival[firsts]
         self.word, self.mark = np.divmod(self.target, KINDS)
         self.size: Scores = sample.sizes[self.word] * (self.mark == 0) * (self.target > 0)
+        # Some people type a space before a question mark, which makes the mark a word of its own.
+        lone_marks = [n for n, word in enumerate(sample.words) if not word[:1].isalnum() and is_question(word)]
+        self.asks: Flags = (self.mark == QUESTION) | np.isin(self.word, lone_marks)
         self._edges = np.searchsorted(self.source, np.arange(len(sample.words) * KINDS + 1))
 
         # Map each occurrence to the edge that leads to it (-1 if none does), and each edge to its occurrences.

@@ -3,7 +3,7 @@
 import itertools
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from heapq import heapify, heappop, heappush
 from math import inf
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..corpus import Numbers
-from ..punctuation import PAUSE, QUESTION, is_question, is_stray
+from ..punctuation import PAUSE, is_question, is_stray
 from ..tokens import words
 from .graph import FAR, KINDS, Graph
 from .sample import SENTENCE_WORDS, letter
@@ -25,6 +25,9 @@ _QUESTION = 1
 _RECENT_QUESTION = 1  # is added to `_QUESTION` for each question among the bot's last few replies
 _RECENT_OPENING = 3  # for each of the latest replies that opened with the same two words
 _RECENT_FIRST_WORD = 0.15
+_RECENT_PHRASE = 0.7  # for each time that the latest replies had the same three words in a row, such as "a lot of"
+_REPEATED_WORD = 1.5  # for a word that the reply already has
+_ECHOED_WORD, _ECHOED_PAIR = 0.6, 1.5  # for each word, and each pair of words, that the message has too
 _CURT = 5  # for each word by which a reply is shorter than `SENTENCE_WORDS`
 _OFF_TOPIC = 14  # for leaving out a keyword that is the reply's only tie to the conversation
 _CUT = 15  # for starting or ending in mid-sentence at a word that `!say` asked for
@@ -32,8 +35,8 @@ _GRAVE = 40  # for serious faults, such as echoing the message, repeating a repl
 _INSISTED = 4  # multiplies `_GRAVE` for leaving out a word that `!say` asked for, the worst fault of all
 
 _ECHO = 4  # this many words in a row from the message are an echo
-_NOISE = 0.8  # the scale of the Gumbel noise that makes replies vary
-_PATIENCE = 6  # a draft is dropped once its score is this far below that of the best finished draft
+_NOISE = 0.65  # the scale of the Gumbel noise that makes replies vary
+_PATIENCE = 4  # a draft is dropped once its score is this far below that of the best finished draft
 _TRIES = 20  # at most this many times the beam's width of candidate steps are tried in each round
 _NEAR = 6  # a draft ranks higher in the beam once a keyword is fewer than this many words away
 
@@ -52,7 +55,6 @@ class Guide(ABC):
 
     keyword_bonus: float  # what a reply gains by holding the prompt's rarest word
     cut_penalty = inf  # for starting or ending in mid-sentence; only a guide that knows grammar should allow that
-    reviews = 1  # how many of the best finished drafts are passed to `review`
 
     @property
     @abstractmethod
@@ -67,10 +69,6 @@ class Guide(ABC):
     def advance(self, drafts: Numbers, edges: Numbers) -> Scores:
         """Make the new beam by extending each `drafts[i]` by `edges[i]`. Return what to add to their `scores`."""
 
-    def review(self, drafts: Sequence[Draft]) -> Scores:
-        """Return a correction to each finished draft's score, from a test that is too slow to run at every step."""
-        return np.zeros(len(drafts))
-
 
 class Search:
     def __init__(
@@ -82,19 +80,16 @@ class Search:
         self._to_end = graph.distances(0)
         self._message = self._sample.run(words(subject.message))
         self._recent = [self._sample.run(words(text)) for text in prompt.avoid]
+        self._recent_sentences = tuple(run for run in self._recent if len(run) >= SENTENCE_WORDS)
         self._openings = Counter(run[:length] for run in self._recent[-25:] for length in (1, 2))
+        self._phrases = Counter(run[at : at + 3] for run in self._recent for at in range(len(run) - 2))
         self._penalties = self._edge_penalties()
         self._distances: dict[str, Scores] = {}
 
     def drafts(self, guide: Guide, most_words: float) -> Iterator[Draft]:
         """Finished drafts, the best first."""
         goals = self._goals(guide)
-        ranked = self._ranked(self._explore(guide, goals, most_words), goals)
-        if not (best := list(itertools.islice(ranked, guide.reviews))):
-            return iter(())
-        scores, drafts = zip(*best, strict=True)
-        order = np.argsort(-(scores + guide.review(drafts) / self._damping))
-        return itertools.chain((drafts[i] for i in order), (draft for _, draft in ranked))
+        return self._ranked(self._explore(guide, goals, most_words), goals)
 
     def _explore(self, guide: Guide, goals: dict[str, float], most_words: float) -> list[Draft]:
         """Run the beam search until no draft can be extended, and return every draft that was finished on the way."""
@@ -140,8 +135,8 @@ class Search:
                     break
         return chosen
 
-    def _ranked(self, finished: list[Draft], goals: dict[str, float]) -> Iterator[tuple[float, Draft]]:
-        """Yield (final score, draft), best first, without duplicates. For speed, `_faults` is called lazily."""
+    def _ranked(self, finished: list[Draft], goals: dict[str, float]) -> Iterator[Draft]:
+        """Yield the drafts, best first and without duplicates. For speed, `_faults` is called lazily."""
         bounds = np.array([draft.score for draft in finished]) + self._noise(len(finished))
         queue, seen = [(-bound, i, False) for i, bound in enumerate(bounds.tolist())], set[str]()
         heapify(queue)
@@ -151,7 +146,7 @@ class Search:
                 heappush(queue, (cost + self._faults(finished[i], goals), i, True))
             elif finished[i].run not in seen:
                 seen.add(finished[i].run)
-                yield -cost, finished[i]
+                yield finished[i]
 
     def _extend(self, draft: Draft, edge: int, score: float) -> Draft | None:
         """Extend the draft by the edge, and give it `score` less any new penalty. Return None if a rule forbids it."""
@@ -162,15 +157,28 @@ class Search:
                 return None  # The draft is repeating its own words.
             if not self._may_quote and self._sample.ends_in_quote(run):
                 return None
-            if len(run) * graph.size[edge] >= _ECHO and run[-int(_ECHO / graph.size[edge]) :] in self._message:
-                score -= _GRAVE
-            if len(run) <= 2 and not self._may_quote:
-                score -= self._openings[run] * (_RECENT_OPENING if len(run) == 2 else _RECENT_FIRST_WORD)
+            score -= self._repetition(run, graph.size[edge])
         text = draft.text + graph.text(edge)
         if not self._prompt.permits(text):
             return None
         size = draft.size + graph.size[edge]
         return Draft((*draft.edges, edge), graph.target[edge], run, text, size, score)
+
+    def _repetition(self, run: str, size: float) -> float:
+        """The penalty for what a draft's last word repeats of the message, the draft itself or the latest replies."""
+        is_echo = len(run) * size >= _ECHO and run[-int(_ECHO / size) :] in self._message
+        penalty: float = _GRAVE * is_echo
+        if self._may_quote:
+            return penalty
+        if len(run) <= 2:
+            penalty += self._openings[run] * (_RECENT_OPENING if len(run) == 2 else _RECENT_FIRST_WORD)
+        # A repeat loses again when it is finished. Losing now keeps the beam from filling with its continuations.
+        penalty += _GRAVE / 2 * run.endswith(self._recent_sentences)
+        if size == 1:  # In a script without spaces, a few characters in a row are often just one word.
+            penalty += _ECHOED_WORD * (run[-1] in self._message) + _REPEATED_WORD * (run[-1] in run[:-1])
+            penalty += _ECHOED_PAIR * (len(run) > 1 and run[-2:] in self._message)
+            penalty += _RECENT_PHRASE * self._phrases[run[-3:]]
+        return penalty
 
     def _faults(self, draft: Draft, goals: dict[str, float]) -> float:
         missing = sum(penalty for run, penalty in goals.items() if run not in draft.run)
@@ -195,7 +203,7 @@ class Search:
         by_word[[sample.numbers[word] for word in unwanted]] = _GRAVE
         asking = _QUESTION + _RECENT_QUESTION * sum(map(is_question, self._prompt.avoid[-8:]))
         trails_off = (graph.target == 0) & (graph.source % KINDS == PAUSE)
-        penalties: Scores = by_word[graph.word] * (graph.mark == 0) + asking * (graph.mark == QUESTION)
+        penalties: Scores = by_word[graph.word] * (graph.mark == 0) + asking * graph.asks
         penalties[trails_off] += _GRAVE
         return penalties
 
