@@ -52,7 +52,7 @@ def main():
     parser.add_argument("log", type=Path, help="an IRC log to learn from, beside the ChitChat data set")
     parser.add_argument("--ignore", nargs="*", default=[], help="the bots in that log")
     parser.add_argument("--hold-out", nargs="*", default=[], type=Path, help="chat that replies will be graded on")
-    parser.add_argument("--messages", type=int, default=80_000)
+    parser.add_argument("--messages", type=int, default=70_000)
     options = parser.parse_args()
 
     held_out = chat.held_out_lines(options.hold_out)

@@ -58,7 +58,7 @@ class Network:
         # Convert to floats the matrices that every step uses. The encoder runs once a reply, so its stay in 8 bits.
         for name, array in self._arrays.items():
             if name.endswith(".weight") and array.dtype == np.int8 and not name.startswith("encoder"):
-                self._arrays[name] = array.astype(np.float32, order="F")
+                self._arrays[name] = array.astype(np.float32)
         self.bias = self._arrays["bias"]
         self.common = self.embed(np.arange(COMMON)).T.copy()
 
