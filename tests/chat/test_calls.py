@@ -222,8 +222,8 @@ def test_a_prompt_says_who_asks_if_anybody_does(start, prompts):
     Brain(chat.database).reply("otters?", nick="Ann|away")
     assert [(each.unasked, each.asker) for each in prompts] == [
         (True, None),
-        (False, ("bob", "robert", "")),
-        (False, ("ann", "ann", "")),
+        (False, ("bob_", "robert", "")),
+        (False, ("ann|away", "", "")),
     ]
 
 
