@@ -55,7 +55,7 @@ class Network:
         with np.load(WEIGHTS) as stored:
             self._arrays: dict[str, Scores] = dict(stored)
         self._numbers = {word: n for n, word in enumerate(self._arrays["words"].tobytes().decode().split("\n"))}
-        # Convert to floats the matrices that every step uses. The encoder runs once a reply, so its stay in 8 bits.
+        # Convert to floats the matrices that every step uses. The encoder runs only once a reply, and stays in 8 bits.
         for name, array in self._arrays.items():
             if name.endswith(".weight") and array.dtype == np.int8 and not name.startswith("encoder"):
                 self._arrays[name] = array.astype(np.float32)
@@ -90,8 +90,8 @@ class Network:
 
     def encode(self, tokens: Numbers) -> Scores:
         """A vector for each token of a message."""
-        vectors = self.embed(tokens, "bert_table") + self.embed(np.arange(len(tokens)), "positions")
-        vectors = self._layer_norm("embedding_norm", vectors)
+        embedded = self.embed(tokens, "bert_table") + self.embed(np.arange(len(tokens)), "positions")
+        vectors = self._layer_norm("embedding_norm", embedded)
         for number in range(ENCODER_BLOCKS):
             vectors = self.block(vectors, self.memory(f"encoder.{number}", vectors))
         return _norm(vectors)
@@ -151,7 +151,8 @@ class Listener:
         parents = State(*(rows[drafts] for rows in self._state))
         self._state = self._network.step(parents, self._numbers[self._token[edges]])
         before, self._match = self._match[drafts], _norm(self._state.total) @ self._asks
-        return self._match - before
+        gains: Scores = self._match - before
+        return gains
 
     def knows_well(self, word: str) -> bool:
         return bool(UNKNOWN < self._network.numbers([word])[0] < _WELL_KNOWN)
