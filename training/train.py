@@ -18,12 +18,8 @@ from blether.markov.guides.network import COMMON, UNKNOWN, UNKNOWN_SHARE, WEIGHT
 SOFT = 0.8  # the weight of the teacher's labels, against that of the word which it chose
 RARE = 0.15  # a rare word's label that is less likely is kept only now and then, and counts for this much
 MATCH = 0.5  # the weight of the second loss
-SHARES = (
-    1,
-    1,
-    0.5,
-    0.17,
-)  # of each corpus in an epoch: casual and IRC as the teacher answered them, then as people did
+# The share of each corpus in an epoch: casual chat and IRC as the teacher answered them, and then as people did.
+SHARES = (1, 1, 0.5, 0.17)
 FINE_TUNING = 2.5e-4  # the learning rate of the encoder, which is pretrained
 CHECKS = 8 * BATCH
 
