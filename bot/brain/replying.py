@@ -6,10 +6,9 @@ from collections.abc import Collection, Iterator, Mapping
 from random import Random
 from typing import NamedTuple
 
-import Stemmer
-
 from ..filters.names import hidden_names
 from ..filters.output import OutputFilter
+from ..markov.languages import stemmer
 from ..markov.reply.compose import MakeGuide, compose
 from ..markov.reply.values import Chain, Prompt, Reply, Style
 from ..markov.tokens import words
@@ -64,7 +63,7 @@ def find_reply(
 
 def stems(text: str, language: str) -> set[str]:
     found = re.findall(r"[^\W_]+", " ".join(words(text)))
-    return set(found if language == "none" else Stemmer.Stemmer(language, 0).stemWords(found))
+    return set(map(stem, found) if (stem := stemmer(language)) else found)
 
 
 def _namesakes(connection: Connection, policy: Policy, brain: str) -> set[int]:

@@ -11,6 +11,7 @@ from typing import Annotated, TypeVar
 import Stemmer
 from pydantic import AfterValidator, BeforeValidator, Field, SecretStr
 
+from ..markov.languages import WITHOUT_STEMMER, stemmer
 from ..message import NICK_CHARACTER
 
 LONGEST = timedelta(days=100 * 365)
@@ -111,12 +112,11 @@ def _admin(entry: str) -> str:
 
 def _language(name: str) -> str:
     name = name.lower()
-    if name != "none":
-        try:
-            Stemmer.Stemmer(name)
-        except (KeyError, UnicodeError):
-            known = [*Stemmer.algorithms(), "none"]
-            raise ValueError("unknown language" + (suggestion(name, known) or f"; use {', '.join(known)}")) from None
+    try:
+        stemmer(name)
+    except (KeyError, UnicodeError):
+        known = sorted([*Stemmer.algorithms(), *WITHOUT_STEMMER])
+        raise ValueError("unknown language" + (suggestion(name, known) or f"; use {', '.join(known)}")) from None
     return name
 
 

@@ -7,8 +7,7 @@ from itertools import groupby, pairwise
 from random import Random
 from typing import NamedTuple
 
-import Stemmer
-
+from ..languages import stemmer
 from ..punctuation import is_question
 from ..tokens import EDGE, is_unspaced, words
 from .values import Chain, Prompt, Term
@@ -118,9 +117,8 @@ def _terms(chain: Chain, chunk: Term, known: dict[str, int], insist: bool) -> li
 
 def _relatives(chain: Chain, unknown: Sequence[str], language: str) -> dict[str, str]:
     """Map unknown words to known words with the same stem. Stems are not stored, so that `language` can be changed."""
-    if language == "none":
+    if not (stem := stemmer(language)):
         return {}
-    stem = Stemmer.Stemmer(language, 0).stemWord
     stems = {word: stem(word) for word in unknown[:_KEYWORDS] if word.isalpha() and len(stem(word)) >= _SHORTEST_STEM}
     # Search by the stem without its last letter, which may differ from the word's: the stem of "happy" is "happi".
     prefixes = {each[: max(_SHORTEST_STEM, len(each) - 1)] for each in stems.values()}
