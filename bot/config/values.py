@@ -11,7 +11,7 @@ from typing import Annotated, TypeVar
 import Stemmer
 from pydantic import AfterValidator, BeforeValidator, Field, SecretStr
 
-from ..markov.languages import WITHOUT_STEMMER, stemmer
+from ..languages import WITHOUT_STEMMER, stemmer
 from ..message import NICK_CHARACTER
 
 LONGEST = timedelta(days=100 * 365)

@@ -1,105 +1,120 @@
-"""Swearing and slurs, by the word lists of the glin-profanity package."""
+"""Swearing and slurs, by the word lists of the glin-profanity package as amended by the files in `swearing/`.
+
+A language's file has up to three lists, in which commas separate the entries:
+
+- `banned` adds entries. Stemming would ban ordinary words, so each entry spells out the forms that it means.
+- `ordinary` takes entries out of the package's list, and out of the other lists that apply under this language.
+- `innocent` holds words and phrases that contain a banned entry and are allowed all the same.
+
+An entry is a whole word or phrase. `put(a|o)(|s)` stands for four words, and `*` at either end for the rest of a word.
+"""
 
 import json
 import re
 import unicodedata
-from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from importlib.metadata import distribution
+from itertools import product
 from pathlib import Path
 
-from ..markov.phrases import SpelledOut
+import yaml
 
-# Each entry is a word list's name, followed by the other values of the `language` setting that select that list.
-_LANGUAGES = """arabic ar ara, czech cs ces cze, danish da dan, dutch nl dut nld, esperanto eo epo, finnish fi fin,
-    french fr fra fre, german de deu ger, hindi hi hin, hungarian hu hun, italian it ita, norwegian no nor,
-    persian fa fas, polish pl pol, portuguese pt por, russian ru rus, spanish es esl spa, swedish sv swe,
-    turkish tr tur"""
+from ..languages import language_name
+from .word_list import WordList, split_words, to_pattern
 
-# These entries of the word lists are usually innocent, so they are not treated as profanity.
-_ORDINARY = {
-    "english": """ball kicking, bareback, bastardized, bastinado, big black, bs, butt, dog style, domination, dvda,
-        escort, eunuch, fecal, fingering, genitals, girl on, girl on top, grope, hard core, hardcore, hoe, how to kill,
-        huge fat, intercourse, jelly donut, lolita, make me come, mf, nipple, nipples, nude, nudity, pegging, playboy,
-        poof, rectum, s&m, sadism, santorum, scat, sex, sexy, shrimping, skeet, snatch, snowballing, spunk, strap on,
-        suck, sucks, swinger, tainted love, taste my, tied up, tight white, tit, tongue in a, topless, twinkie,
-        undressing, xx, xxx""",
-    "dutch": """aftrekken, afzuigen, anita, asbak, balen, bekken, beurt, de ballen, de hond uitlaten, del, gat, hol,
-        johny, knor, matje, muts, naaien, naakt, nicht, paal, palen, poot, pot, schatje, spuiten, standje, stootje,
-        toeter, watje, wippen, zaadje, zuigen""",
-    "finnish": "jätkä, muna, naida, palli, panna, pano, reikä",
-    "french": "bosser, bourré, bourrée, cailler, drague, folle, gerbe, meuf, pédale, ramoner, tanche, teuf, veuve",
-    "german": "bonze, fratze, kimme, lümmel, mufti, nackt, rosette, schiesser, vögeln",
-    "hungarian": "marha, pele, pelék",
-    "italian": """bagnarsi, battere, biga, cadavere, cammello, cappella, carciofo, carità, casci, cozza, duro, fava,
-        finocchio, guanto, lumaca, manico, monta, montare, nudo, pesce, pipa, pisello, pistola, pompa, quaglia, regina,
-        sbattere, spagnola, tirare, uccello, vacca, vangare, venire""",
-    "polish": "jajko, jajo",
-    "portuguese": """aborto, amador, aranha, ariano, bissexual, burro, cerveja, cocaína, comer, consolo, frango assado,
-        heroína, heterosexual, homem gay, homosexual, inferno, lésbica, mama, pau, pinto, saco, torneira""",
-    "russian": "gol, бардак, бугор, голый, другой дразнится, какая разница, обнаженный, секс, фига, хапать, хрен",
-    "spanish": "asesinato, asno, concha, drogas, heroína, infierno, maciza, martillo, orina, racista, sexo, trio",
-    "swedish": "hård, sås, stake, sätta på, tusan",
-    "turkish": """18, 31, adi, ag, ak, akp, anam, anan, bira, dede, din, durum, düdük, edit, gasp, gay, göğüs, hack,
-        hile, it, kanı, kazma, kaşar, mal, manda, odun, oruç, oyna, oğlan, pis, rakı, sayfa, takip, takma, terör,
-        thumb, top, verem, vodka, votka, öl, ülker, şişme""",
+# Words in another script cannot collide with the channel's own, so a list applies wherever its script turns up.
+_SCRIPTS = {
+    "ARABIC": "arabic",
+    "CJK": "chinese",
+    "CYRILLIC": "russian",
+    "DEVANAGARI": "hindi",
+    "HANGUL": "korean",
+    "HIRAGANA": "japanese",
+    "KATAKANA": "japanese",
+    "THAI": "thai",
 }
-
-# Common words and forms that the English list lacks.
-_ALSO_ENGLISH = """arse, batshit, bellend, bitched, bitching, bitchy, bugger, bullshitting, chink, crap, crapped,
-    crappy, dammit, damn, damned, damnit, dickhead, dogshit, douche, douchebag, dyke, fag, goddammit, goddamn, gook,
-    horseshit, jap, piss, prick, raped, scumbag, shithole, shitload, shitter, shittiest, shitting, skank, slutty, spaz,
-    trannies, turd, wanker, wanking, whore"""
-_IN_ANY_WORD = "fuck"  # no ordinary word contains this
-
-_WORD = re.compile(r"(?:[^\W_]|[$@])+")  # $ and @ stand in for letters
-_ASCII_GAPS = "".join(each if _WORD.match(each) else " " for each in map(chr, range(128)))
+_PERSIAN_LETTERS = "پچژگکی"
+# These languages share a script, and the second's list would ban ordinary words of the first.
+_RULES_OUT = {"japanese": "chinese", "persian": "arabic", "arabic": "persian"}
+# In these lists, an entry of three characters or more counts anywhere. A shorter entry is often part of another word.
+_UNSPACED = ("chinese", "japanese", "korean", "thai")
+_LONG_UNSPACED = r" [^ -~ァ-ー]{3,} "  # Katakana is left out, since a run of it is a word.
 
 
 class Profanity:
-    """Finds whole words and phrases by set look-ups, so that the time does not depend on the size of the list."""
+    """Finds the entries of a language's own list, of the English list, and of the lists for a text's other scripts."""
 
-    def __init__(self, entries: Iterable[tuple[str, ...]]) -> None:
-        self._entries = set(entries)
-        self._last_words = {entry[-1] for entry in self._entries}
-        self._longest = max(map(len, self._entries))
-        self._spelled = SpelledOut(entry[0] for entry in self._entries if len(entry) == 1)
+    def __init__(self, language: str) -> None:
+        self._language = language
+        self._usual = _word_list(language, language, "english")
 
     def found_in(self, text: str) -> bool:
-        said = _words(text)
-        if list(map(len, said)).count(1) > 2:
-            said = self._spelled.join(" ".join(said)).split()
-        return _IN_ANY_WORD in " ".join(said) or (
-            not self._last_words.isdisjoint(said)
-            and any(
-                tuple(said[start:end]) in self._entries
-                for end, word in enumerate(said, 1)
-                if word in self._last_words
-                for start in range(max(0, end - self._longest), end)
-            )
+        words = split_words(text)
+        if self._usual.found_in(words):
+            return True
+        return not text.isascii() and any(
+            _word_list(self._language, name).found_in(words) for name in self._other_languages(text)
         )
+
+    def _other_languages(self, text: str) -> set[str]:
+        names = set(map(_language_of, set(text))) - {"", self._language, _RULES_OUT.get(self._language)}
+        # Kana and Persian letters stand beside the letters that they share, so they decide the text's language.
+        return names - {_RULES_OUT[name] for name in names & {"japanese", "persian"}}
 
 
 @cache
 def profanity_of(language: str) -> Profanity:
-    """Return the profanity matcher for a language. A language that has no word list gets the English list."""
-    name = next((names[0] for names in map(str.split, _LANGUAGES.split(",")) if language in names), "english")
+    """Return the profanity matcher for a value of the `language` setting."""
+    return Profanity(language_name(language))
+
+
+@lru_cache(maxsize=4096)
+def _language_of(character: str) -> str:
+    """Return the name of the list that a letter's script brings in, or "" if there is none."""
+    if character in _PERSIAN_LETTERS:
+        return "persian"
+    name = unicodedata.name(character, "") if character.isalpha() else ""
+    return next((language for script, language in _SCRIPTS.items() if script in name), "")
+
+
+@cache
+def _word_list(language: str, *names: str) -> WordList:
+    """Merge the named lists for use under `language`."""
+    own, banned, innocent = _amendments(language), set[str](), set[str]()
+    for name in set(names):
+        amendments = _amendments(name)
+        entries = _shipped(name) - amendments["ordinary"]
+        if name in _UNSPACED:
+            entries = {each.strip() if re.fullmatch(_LONG_UNSPACED, each) else each for each in entries}
+        entries |= amendments["banned"]
+        if name != language:
+            entries -= own["ordinary"]
+        if name == "english":
+            plurals = {each[:-1] + ("es " if each[-2] in "sh" else "s ") for each in entries if each[-1] == " "}
+            entries |= plurals - amendments["ordinary"] - own["ordinary"]
+        elif name != language:  # The entries in Latin letters could collide with the channel's own words.
+            entries = {each for each in entries if not each.isascii()}
+        banned |= entries
+        innocent |= amendments["innocent"]
+    return WordList(banned, innocent | own["innocent"])
+
+
+def _shipped(name: str) -> set[str]:
     # Importing the package would take a tenth of a second, so only its file is read.
-    path = distribution("glin-profanity").locate_file(f"glin_profanity/data/dictionaries/{name}.json")
-    entries = _entries(json.loads(Path(str(path)).read_bytes())["words"])
-    ordinary = _entries(_ORDINARY.get(name, "").split(","))
-    if name == "english":
-        entries = (entries | _entries(_ALSO_ENGLISH.split(","))) - ordinary
-        entries |= {(*rest, last + ("es" if last.endswith(("s", "h")) else "s")) for *rest, last in entries}
-    return Profanity(entries - ordinary)
+    path = Path(str(distribution("glin-profanity").locate_file(f"glin_profanity/data/dictionaries/{name}.json")))
+    return set(map(to_pattern, json.loads(path.read_bytes())["words"])) if path.exists() else set()
 
 
-def _entries(texts: Iterable[str]) -> set[tuple[str, ...]]:
-    return {tuple(said) for text in texts if (said := _words(text))}
+@cache
+def _amendments(name: str) -> dict[str, set[str]]:
+    path = Path(__file__).parent / "swearing" / f"{name}.yaml"
+    loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # The loader in Python would double the first call's time.
+    lists = yaml.load(path.read_bytes(), loader) if path.exists() else {}
+    return {
+        key: {to_pattern(form) for entry in lists.get(key, "").split(",") for form in _forms(entry.strip()) if form}
+        for key in ("banned", "ordinary", "innocent")
+    }
 
 
-def _words(text: str) -> list[str]:
-    """Split a text into case-folded words. Accents stay, since they tell `coño` from `cono`."""
-    if text.isascii():  # The ASCII path is several times faster, and each reply needs hundreds of calls.
-        return text.lower().translate(_ASCII_GAPS).split()
-    return _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
+def _forms(entry: str) -> list[str]:
+    return list(map("".join, product(*(part.split("|") for part in re.split("[()]", entry)))))

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 from random import Random
 from typing import NamedTuple
 
-from ..languages import stemmer
+from ...languages import stemmer
 from ..punctuation import is_question
 from ..tokens import EDGE, is_unspaced, words
 from .values import Chain, Prompt, Term

@@ -1,0 +1,2 @@
+ordinary: >-
+  kike, negro, quim, rape, retard

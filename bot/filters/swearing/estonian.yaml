@@ -1,0 +1,2 @@
+ordinary: >-
+  anus, jap, paki, poon

@@ -1,0 +1,2 @@
+ordinary: >-
+  pakis, semen

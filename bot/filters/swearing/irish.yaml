@@ -1,0 +1,2 @@
+ordinary: >-
+  crap, cum, fag

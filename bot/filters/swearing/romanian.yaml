@@ -1,0 +1,2 @@
+ordinary: >-
+  arse, crap, cum, fag, spic
