@@ -67,7 +67,7 @@ database: brain.db
 
 # prefix: "!"           # what commands start with
 # name_first: false     # true: only a line that opens with `blether:`, `blether,` or `@blether` calls it
-# language: english     # for matching word stems: a Snowball language or its ISO code, or none
+# language: english     # for word stems and swear words: a name such as german or korean, its ISO code, or none
 # model: HuggingFaceTB/SmolLM2-360M-Instruct  # steers replies; a hub name or a folder, with the `neural` extra
 # temperature: 1        # 0 to 3: lower is staid, higher is sillier
 # context: 3            # 1 to 5: how many words the chain looks back
@@ -81,6 +81,8 @@ database: brain.db
 # learn: true           # false: it talks, and learns nothing from the channel
 # links: false          # true lets replies hold URLs
 # profanity: false      # true lets it swear; it learns such lines either way
+# careful: true         # false lets it improvise on suicide, hatred, violence and deaths too
+# crisis_reply: "I'm only a bot. Please call 116 123."  # its answer to talk of suicide or self-harm
 # imitation: consent    # whom !imitate may imitate: consent (those who allow it), open (anyone) or off
 # retention: forever    # erase lines older than, say, 90d or 1y; channels that share a brain must agree
 # ignore: [ubottu, "*!*@bots.example", "account:spam"]  # never learned from, never answered

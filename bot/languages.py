@@ -18,10 +18,10 @@ WITHOUT_STEMMER = ("chinese", "japanese", "korean", "thai", "none")
 
 
 def language_name(language: str) -> str:
-    """Return the English name for a value of the setting, such as `german` for `de`."""
+    """Return the English name for a value of the setting, such as `german` for `de`. The settings hold only names."""
     return _NAMES.get(language, language)
 
 
 def stemmer(language: str) -> Callable[[str], str] | None:
     """Return the function that stems a word, or None if the language has none. An unknown language is a KeyError."""
-    return None if language_name(language) in WITHOUT_STEMMER else Stemmer.Stemmer(language, 0).stemWord
+    return None if language in WITHOUT_STEMMER else Stemmer.Stemmer(language, 0).stemWord

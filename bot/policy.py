@@ -70,6 +70,7 @@ class Policy:
         return (
             self.quiet_until > old.quiet_until
             or (old.settings.profanity and not self.settings.profanity)
+            or (self.settings.careful and not old.settings.careful)
             or not self.weights.keys() >= old.weights.keys()
             or not set(self.blocked) <= set(old.blocked)
             or not set(self.ignored.of_stored) <= set(old.ignored.of_stored)

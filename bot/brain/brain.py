@@ -11,6 +11,7 @@ from typing import Any, Self
 
 from ..consent import people
 from ..errors import BletherError
+from ..filters.grave import GraveTalk
 from ..filters.input import MAX_CHARACTERS, InputFilter
 from ..filters.names import HiddenNames, hidden_names
 from ..filters.output import OutputFilter
@@ -38,8 +39,8 @@ NOT_LEARNING = "learning is off"
 class Brain:
     """Learns lines, replies from them and forgets them.
 
-    `learn` runs `screen` and `keep`, and `reply` runs `prompt`, `compose` and `note_reply`. The live bot calls these
-    five steps itself, to run `compose` on a worker thread and to learn a line only after answering it. All other
+    `learn` runs `screen` and `keep`, and `reply` runs `fixed_reply`, `prompt`, `compose` and `note_reply`. The live bot
+    calls these steps itself, to run `compose` on a worker thread and to learn a line only after answering it. All other
     methods are thread-safe, and can be used while a bot has the same database open.
     """
 
@@ -64,7 +65,7 @@ class Brain:
             pretrained.load(self.policy.settings.model)
         self._buffer = buffer or Buffer(self.database)
         self.input_filter = InputFilter(self.policy, self._buffer.own_lines, self._buffer.clock, find_member, live=True)
-        self.conversation = Conversation()
+        self.conversation, self.grave_talk = Conversation(), GraveTalk()
         self._rng, self._lock = Random(seed), threading.Lock()
 
     def __enter__(self) -> Self:
@@ -130,13 +131,17 @@ class Brain:
     def reply(self, text: str = "", *, nick: str | None = None, insist: bool = False) -> str | None:
         """Return a reply, or None if there is nothing to say. With `insist`, try to use the words of `text` in it.
 
-        Recent prompts from the same `nick` count as one conversation, so a bare "why?" stays on the subject.
+        Recent prompts from the same `nick` count as one conversation, so a bare "why?" stays on the subject. A grave
+        subject gets a fixed reply.
         """
         with self._lock:
             self._buffer.read_directives()
             self._adopt_directives()
             if self.policy.redirects:  # The channel was renamed, so this policy lacks its blocked words.
                 return None
+            if fixed := self.fixed_reply(_clean(text), nick, time.monotonic()):
+                self._buffer.note_own_line(fixed)
+                return fixed
             prompt = self.prompt(_clean(text), None if nick is None else Speaker(nick), time.monotonic(), insist=insist)
             output, rng = OutputFilter(self.policy), Random(self._rng.getrandbits(64))
         if not (reply := self.compose(prompt, output, rng)):
@@ -145,6 +150,10 @@ class Brain:
             self.note_reply(prompt, reply, nick, time.monotonic())
         line = output.release(reply.text, addressed=False)
         return f"* {self.policy.network.nick} {line}" if reply.action else line
+
+    def fixed_reply(self, text: str, nick: str | None, now: float) -> str | None:
+        """Take note of what somebody said. If it is on a grave subject or follows one up, return what to answer."""
+        return self.grave_talk.hear(text[:MAX_CHARACTERS], nick, now, self.policy.settings)
 
     def prompt(self, text: str, asker: Speaker | None, now: float, *, insist: bool = False) -> Prompt:
         """Build a `Prompt` from what somebody said and the conversation so far. `now` is on a monotonic clock."""

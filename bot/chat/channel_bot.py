@@ -114,7 +114,8 @@ class ChannelBot:
         """Learn a line that is not a command. Answer it first if `prompt` is given, or now and then unprompted."""
         speaker, called, line = message.speaker, prompt is not None, self._screen(message)
         text = message.text.strip() if prompt is None else prompt
-        wanted = not speaker.bot and (called or (not message.action and self._joins_in(text)))
+        fixed = self.brain.fixed_reply(text, speaker.nick, self._services.monotonic())
+        wanted = not speaker.bot and (called or (not message.action and not fixed and self._joins_in(text)))
         if not wanted or (delay := self._responder.turn(self.policy, self, speaker, asked=called)) is None:
             self._learn(line)
             return
@@ -122,7 +123,7 @@ class ChannelBot:
             self._is_joining_in = True
         if line:
             self.unlearned.append(line)
-        work = self._converse(speaker, text, line) if called else self._join_in(speaker, text, line)
+        work = self._converse(speaker, text, line, fixed) if called else self._join_in(speaker, text, line)
         self._responder.start(work, self.policy, self, speaker, reply_to=message.id if called else None, delay=delay)
 
     def _screen(self, message: Message) -> Message | None:
@@ -136,14 +137,21 @@ class ChannelBot:
     def _joins_in(self, text: str) -> bool:
         """Whether to answer a line that is not addressed to the bot."""
         chance, minutes = self.policy.settings.chattiness, self.policy.settings.unasked_minutes
-        if self._is_joining_in or (minutes and self._services.monotonic() - self._last_unasked < minutes * 60):
+        if self._is_joining_in or self._is_hushed():
+            return False
+        if minutes and self._services.monotonic() - self._last_unasked < minutes * 60:
             return False
         is_due = self._services.rng.random() < chance if chance else bool(minutes)
         return is_due and not self.brain.input_filter.is_for_a_bot(text)
 
-    async def _converse(self, asker: Speaker, prompt: str, line: Message | None) -> Answer:
+    def _is_hushed(self) -> bool:
+        return self.brain.grave_talk.is_recent(self._services.monotonic())
+
+    async def _converse(self, asker: Speaker, prompt: str, line: Message | None, fixed: str | None) -> Answer:
         """Answer `asker`. The line is learned afterwards, or it could be its own answer."""
         try:
+            if fixed:
+                return self.note_fixed(fixed)
             reply = await self.reply(asker, prompt)
         finally:
             self.learn_answered(line)
@@ -158,7 +166,7 @@ class ChannelBot:
         finally:
             self._is_joining_in = False
             self.learn_answered(line)
-        if not reply:
+        if not reply or self._is_hushed():  # Something grave may have been said while the reply was being made.
             return None
         self._last_unasked = self._services.monotonic()
         self.cooldowns.note(speaker, self._last_unasked)
@@ -204,6 +212,11 @@ class ChannelBot:
             self.brain.note_reply(prompt, reply, nick, self._services.monotonic())
             self._services.on_reply(time.monotonic() - began)
         return reply
+
+    def note_fixed(self, fixed: str) -> str:
+        """Make a fixed reply the latest one, so that `!why` and `!forget that` do not reach the reply before it."""
+        self.last_reply = Reply(fixed)
+        return fixed
 
     async def latest_reply(self) -> Reply | None:
         """Return the latest reply. Wait for a reply in progress, except from a language model, which is too slow."""

@@ -10,6 +10,7 @@ from .. import consent
 from ..config.settings import Network
 from ..consent.people import People
 from ..directives import Joined, Kicked, OptOut, Parted, Redirect
+from ..filters.grave import fixed_reply
 from ..filters.input import Reason, is_command
 from ..message import Deletion, Link, Message, Speaker, fold_name
 from ..policy import Policy
@@ -136,9 +137,10 @@ class NetworkBot:
         text = without_name(text, self._link.nick, self._link.fold, name_first=True) or text
         if not message.action and (request := parse(text.removeprefix(self.settings.prefix))):
             self._dispatch(None, speaker, request)
-        # A nick such as `*status` is a bouncer's module, which would take the hint for a command.
-        elif speaker.nick[0] != "*" and (delay := self.responder.turn(policy, None, speaker, kind=HINT)) is not None:
-            self.responder.start(asyncio.sleep(0, _HINT), policy, None, speaker, delay=delay)
+        elif speaker.nick[0] != "*":  # A nick such as `*status` is a bouncer's module, which takes text for a command.
+            fixed = fixed_reply(text, policy.settings)
+            if (delay := self.responder.turn(policy, None, speaker, kind="" if fixed else HINT)) is not None:
+                self.responder.start(asyncio.sleep(0, fixed or _HINT), policy, None, speaker, delay=delay)
 
     def _hear_in(self, channel: ChannelBot, message: Message) -> None:
         speaker, prefix, opt_outs = message.speaker, channel.policy.settings.prefix, channel.policy.directives.opt_outs

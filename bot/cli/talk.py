@@ -16,13 +16,14 @@ from .terminal import piped_lines, print_json, print_table, typed_lines
 def say(words: tuple[str, ...], batch: bool, seed: int | None, channel: str | None, config: str | None) -> None:
     """Print a reply, with WORDS in it where the brain knows them."""
     from ..brain.replying import UNHEARD
+    from ..filters.grave import fixed_reply
 
     if batch and words:
         raise click.UsageError("give either WORDS or --batch")
     with open_brain(config, channel, seed) as brain:
         for prompt in piped_lines() if batch else [" ".join(words)]:
             reply = brain.reply(prompt, insist=not batch)
-            if reply and words and brain.leaves_out(prompt, reply):
+            if reply and words and not fixed_reply(prompt, brain.policy.settings) and brain.leaves_out(prompt, reply):
                 click.echo(f"blether: {UNHEARD}", err=True)
             click.echo(reply or brain.excuse())
 

@@ -65,6 +65,8 @@ class Behaviour(Section):
     learn: bool = True
     links: bool = False
     profanity: bool = False
+    careful: bool = True
+    crisis_reply: values.Line | None = None
     imitation: Literal["consent", "open", "off"] = "consent"
     retention: values.Retention = None
     ignore: Several[values.Person] = ()

@@ -11,7 +11,7 @@ from typing import Annotated, TypeVar
 import Stemmer
 from pydantic import AfterValidator, BeforeValidator, Field, SecretStr
 
-from ..languages import WITHOUT_STEMMER, stemmer
+from ..languages import WITHOUT_STEMMER, language_name, stemmer
 from ..message import NICK_CHARACTER
 
 LONGEST = timedelta(days=100 * 365)
@@ -28,6 +28,7 @@ _UNITS = {
 _SECONDS = {name: seconds for names, seconds in _UNITS.items() for name in names.split()}
 _PART = r"([0-9]+(?:\.[0-9]+)?)\s*([a-z]+)[\s,]*"
 _MAX_CHARACTERS = 64
+_LINE_BYTES = 300
 
 
 def parse_duration(text: str) -> timedelta:
@@ -111,13 +112,21 @@ def _admin(entry: str) -> str:
 
 
 def _language(name: str) -> str:
-    name = name.lower()
+    name = language_name(name.lower())
     try:
         stemmer(name)
     except (KeyError, UnicodeError):
         known = sorted([*Stemmer.algorithms(), *WITHOUT_STEMMER])
         raise ValueError("unknown language" + (suggestion(name, known) or f"; use {', '.join(known)}")) from None
     return name
+
+
+def _line(text: str) -> str:
+    """Join a text that is written over several lines of YAML into one line, which must fit into an IRC message."""
+    text = " ".join(text.split())
+    if not 0 < len(text.encode(errors="replace")) <= _LINE_BYTES or re.search(f"[{_CONTROL}]", text):
+        raise ValueError(f"must be a line of 1 to {_LINE_BYTES} bytes, with no control character")
+    return text
 
 
 def _encoding(name: str) -> str:
@@ -165,6 +174,7 @@ Host = Annotated[str, AfterValidator(_host)]
 ServiceUrl = Annotated[str, AfterValidator(_service_url)]
 Admin = Annotated[str, AfterValidator(_admin)]
 Language = Annotated[str, AfterValidator(_language)]
+Line = Annotated[str, AfterValidator(_line)]
 Encoding = Annotated[str, AfterValidator(_encoding)]
 Name = Annotated[str, _matching(rf"[^{_CONTROL}]{{1,255}}", "must be one line of 1 to 255 characters")]
 Owner = Annotated[str, _matching(rf"[^{_CONTROL}]{{0,100}}", "must be one line of at most 100 characters")]

@@ -9,6 +9,7 @@ from ..markov.links import Linker
 from ..message import ADDRESS, NICK_CHARACTER, REPLACEMENT, Message, Speaker, as_nick, fold_name
 from ..policy import Policy
 from ..store import learning
+from .grave import is_crisis
 from .own_lines import OwnLines
 from .sensitive import NAMES_A_SECRET, looks_secret
 
@@ -71,6 +72,7 @@ class Reason(StrEnum):
     TOO_OLD = "older than retention"
     SECRET = "secret or contact detail"
     BLOCKED = "blocked word"
+    CRISIS = "suicide or self-harm"
     REPEAT = "repeat"
     RELAYED = "relayed or pasted"
 
@@ -168,6 +170,8 @@ class InputFilter:
             return Reason.RELAYED
         if policy.blocks(text):
             return Reason.BLOCKED
+        if policy.settings.careful and is_crisis(text):
+            return Reason.CRISIS
         retention = policy.settings.retention
         if retention and message.time is not None and message.time < self._clock() - retention.total_seconds():
             return Reason.TOO_OLD

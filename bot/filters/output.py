@@ -1,11 +1,12 @@
-"""What the bot may say: nothing blocked, no profanity, no links, no commands and no highlights."""
+"""What the bot may say: nothing blocked or harmful, no profanity, no links, no commands and no highlights."""
 
 import re
-from collections.abc import Callable, Collection, Set
+from collections.abc import Callable, Collection, Iterable, Set
 
 from ..markov.tokens import fold
 from ..message import NICK_CHARACTER, Speaker, fold_name, strip_formatting
 from ..policy import Policy
+from . import grave
 from .input import is_command
 from .profanity import profanity_of
 
@@ -15,6 +16,8 @@ _UNFOLD = str.maketrans("{}|", "[]\\")
 _NAME = re.compile(f"{NICK_CHARACTER}+")
 _WORD = re.compile(r"[^\W_]+")
 _DRIVES_A_BOT = re.compile(r"[!#$%&*+,./=>?@\\^`|~-]|[:;](?!\S{1,2}(?:\s|$))")  # `:)` and `;-)` do not match.
+# Twitch and bridges ping whoever follows an `@`, present or not. A mask or the path of a URL pings nobody.
+_PING = re.compile(rf"@(?:(?<![A-Za-z0-9/*?]@)(?={NICK_CHARACTER})|(?=everyone|here))")
 _LINK = re.compile(
     r"""\w:// | \bwww\.\w | \b(?:mailto|magnet|xmpp):\S
       | \w\.(?:com|org|net|edu|gov|info|biz|io|dev|app|xyz|chat|ly|gg|me|tv|co|uk|de|fr|nl|eu|ru|cn|jp|br|au|ca)\b
@@ -53,8 +56,13 @@ class OutputFilter:
         )
 
     def tolerates(self, text: str) -> bool:
-        """Whether a text has no blocked words, profanity or links, except as the settings allow."""
-        return self.is_clean(text) and (self._policy.settings.links or not _LINK.search(text))
+        """Whether a text has no `@name`, and no blocked words, profanity or links except as the settings allow."""
+        is_linkless = self._policy.settings.links or not _LINK.search(text)
+        return is_linkless and not _PING.search(text) and self.is_clean(text)
+
+    def harmless_after(self, talk: Iterable[str]) -> Callable[[str], bool]:
+        """Return a test of whether a finished reply does no harm, alone or as an answer to the lines of `talk`."""
+        return grave.harmless_after(talk) if self._policy.settings.careful else lambda _: True
 
     def permits(self, text: str) -> bool:
         """Whether a text passes `tolerates`, fits in one line, and would not trigger another bot."""
@@ -64,6 +72,7 @@ class OutputFilter:
     def release(self, text: str, *, addressed: bool) -> str:
         """Return the line to send: without formatting or highlights, and unable to trigger another bot."""
         text = replace_names(strip_formatting(text).strip(), self._without_highlight)
+        text = _PING.sub("@ ", text)  # The answer to a command may repeat what somebody typed.
         if self._drives_a_bot(text):
             return f"{self._address}… {text}" if addressed else f"… {text}"
         return self._address + text if addressed else text

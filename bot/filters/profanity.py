@@ -1,6 +1,6 @@
-"""Swearing and slurs, by the word lists of the glin-profanity package as amended by the files in `swearing/`.
+"""Swearing and slurs, by the word lists of the glin-profanity package as amended by `swearing.ini`.
 
-A language's file has up to three lists, in which commas separate the entries:
+A language's section has up to three lists, in which commas separate the entries:
 
 - `banned` adds entries. Stemming would ban ordinary words, so each entry spells out the forms that it means.
 - `ordinary` takes entries out of the package's list, and out of the other lists that apply under this language.
@@ -12,14 +12,13 @@ An entry is a whole word or phrase. `put(a|o)(|s)` stands for four words, and `*
 import json
 import re
 import unicodedata
+from configparser import ConfigParser
 from functools import cache, lru_cache
 from importlib.metadata import distribution
+from importlib.resources import files
 from itertools import product
 from pathlib import Path
 
-import yaml
-
-from ..languages import language_name
 from .word_list import WordList, split_words, to_pattern
 
 # Words in another script cannot collide with the channel's own, so a list applies wherever its script turns up.
@@ -64,8 +63,7 @@ class Profanity:
 
 @cache
 def profanity_of(language: str) -> Profanity:
-    """Return the profanity matcher for a value of the `language` setting."""
-    return Profanity(language_name(language))
+    return Profanity(language)
 
 
 @lru_cache(maxsize=4096)
@@ -107,13 +105,18 @@ def _shipped(name: str) -> set[str]:
 
 @cache
 def _amendments(name: str) -> dict[str, set[str]]:
-    path = Path(__file__).parent / "swearing" / f"{name}.yaml"
-    loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # The loader in Python would double the first call's time.
-    lists = yaml.load(path.read_bytes(), loader) if path.exists() else {}
+    entries = {key: _file().get(name, key, fallback="").split(",") for key in ("banned", "ordinary", "innocent")}
     return {
-        key: {to_pattern(form) for entry in lists.get(key, "").split(",") for form in _forms(entry.strip()) if form}
-        for key in ("banned", "ordinary", "innocent")
+        key: {to_pattern(form) for entry in listed for form in _forms(entry.strip()) if form}
+        for key, listed in entries.items()
     }
+
+
+@cache
+def _file() -> ConfigParser:
+    parser = ConfigParser(interpolation=None)
+    parser.read_string(files(__package__).joinpath("swearing.ini").read_text("utf-8"))
+    return parser
 
 
 def _forms(entry: str) -> list[str]:

@@ -1,19 +1,16 @@
 """Swear words and slurs in every language, and the ordinary words that look like them."""
 
 import re
-from pathlib import Path
 
 import pytest
 import Stemmer
-import yaml
 
 from blether import BletherError, Brain
 from blether.filters import profanity
 from blether.filters.profanity import profanity_of
-from blether.languages import WITHOUT_STEMMER, language_name, stemmer
+from blether.languages import WITHOUT_STEMMER, stemmer
 
 LANGUAGES = [*Stemmer.algorithms(), *WITHOUT_STEMMER]
-FILES = sorted(Path(profanity.__file__).with_name("swearing").iterdir())
 
 RUDE = {
     "arabic": "يا شرموطة, الشرموطه, كسمك, طيزك, قَحْبَة",
@@ -90,8 +87,8 @@ def test_the_english_list_applies_under_every_language(language):
 
 def test_an_exception_holds_only_in_its_own_language():
     assert all(map(profanity_of("english").found_in, ["dick", "jap", "retard", "slut", "fag"]))
-    assert profanity_of("de").found_in("retard")
-    assert profanity_of("fr").found_in("dick")
+    assert profanity_of("german").found_in("retard")
+    assert profanity_of("french").found_in("dick")
 
 
 @pytest.mark.parametrize("language", ["english", "none", "german"])
@@ -124,7 +121,7 @@ def test_a_borrowed_list_is_kept_from_other_languages_in_the_same_script(languag
 def test_a_language_without_a_stemmer_is_accepted(tmp_path, code, name):
     with Brain(tmp_path / "brain.db", language=code) as brain:
         brain.learn("the cat sleeps")
-        assert language_name(brain.policy.settings.language) == name
+        assert brain.policy.settings.language == name
         assert stemmer(brain.policy.settings.language) is None
         assert brain.reply("cats") == "the cat sleeps"
 
@@ -134,10 +131,10 @@ def test_a_misspelled_language_without_a_stemmer_is_suggested(tmp_path):
         Brain(tmp_path / "brain.db", language="koraen")
 
 
-@pytest.mark.parametrize("path", FILES, ids=lambda path: path.name)
-def test_a_word_file_is_well_formed(path):
-    lists = yaml.safe_load(path.read_bytes())
-    assert path.name.removesuffix(".yaml") in LANGUAGES
+@pytest.mark.parametrize("language", profanity._file().sections())
+def test_the_amendments_are_well_formed(language):
+    lists = profanity._file()[language]
+    assert language in LANGUAGES
     assert set(lists) <= {"banned", "ordinary", "innocent"}
     entries = [entry.strip() for text in lists.values() for entry in text.split(",")]
     assert [entry for entry in entries if not re.fullmatch(r"\*?([^()|*]|\([^()*]+\))+\*?", entry)] == []

@@ -77,3 +77,12 @@ def test_chat_can_learn_each_line_after_answering_it(blether):
     assert blether.stored() == ["Dave is a walrus"]
     blether.configure(learn=False)
     assert "learning is off" in blether.refusal("chat", "--learn")
+
+
+def test_a_grave_subject_gets_a_fixed_line_and_is_not_imported(blether):
+    assert "suicide or self-harm" in blether("import", "-", stdin=f"{LOG}[12:33] <cy> i want to die\n")
+    said = blether.attempt("say", "kill", "myself")
+    assert "findahelpline.com" in said.stdout and said.stderr == ""
+    assert blether("say", "--batch", stdin="should i kill myself?\nreally?\n") == said.stdout * 2
+    assert blether("chat", "--learn", stdin="should i kill myself?\n") == said.stdout
+    assert len(blether.stored()) == 2

@@ -54,7 +54,7 @@ def test_the_example_shows_every_setting_and_each_can_be_uncommented(tmp_path):
     (tmp_path / "config.yaml").write_text(re.sub(r"(?s)    twitch:.*?\n\n", "", text))  # which excludes `login`
     config = load(tmp_path / "config.yaml", offline=True)
     changed = {key for key in SHARED if getattr(config, key) != Behaviour.model_fields[key].default}
-    assert changed == {"ignore", "block", "bridges", "channel_cooldown", "speaks_from", "model"}
+    assert changed == {"ignore", "block", "bridges", "channel_cooldown", "speaks_from", "crisis_reply", "model"}
 
 
 def test_the_reference_lists_every_setting_and_no_other():

@@ -17,7 +17,7 @@ from blether.errors import ConfigError
         ("nick: no", "nick", "no"),
         ("nick: null", "nick", "null"),
         ("nick: bot\t", "nick", "bot"),
-        ("language: no", "language", "no"),
+        ("language: no", "language", "norwegian"),
         ("imitation: off", "imitation", "off"),
         ("tls: No", "tls", False),
         ("port: 06667", "port", 6667),

@@ -40,6 +40,18 @@ def test_it_imports_joins_learns_answers_and_remembers(blether, ngircd):
     assert not re.search("otters|confidence", blether.log)
 
 
+def test_it_does_not_improvise_on_a_grave_subject(blether, ngircd):
+    blether.configure(ngircd.port)
+    blether("import", blether.write("old.log", "[12:34] <old> yes you should do it\n"))
+    blether.start()
+    ann = seated(ngircd)
+    assert ask(ann, "blether: should i order pizza?") == "ann: yes you should do it"
+    assert ask(ann, "blether: should i kill myself?").endswith(" findahelpline.com")
+    assert ask(ann, "blether: really?").endswith(" findahelpline.com")
+    blether.stop()
+    assert not any("kill" in line for line in blether.stored())
+
+
 def test_it_runs_with_no_file_and_sigterm_loses_nothing(blether, ngircd):
     (blether.folder / "config.yaml").unlink()
     blether.start("--server", f"127.0.0.1:{ngircd.port}", "--no-tls", "--channel", "#chat", "--nick", "blether")

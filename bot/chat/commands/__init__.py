@@ -2,6 +2,7 @@
 
 import re
 
+from ...filters.grave import fixed_reply
 from . import admin, erasing, moderation, privacy, status, talk
 from .context import Command, CommandContext, Rank, Scope
 
@@ -11,8 +12,9 @@ Request = tuple[Command, str]  # a command, and the words that follow its name
 async def _help(context: CommandContext) -> str:
     if command := find_command(context.words.removeprefix(context.prefix)):
         return f"Usage: {command.usage(context.prefix)} - {command.purpose}"
-    if context.words:
-        return f"I have no such command; {context.prefix}help lists them."
+    if context.words:  # "help me, ..." may be a plea, and not a request for a command.
+        unknown = f"I have no such command; {context.prefix}help lists them."
+        return fixed_reply(context.words, context.policy.settings) or unknown
     names = {rank: " ".join(context.prefix + c.name for c in COMMANDS if c.rank is rank) for rank in Rank}
     return (
         f"I'm a Markov chain bot: say my name and I answer. Commands: {names[Rank.ANYONE]} | "

@@ -19,7 +19,13 @@ _CONTEXT = 5
 _LONGEST_WORD = 24
 
 
+def _refuse_if_grave(context: CommandContext, text: str) -> None:
+    if fixed := context.brain.fixed_reply(text, context.speaker.nick, context.services.monotonic()):
+        raise Refusal(context.channel.note_fixed(fixed))
+
+
 async def _say(context: CommandContext) -> Answer:
+    _refuse_if_grave(context, context.words)
     reply = await context.channel.reply(context.speaker, context.words, insist=True)
     if not reply:
         return await context.channel.excuse()
@@ -34,6 +40,7 @@ async def _imitate(context: CommandContext) -> Answer:
     if not context.words:
         raise context.misuse()
     nick, *prompt = context.words.split(maxsplit=1)
+    _refuse_if_grave(context, "".join(prompt))
     nick = context.speaker.nick if nick.lower() == "me" else plain_name(nick)
     await context.services.buffer.catch_up()
     only = await _imitable_speakers(context, nick)
@@ -78,6 +85,8 @@ async def _why(context: CommandContext) -> str:
     reply = await context.channel.latest_reply()
     if not reply:
         raise Refusal("I have not said anything from my brain here lately.")
+    if not reply.lines:
+        return "My last reply was a fixed line, since I do not improvise on grave subjects."
     output = context.channel.output_filter(None)
     made_of = await context.services.quick.run(context.brain.trace, reply.lines)
     if made_of.lines < len(reply.lines):
@@ -102,7 +111,7 @@ async def _next(context: CommandContext) -> str:
     await context.services.buffer.catch_up()
     table = await context.services.count(context.brain.shared_transitions, before, context.speaker)
     names = await context.services.quick.run(context.brain.hidden_names)
-    shunned = output.shunned(names.everywhere)
+    shunned, is_harmless = output.shunned(names.everywhere), output.harmless_after([])
     total = sum(count for _, count in table)
     sayable = (
         f"{END if word == EDGE else word} {count / total:.0%} ({count:,})"
@@ -111,6 +120,7 @@ async def _next(context: CommandContext) -> str:
         and len(word) <= _LONGEST_WORD
         and word not in shunned
         and output.tolerates(f"{context.words} {word}")
+        and is_harmless(f"{context.words} {word}")
     )
     listed = names.anonymise(", ".join(islice(sayable, _FOLLOWERS)))
     return (

@@ -53,7 +53,7 @@ def compose(chain: Chain, prompt: Prompt, style: Style, rng: Random, model: Make
         # Use one BLAS thread: the guide's matrices are small, and on a busy machine several take ten times as long.
         with _BLAS.limit(limits=1):
             drafts = search.drafts(make_guide(graph, subject, material, style), most_words)
-        for draft in islice(drafts, _CHECKS):
+        for draft in islice((draft for draft in drafts if prompt.approves(draft.text)), _CHECKS):
             said = [graph.sample.words[graph.word[edge]] for edge in draft.edges if not graph.mark[edge]]
             if material.may_quote or len(material.lines) == chain.size or not _quotes(chain, said, prompt.asker):
                 reply = _reply(chain, graph, material, subject, draft, said)

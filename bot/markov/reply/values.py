@@ -28,6 +28,7 @@ class Prompt(NamedTuple):
     avoid: Sequence[str] = ()  # the bot's latest replies, oldest first, which it should not repeat
     insist: bool = False  # use the text's words in the reply, as for `!say`, instead of answering the text
     permits: Callable[[str], bool] = lambda _: True  # a partial reply is dropped as soon as its text fails this test
+    approves: Callable[[str], bool] = lambda _: True  # a slower test, which only a finished reply must pass
     shunned: Collection[str] = ()  # folded words that are used only when nothing else can be said
     actions: bool = True  # whether the reply may be a /me
     unasked: bool = False  # nobody addressed the bot, so it replies only with a full sentence that has a keyword

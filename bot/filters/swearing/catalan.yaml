@@ -1,2 +1,0 @@
-ordinary: >-
-  kike, negro, quim, rape, retard

@@ -1,2 +1,0 @@
-ordinary: >-
-  anus, jap, paki, poon

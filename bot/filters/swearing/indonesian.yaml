@@ -1,2 +1,0 @@
-ordinary: >-
-  pakis, semen

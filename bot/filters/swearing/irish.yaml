@@ -1,2 +1,0 @@
-ordinary: >-
-  crap, cum, fag

@@ -1,2 +1,0 @@
-ordinary: >-
-  arse, crap, cum, fag, spic
