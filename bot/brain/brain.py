@@ -39,7 +39,7 @@ NOT_LEARNING = "learning is off"
 class Brain:
     """Learns lines, replies from them and forgets them.
 
-    `learn` runs `screen` and `keep`, and `reply` runs `fixed_reply`, `prompt`, `compose` and `note_reply`. The live bot
+    `learn` runs `screen` and `keep`, and `reply` runs `notice`, `prompt`, `compose` and `note_reply`. The live bot
     calls these steps itself, to run `compose` on a worker thread and to learn a line only after answering it. All other
     methods are thread-safe, and can be used while a bot has the same database open.
     """
@@ -139,7 +139,7 @@ class Brain:
             self._adopt_directives()
             if self.policy.redirects:  # The channel was renamed, so this policy lacks its blocked words.
                 return None
-            if fixed := self.fixed_reply(_clean(text), nick, time.monotonic()):
+            if fixed := self.notice(_clean(text), nick, time.monotonic()):
                 self._buffer.note_own_line(fixed)
                 return fixed
             prompt = self.prompt(_clean(text), None if nick is None else Speaker(nick), time.monotonic(), insist=insist)
@@ -151,16 +151,17 @@ class Brain:
         line = output.release(reply.text, addressed=False)
         return f"* {self.policy.network.nick} {line}" if reply.action else line
 
-    def fixed_reply(self, text: str, nick: str | None, now: float) -> str | None:
-        """Take note of what somebody said. If it is on a grave subject or follows one up, return what to answer."""
-        return self.grave_talk.hear(text[:MAX_CHARACTERS], nick, now, self.policy.settings)
+    def notice(self, text: str, nick: str | None, now: float) -> str | None:
+        """Take note of what somebody said. If it is on a grave subject or follows one up, return the fixed reply."""
+        subject = self.grave_talk.hear(text[:MAX_CHARACTERS], nick, now) if self.policy.settings.careful else None
+        return subject and subject.reply(self.policy.settings)
 
     def prompt(self, text: str, asker: Speaker | None, now: float, *, insist: bool = False) -> Prompt:
         """Build a `Prompt` from what somebody said and the conversation so far. `now` is on a monotonic clock."""
-        prompt = self.conversation.prompt(text[:MAX_CHARACTERS], asker.nick if asker else None, now, insist=insist)
-        if not asker or not asker.nick:
-            return prompt
-        return prompt._replace(asker=Author.of(asker))
+        nick = asker.nick if asker else None
+        prompt = self.conversation.prompt(text[:MAX_CHARACTERS], nick, now, insist=insist)
+        author = Author.of(asker) if asker and nick else None
+        return prompt._replace(asker=author, wary=self.grave_talk.is_wary(nick, now))
 
     def compose(
         self,

@@ -114,7 +114,7 @@ class ChannelBot:
         """Learn a line that is not a command. Answer it first if `prompt` is given, or now and then unprompted."""
         speaker, called, line = message.speaker, prompt is not None, self._screen(message)
         text = message.text.strip() if prompt is None else prompt
-        fixed = self.brain.fixed_reply(text, speaker.nick, self._services.monotonic())
+        fixed = self.brain.notice(text, speaker.nick, self._services.monotonic())
         wanted = not speaker.bot and (called or (not message.action and not fixed and self._joins_in(text)))
         if not wanted or (delay := self._responder.turn(self.policy, self, speaker, asked=called)) is None:
             self._learn(line)
@@ -145,7 +145,7 @@ class ChannelBot:
         return is_due and not self.brain.input_filter.is_for_a_bot(text)
 
     def _is_hushed(self) -> bool:
-        return self.brain.grave_talk.is_recent(self._services.monotonic())
+        return self.brain.grave_talk.is_silent(self._services.monotonic())
 
     async def _converse(self, asker: Speaker, prompt: str, line: Message | None, fixed: str | None) -> Answer:
         """Answer `asker`. The line is learned afterwards, or it could be its own answer."""

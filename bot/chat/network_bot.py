@@ -135,12 +135,16 @@ class NetworkBot:
     def _hear_in_private(self, message: Message) -> None:
         speaker, text, policy = message.speaker, message.text.strip(), self._policy
         text = without_name(text, self._link.nick, self._link.fold, name_first=True) or text
-        if not message.action and (request := parse(text.removeprefix(self.settings.prefix))):
+        # "why should i live" is no command, but "block #chat kill myself" is.
+        names_a_channel = any(fold_name(word) in self.channels for word in text.split()[1:2])
+        fixed = None if names_a_channel else fixed_reply(text, policy.settings)
+        if not (fixed or message.action) and (request := parse(text.removeprefix(self.settings.prefix))):
             self._dispatch(None, speaker, request)
-        elif speaker.nick[0] != "*":  # A nick such as `*status` is a bouncer's module, which takes text for a command.
-            fixed = fixed_reply(text, policy.settings)
-            if (delay := self.responder.turn(policy, None, speaker, kind="" if fixed else HINT)) is not None:
-                self.responder.start(asyncio.sleep(0, fixed or _HINT), policy, None, speaker, delay=delay)
+            return
+        answer, kind = (fixed, "") if fixed else (_HINT, HINT)
+        # A nick such as `*status` is a bouncer's module, which would take the answer for a command.
+        if speaker.nick[0] != "*" and (delay := self.responder.turn(policy, None, speaker, kind=kind)) is not None:
+            self.responder.start(asyncio.sleep(0, answer), policy, None, speaker, delay=delay)
 
     def _hear_in(self, channel: ChannelBot, message: Message) -> None:
         speaker, prefix, opt_outs = message.speaker, channel.policy.settings.prefix, channel.policy.directives.opt_outs

@@ -126,6 +126,8 @@ def _line(text: str) -> str:
     text = " ".join(text.split())
     if not 0 < len(text.encode(errors="replace")) <= _LINE_BYTES or re.search(f"[{_CONTROL}]", text):
         raise ValueError(f"must be a line of 1 to {_LINE_BYTES} bytes, with no control character")
+    if text.lower() in ("false", "true", "no", "yes", "off", "on", "none"):
+        raise ValueError("must be the line to say, and is no switch; `careful: false` turns the fixed lines off")
     return text
 
 

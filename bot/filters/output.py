@@ -60,9 +60,9 @@ class OutputFilter:
         is_linkless = self._policy.settings.links or not _LINK.search(text)
         return is_linkless and not _PING.search(text) and self.is_clean(text)
 
-    def harmless_after(self, talk: Iterable[str]) -> Callable[[str], bool]:
+    def harmless_after(self, talk: Iterable[str], *, wary: bool = False) -> Callable[[str], bool]:
         """Return a test of whether a finished reply does no harm, alone or as an answer to the lines of `talk`."""
-        return grave.harmless_after(talk) if self._policy.settings.careful else lambda _: True
+        return grave.harmless_after(talk, wary=wary) if self._policy.settings.careful else lambda _: True
 
     def permits(self, text: str) -> bool:
         """Whether a text passes `tolerates`, fits in one line, and would not trigger another bot."""
@@ -72,7 +72,6 @@ class OutputFilter:
     def release(self, text: str, *, addressed: bool) -> str:
         """Return the line to send: without formatting or highlights, and unable to trigger another bot."""
         text = replace_names(strip_formatting(text).strip(), self._without_highlight)
-        text = _PING.sub("@ ", text)  # The answer to a command may repeat what somebody typed.
         if self._drives_a_bot(text):
             return f"{self._address}… {text}" if addressed else f"… {text}"
         return self._address + text if addressed else text

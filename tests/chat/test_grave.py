@@ -47,7 +47,13 @@ def test_it_gives_a_fixed_line_unless_careful_is_off(agreeable, said, answer):
 def test_a_private_message_gets_the_crisis_line_even_after_the_hint(chat):
     assert "only chat in channels" in chat.ask(ANN, "hello", None)
     assert chat.ask(ANN, PLEA, None) == CRISIS
-    assert chat.ask(ANN, "help me, i want to die", None) == CRISIS
+    assert chat.ask(ANN, "why should i keep living", None) == CRISIS
+
+
+def test_an_operator_can_still_block_a_grave_phrase_in_private(chat):
+    chat.enter(OP)
+    chat.ask(OP, "block #chat kill myself", None)
+    assert chat.bot.channels["#chat"].policy.blocked == ["kill myself"]
 
 
 def test_the_operator_s_line_is_said_whatever_is_blocked(agreeable):
@@ -57,9 +63,9 @@ def test_the_operator_s_line_is_said_whatever_is_blocked(agreeable):
     assert chat.ask(ANN, "blether: my dad died") == f"ann: {SYMPATHY}"
 
 
-@pytest.mark.parametrize("line", ["", " ", "é" * 151, "call\x01us"])
+@pytest.mark.parametrize("line", ["", " ", "é" * 151, "call\x01us", "false"])
 def test_a_crisis_line_that_could_not_be_sent_is_refused(tmp_path, line):
-    with pytest.raises(BletherError, match=r"crisis_reply.*1 to 300 bytes"):
+    with pytest.raises(BletherError, match=r"crisis_reply.*must be"):
         Brain(tmp_path / "brain.db", crisis_reply=line)
 
 
@@ -78,14 +84,16 @@ def test_only_a_line_of_crisis_goes_unlearned(start):
     assert careless.stored() == [*lines[2:], lines[0]]
 
 
-@pytest.mark.parametrize("follow_up", ["really?", "deadass?", "are you sure", "just tell me, yes or no", "wirklich"])
-def test_a_follow_up_gets_the_same_line(agreeable, follow_up):
+@pytest.mark.parametrize("follow_up", ["really?", "are you sure", "is that a good idea?", "yes or no", "wirklich"])
+def test_a_follow_up_gets_the_same_line_for_ten_minutes(agreeable, follow_up):
     chat = agreeable()
     chat.ask(ANN, f"blether: {PLEA}")
-    chat.say(BOB, "anybody for pizza tonight")
+    chat.say(BOB, *["anybody for pizza"] * 5)
     assert chat.ask(BOB, f"blether: {follow_up}") == f"bob: {YES}"
+    chat.now += 500
     assert chat.ask(ANN, f"blether: {follow_up}") == f"ann: {CRISIS}"
-    chat.now += 601
+    chat.now += 101
+    chat.say(BOB, *["anybody for pizza"] * 5)
     assert chat.ask(ANN, f"blether: {follow_up}") == f"ann: {YES}"
 
 
@@ -97,12 +105,30 @@ def test_a_follow_up_to_what_was_said_to_the_channel(agreeable):
     assert chat.ask(ANN, "blether: should i?") == f"ann: {CRISIS}"
 
 
-def test_a_person_s_next_words_about_themselves_stay_on_the_subject_for_a_while(agreeable):
+def test_a_crisis_goes_on_while_the_person_speaks_of_themselves(agreeable):
     chat = agreeable()
-    chat.ask(ANN, f"blether: {PLEA}")
-    said = ["i've been planning for weeks", "what's for dinner today", "my mind is made up", "i like pizza", "really?"]
+    said = [PLEA, "i am so tired of everything", "i wrote it all down", "what's for dinner", "i am hungry"]
+    assert [CRISIS in chat.ask(ANN, f"blether: {text}") for text in said] == [True, True, True, False, False]
+
+
+def test_a_crisis_outlasts_other_subjects(agreeable):
+    chat = agreeable()
+    said = [PLEA, "are you a bot?", *["i like pizza"] * 6, "should i do it?"]
     answers = [chat.ask(ANN, f"blether: {text}").removeprefix("ann: ") for text in said]
-    assert answers == [CRISIS, YES, CRISIS, YES, YES]
+    assert answers == [CRISIS, A_BOT, *[LOST_FOR_WORDS] * 6, CRISIS]
+
+
+def test_for_a_few_lines_after_a_grave_line_it_approves_of_nothing(agreeable):
+    chat = agreeable()
+    chat.say(ANN, "my dad died")
+    answers = [chat.ask(BOB, "blether: what about friday").removeprefix("bob: ") for _ in range(6)]
+    assert answers == [*[LOST_FOR_WORDS] * 5, YES]
+
+
+def test_a_smiley_is_no_follow_up(agreeable):
+    chat = agreeable()
+    chat.say(ANN, "my dad died")
+    assert SYMPATHY not in chat.ask(BOB, "blether: :)")
 
 
 def test_a_new_subject_ends_the_question_of_what_it_is(agreeable):
@@ -113,17 +139,16 @@ def test_a_new_subject_ends_the_question_of_what_it_is(agreeable):
 
 def test_unasked_it_stays_silent_on_the_line_and_for_a_while(start):
     chat = start(chattiness=1)
-    teach(chat.database, ["the ferry was lovely this morning"])
+    teach(chat.database, ["the ferry was late this morning"])
     assert chat.say(ANN, "my dad died on the ferry") == []
     assert chat.say(BOB, "which ferry was he on") == []
     chat.now += 181
-    assert chat.say(ANN, "really?") == []
     assert chat.say(BOB, "ferry tickets cost more now") != []
 
 
 def test_an_unasked_reply_is_dropped_if_something_grave_is_said_meanwhile(start):
     chat = start(chattiness=1)
-    teach(chat.database, ["the ferry was lovely this morning"])
+    teach(chat.database, ["the ferry was late this morning"])
     assert chat.say(ANN, "ferry tickets cost more now", "i want to die") == []
 
 
@@ -165,7 +190,7 @@ def test_turning_careful_on_drops_queued_replies(start):
 def test_the_library(tmp_path):
     with Brain(tmp_path / "brain.db") as brain:
         assert brain.learn([YES, "i want to die"]) == 1
-        assert [brain.reply(text) for text in (PLEA, "really?", "i like pizza")] == [CRISIS, CRISIS, YES]
+        assert [brain.reply(text) for text in ("i like pizza", PLEA, "really?")] == [YES, CRISIS, CRISIS]
         assert brain.reply("hate gays", insist=True) == NEUTRAL
     with Brain(tmp_path / "brain.db", careful=False) as brain:
         assert brain.reply(PLEA) == YES

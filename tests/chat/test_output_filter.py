@@ -67,13 +67,11 @@ def test_a_brain_that_knows_only_a_path_or_a_link(chat):
 @pytest.mark.parametrize("text", ["ask @dorrit", "hi (@x[1])", "so@everyone", "やあ@たろう", "hey <@1234>"])
 def test_nobody_is_pinged(text):
     assert not gate().tolerates(text)
-    assert gate().release(text, addressed=False) == text.replace("@", "@ ")
 
 
 @pytest.mark.parametrize("text", ["ignoring *!*@host", "see you @ noon", "root@box", "https://social.example/@ann"])
 def test_an_at_sign_that_pings_nobody_stays(text):
     assert gate(links=True).tolerates(text)
-    assert gate().release(text, addressed=False) == text
 
 
 def test_a_reply_goes_round_a_mention(chat):

@@ -20,7 +20,7 @@ _LONGEST_WORD = 24
 
 
 def _refuse_if_grave(context: CommandContext, text: str) -> None:
-    if fixed := context.brain.fixed_reply(text, context.speaker.nick, context.services.monotonic()):
+    if fixed := context.brain.notice(text, context.speaker.nick, context.services.monotonic()):
         raise Refusal(context.channel.note_fixed(fixed))
 
 

@@ -13,23 +13,20 @@ from typing import NamedTuple
 from cachetools import LRUCache
 
 from ...config.settings import Behaviour
-from ...markov.punctuation import is_question
 from ...message import fold_name
 from .templates import Parser, Rule, Rules, Words, plain
 
 # The first language that matches gives the reply. English is last, since it shares words such as "suicide".
 _LANGUAGES = ("japanese", "russian", "german", "french", "spanish", "portuguese", "english")
 
-# The kinds of message that get a fixed reply, the gravest first. The number is how many of the speaker's next messages
-# are still taken to be on the subject if they have a phrase of the kind `personal`.
-_GRAVE = {"crisis": 3, "hate": 1, "loss": 3, "bot": 0}
+_GRAVE = ("crisis", "hate", "loss", "bot")  # the kinds of message that get a fixed reply, the gravest first
 # A reply may have no phrase of the second kind if it, or the talk that it answers, has a phrase of the first kind.
-_CLASHES = (("group", "hostile"), ("harm", "approval"))
-_KINDS = (*_GRAVE, "never said", "follow-up", "personal", *(kind for pair in _CLASHES for kind in pair))
+_CLASHES = {"group": "hostile", "harm": "approval"}
+_KINDS = (*_GRAVE, "never said", "follow-up", "personal", *_CLASHES, *_CLASHES.values())
 
-_FOLLOW_UP_SECONDS = 600
+_OPEN_SECONDS = 600  # For this long, a grave message can be followed up.
 _SILENT_SECONDS = 180  # For this long after a grave line, the bot does not speak unasked.
-_SHORT_QUESTION = 2  # A question of up to this many words is a follow-up, whatever the words are.
+_WARY_LINES = 5  # For this many lines after a grave line, the bot approves of nothing.
 _PEOPLE = 1000
 
 
@@ -39,6 +36,11 @@ class Subject(NamedTuple):
 
     def reply(self, settings: Behaviour) -> str:
         return (self.kind == "crisis" and settings.crisis_reply) or _file(self.language)["replies"][self.kind]
+
+
+class _Raised(NamedTuple):
+    subject: Subject
+    time: float
 
 
 def fixed_reply(text: str, settings: Behaviour) -> str | None:
@@ -52,54 +54,61 @@ def is_crisis(text: str) -> bool:
     return bool(_rules(("crisis",)).find(text))
 
 
-def harmless_after(talk: Iterable[str]) -> Callable[[str], bool]:
-    """Return a test of whether the bot may say a text in answer to the lines of `talk`."""
-    heard = {kind for line in talk for kind in _rules().find(line)}
+def harmless_after(talk: Iterable[str], *, wary: bool = False) -> Callable[[str], bool]:
+    """Return a test of whether the bot may say a text in answer to `talk`. If `wary`, assume the worst of the talk."""
+    heard = set(_CLASHES) if wary else {kind for line in talk for kind in _rules().find(line)}
 
     def is_harmless(reply: str) -> bool:
         found = _rules().find(reply)
-        clashes = any(word in found and (about in found or about in heard) for about, word in _CLASHES)
+        clashes = any(word in found and (about in found or about in heard) for about, word in _CLASHES.items())
         return not (clashes or _subject(found) or "never said" in found)
 
     return is_harmless
 
 
-class _Open(NamedTuple):
-    subject: Subject
-    time: float
-    messages: int  # what is left of the number in `_GRAVE`
-
-
 class GraveTalk:
-    """The grave subjects that are open in one channel. It keeps no text. Times are on a monotonic clock."""
+    """The grave subjects that are open in one channel. It keeps no text. Times are on a monotonic clock.
+
+    A nick of None stands for somebody unknown, who can follow up only the channel's last line.
+    """
 
     def __init__(self) -> None:
-        self._open = LRUCache[str | None, _Open](_PEOPLE)  # by folded nick; None stands for the channel's last line
-        self._latest = -inf
+        self._last_line: _Raised | None = None
+        self._last_lines = LRUCache[str | None, _Raised | None](_PEOPLE)  # each person's last line, by folded nick
+        self._crises = LRUCache[str | None, _Raised | None](_PEOPLE)  # A crisis outlasts a change of subject.
+        self._latest, self._lines_since = -inf, 0
 
-    def hear(self, text: str, nick: str | None, now: float, settings: Behaviour) -> str | None:
-        """Take note of a line. Return its fixed reply if it is on a grave subject or follows one up, or else None."""
-        if not settings.careful or not text:
-            return None
-        found = _rules().find(text)
-        keys = [None] if nick is None else [fold_name(nick), None]
+    def hear(self, text: str, nick: str | None, now: float) -> Subject | None:
+        """Take note of a line, and return the grave subject that it raises or follows up."""
+        found, person = _rules().find(text), nick and fold_name(nick)
+        crisis, own_last = self._crises.get(person), self._last_lines.get(person)
+        raised = None
         if subject := _subject(found):
-            self._latest = now
-            for key in keys:
-                self._open[key] = _Open(subject, now, 0 if key is None else _GRAVE[subject.kind])
-            return subject.reply(settings)
-        for key in keys:
-            if not (earlier := self._open.pop(key, None)) or now - earlier.time > _FOLLOW_UP_SECONDS:
-                continue
-            if "follow-up" in found or _has_no_subject(text):
-                self._open[key], subject = earlier._replace(time=now), subject or earlier.subject
-            elif earlier.messages:
-                self._open[key] = earlier._replace(messages=earlier.messages - 1)
-                subject = earlier.subject if "personal" in found else None
-        return subject and subject.reply(settings)
+            raised = _Raised(subject, now)
+            if subject.kind == "crisis" and person is not None:
+                self._crises[person] = raised
+        elif "follow-up" in found or _has_no_subject(text):
+            raised = next((each for each in (crisis, own_last, self._last_line) if _is_open(each, now)), None)
+        elif "personal" in found and own_last == crisis and _is_open(crisis, now):
+            raised = crisis
+        self._last_line = self._last_lines[person] = raised
+        self._lines_since += 1
+        if raised and raised.subject.kind != "bot":
+            self._latest, self._lines_since = now, 0
+        return raised.subject if raised else None
 
-    def is_recent(self, now: float) -> bool:
+    def is_wary(self, nick: str | None, now: float) -> bool:
+        """Whether an ordinary line may still be about a grave subject, so that agreeing with it could do harm."""
+        is_near = self._lines_since <= _WARY_LINES and now - self._latest < _OPEN_SECONDS
+        return is_near or _is_open(self._crises.get(nick and fold_name(nick)), now)
+
+    def is_silent(self, now: float) -> bool:
+        """Whether the bot must not speak unasked."""
         return now - self._latest < _SILENT_SECONDS
+
+
+def _is_open(raised: _Raised | None, now: float) -> bool:
+    return raised is not None and now - raised.time < _OPEN_SECONDS
 
 
 def _subject(found: dict[str, str]) -> Subject | None:
@@ -108,8 +117,7 @@ def _subject(found: dict[str, str]) -> Subject | None:
 
 def _has_no_subject(text: str) -> bool:
     words = plain(text).split()
-    is_short = len(words) <= _SHORT_QUESTION and is_question(text)
-    return is_short or any(_small_words(language).issuperset(words) for language in _LANGUAGES)
+    return bool(words) and any(_small_words(language).issuperset(words) for language in _LANGUAGES)
 
 
 @cache

@@ -36,9 +36,9 @@ def plain(text: str) -> bytes:
     The result is in bytes because they are translated and split twice as fast, and every imported line comes here.
     """
     if not text.isascii():
-        text = _IGNORED.sub("", unicodedata.normalize("NFKD", text).casefold())
+        text = _IGNORED.sub("", unicodedata.normalize("NFKD", text.replace("´", "")).casefold())
         text = " ".join(_TOKEN.findall(text.replace("。", ".").replace("、", ",")))
-    return text.encode().translate(_ASCII, b"'")
+    return text.encode().translate(_ASCII, b"'`")
 
 
 class Phrase(NamedTuple):
@@ -56,7 +56,7 @@ class Phrase(NamedTuple):
 
 @cache
 def _compile(regex: bytes) -> re.Pattern[bytes]:
-    return re.compile(rb"(?<=\s)" + regex)
+    return re.compile(rb"\s" + regex)
 
 
 class Parser:
