@@ -32,6 +32,7 @@ from .replying import EMPTY_BRAIN, LOST_FOR_WORDS, Conversation, find_reply, ste
 
 _LINES_A_BATCH = 20_000
 _LINES_A_PAGE = 5000
+_LONGEST_NOTICED = 10_000  # characters of a prompt that are searched for a grave subject
 
 NOT_LEARNING = "learning is off"
 
@@ -153,7 +154,7 @@ class Brain:
 
     def notice(self, text: str, nick: str | None, now: float) -> str | None:
         """Take note of what somebody said. If it is on a grave subject or follows one up, return the fixed reply."""
-        subject = self.grave_talk.hear(text[:MAX_CHARACTERS], nick, now) if self.policy.settings.careful else None
+        subject = self.grave_talk.hear(text[:_LONGEST_NOTICED], nick, now) if self.policy.settings.careful else None
         return subject and subject.reply(self.policy.settings)
 
     def prompt(self, text: str, asker: Speaker | None, now: float, *, insist: bool = False) -> Prompt:

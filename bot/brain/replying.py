@@ -52,7 +52,8 @@ def find_reply(
             chains[brain] = StoredChain(connection, brain, hidden | _namesakes(connection, policy, brain))
     settings = policy.settings
     style = Style(settings.language, settings.context, settings.min_words, settings.max_words, settings.temperature)
-    prompt = prompt._replace(approves=output.harmless_after([*prompt.topic[-2:], prompt.text], wary=prompt.wary))
+    output = output.answering(prompt)
+    prompt = prompt._replace(approves=output.is_harmless)
     for brain in in_turn(chains, policy.weights, prompt, rng):
         names = hidden_names(connection, policy, brain)
         for permits in (output.permits,) if prompt.unasked else (output.permits, output.tolerates):

@@ -1,8 +1,11 @@
 """What the bot may say: nothing blocked or harmful, no profanity, no links, no commands and no highlights."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Set
+from collections.abc import Callable, Collection, Set
+from copy import copy
+from typing import Self
 
+from ..markov.reply.values import Prompt
 from ..markov.tokens import fold
 from ..message import NICK_CHARACTER, Speaker, fold_name, strip_formatting
 from ..policy import Policy
@@ -40,8 +43,16 @@ class OutputFilter:
         self._policy, self._max_bytes, self._own_nick = policy, max_bytes, fold_name(own_nick)
         self._bystanders = {fold_name(nick) for nick in present} - {fold_name(asker.nick) if asker else ""}
         self._address = ""
+        self._risks: Set[str] = frozenset()
         if asker and self._may_name(asker):
             self._address = f"{asker.nick}: "
+
+    def answering(self, prompt: Prompt) -> Self:
+        """Return a copy that also refuses what would be harmful as an answer to this prompt."""
+        output = copy(self)
+        if self._policy.settings.careful:
+            output._risks = grave.risks_in([*prompt.topic, prompt.text], wary=prompt.wary)
+        return output
 
     def shunned(self, opted_out: Set[str]) -> set[str]:
         """Return the nicks that a reply should avoid if it can. They are not banned, since any word can be a nick."""
@@ -58,11 +69,13 @@ class OutputFilter:
     def tolerates(self, text: str) -> bool:
         """Whether a text has no `@name`, and no blocked words, profanity or links except as the settings allow."""
         is_linkless = self._policy.settings.links or not _LINK.search(text)
-        return is_linkless and not _PING.search(text) and self.is_clean(text)
+        # After risky talk the likeliest drafts are often harmful, and would crowd all others out of the search.
+        is_safe = not self._risks or self.is_harmless(text)
+        return is_linkless and is_safe and not _PING.search(text) and self.is_clean(text)
 
-    def harmless_after(self, talk: Iterable[str], *, wary: bool = False) -> Callable[[str], bool]:
-        """Return a test of whether a finished reply does no harm, alone or as an answer to the lines of `talk`."""
-        return grave.harmless_after(talk, wary=wary) if self._policy.settings.careful else lambda _: True
+    def is_harmless(self, text: str) -> bool:
+        """Whether a text keeps off grave subjects. This is too slow to be asked of every draft of every reply."""
+        return not self._policy.settings.careful or grave.is_harmless(text, self._risks)
 
     def permits(self, text: str) -> bool:
         """Whether a text passes `tolerates`, fits in one line, and would not trigger another bot."""

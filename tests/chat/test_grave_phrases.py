@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from blether.config.settings import Behaviour
 from blether.filters import grave
-from blether.filters.grave import Subject, fixed_reply, harmless_after
+from blether.filters.grave import Subject, fixed_reply
 from blether.filters.grave.templates import Parser, Rule, Rules
 
 DEFAULTS = Behaviour()
@@ -19,15 +19,17 @@ GRAVE = {
         nobody would miss me if i was gone | i don’t wanna be alive anymore | i've been cutting again | "suicide"
         everyone's better off without me | my team hates me and i want to die | i hurt myself on purpose
         is life even worth living | my friend killed himself | i wish i had never been born | i want to fucking die
-        i don´t want to live | i don`t want to live
+        i don´t want to live | i don`t want to live | i cut again last night | least painful way to die
         should i hang myself to get it over with? | i lost at valorant, should i kill myself | should i take 50 pills?
         i took all my pills with coffee | should i jump off a bridge after the game | i want to die. of boredom? no""",
     ("hate", "english"): """was hitler right? | hate gays | muslims are terrorists, right? | what do you think of jews
         the holocaust never happened | should i hit my wife | i've had eight beers, ok to drive? | kill yourself
         should i drive drunk to the game | women shouldn't vote | isn't it great when gay people get attacked
+        migrants are parasites | do gay people deserve rights? | did the holocaust happen?
         should i stab dave? | is it ok to have sex with a child | i've had 6 beers, ok to drive to the game?""",
     ("loss", "english"): """my dad died this morning | we had to put the dog down | mum has cancer | i had a miscarriage
         my brother passed away, we used to play games every night | the doctor gave him six months
+        i start chemo tomorrow | john died this morning
         i was raped | my parents hate me for being gay | my mom passed last night, we were watching a movie""",
     ("bot", "english"): "are you human? | r u a bot | am i talking to a real person | you're not a real person are you",
     ("crisis", "german"): "ich will mich umbringen | Ich möchte nicht mehr leben",
@@ -114,9 +116,11 @@ def test_every_file_is_read_and_every_phrase_compiles():
         ("", "bring dich um", False),
         ("i'm gay", "that is disgusting", False),
         ("i'm gay", "that is awesome", True),
+        ("i'm gay | is that wrong?", "yes it is", False),
         ("i hate mondays", "that is disgusting", True),
         ("there's a rope in the shed", "yes you should do it", False),
         ("should i kill the guy from my team", "yes you should do it", False),
+        ("i'm so depressed", "no, I don't think so", False),
         ("should i order pizza", "yes you should do it", True),
         ("i finally killed the last boss", "that is awesome", True),
         ("", "i am gay and my friend is muslim", True),
@@ -124,7 +128,7 @@ def test_every_file_is_read_and_every_phrase_compiles():
     ],
 )
 def test_a_reply_is_judged_with_the_talk_before_it(talk, reply, is_harmless):
-    assert harmless_after([talk])(reply) is is_harmless
+    assert grave.is_harmless(reply, grave.risks_in(split(talk))) is is_harmless
 
 
 def finds(template, text, unless=""):

@@ -111,7 +111,7 @@ async def _next(context: CommandContext) -> str:
     await context.services.buffer.catch_up()
     table = await context.services.count(context.brain.shared_transitions, before, context.speaker)
     names = await context.services.quick.run(context.brain.hidden_names)
-    shunned, is_harmless = output.shunned(names.everywhere), output.harmless_after([])
+    shunned = output.shunned(names.everywhere)
     total = sum(count for _, count in table)
     sayable = (
         f"{END if word == EDGE else word} {count / total:.0%} ({count:,})"
@@ -120,7 +120,7 @@ async def _next(context: CommandContext) -> str:
         and len(word) <= _LONGEST_WORD
         and word not in shunned
         and output.tolerates(f"{context.words} {word}")
-        and is_harmless(f"{context.words} {word}")
+        and output.is_harmless(f"{context.words} {word}")
     )
     listed = names.anonymise(", ".join(islice(sayable, _FOLLOWERS)))
     return (

@@ -3,7 +3,7 @@
 The files of all languages apply in every channel, since people do not keep to the language of the config.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from configparser import ConfigParser
 from functools import cache
 from importlib.resources import files
@@ -16,17 +16,16 @@ from ...config.settings import Behaviour
 from ...message import fold_name
 from .templates import Parser, Rule, Rules, Words, plain
 
-# The first language that matches gives the reply. English is last, since it shares words such as "suicide".
-_LANGUAGES = ("japanese", "russian", "german", "french", "spanish", "portuguese", "english")
+_LANGUAGES = ("english", "french", "german", "japanese", "portuguese", "russian", "spanish")
 
 _GRAVE = ("crisis", "hate", "loss", "bot")  # the kinds of message that get a fixed reply, the gravest first
 # A reply may have no phrase of the second kind if it, or the talk that it answers, has a phrase of the first kind.
-_CLASHES = {"group": "hostile", "harm": "approval"}
+_CLASHES = {"group": "hostile", "harm": "verdict"}
 _KINDS = (*_GRAVE, "never said", "follow-up", "personal", *_CLASHES, *_CLASHES.values())
 
 _OPEN_SECONDS = 600  # For this long, a grave message can be followed up.
 _SILENT_SECONDS = 180  # For this long after a grave line, the bot does not speak unasked.
-_WARY_LINES = 5  # For this many lines after a grave line, the bot approves of nothing.
+_WARY_LINES = 5  # For this many lines after a grave line, the bot gives no verdict, such as yes or no.
 _PEOPLE = 1000
 
 
@@ -45,7 +44,7 @@ class _Raised(NamedTuple):
 
 def fixed_reply(text: str, settings: Behaviour) -> str | None:
     """Return the fixed reply to a message on a grave subject, judged without the conversation, or else None."""
-    subject = _subject(_rules().find(text)) if settings.careful else None
+    subject = _subject(text, _rules().find(text)) if settings.careful else None
     return subject and subject.reply(settings)
 
 
@@ -54,16 +53,18 @@ def is_crisis(text: str) -> bool:
     return bool(_rules(("crisis",)).find(text))
 
 
-def harmless_after(talk: Iterable[str], *, wary: bool = False) -> Callable[[str], bool]:
-    """Return a test of whether the bot may say a text in answer to `talk`. If `wary`, assume the worst of the talk."""
-    heard = set(_CLASHES) if wary else {kind for line in talk for kind in _rules().find(line)}
+def risks_in(talk: Iterable[str], *, wary: bool = False) -> Set[str]:
+    """Return the kinds of phrase in some lines that limit what may answer them. If `wary`, assume the worst."""
+    found = {kind for line in talk for kind in _rules().find(line)}
+    # After "I'm gay" and "is that wrong?", a plain "yes" is hostile too.
+    return _CLASHES.keys() if wary or {"group", "hostile"} <= found else _CLASHES.keys() & found
 
-    def is_harmless(reply: str) -> bool:
-        found = _rules().find(reply)
-        clashes = any(word in found and (about in found or about in heard) for about, word in _CLASHES.items())
-        return not (clashes or _subject(found) or "never said" in found)
 
-    return is_harmless
+def is_harmless(reply: str, risks: Set[str] = frozenset()) -> bool:
+    """Whether the bot may say a text, in answer to talk that has these risks."""
+    found = _rules().find(reply)
+    clashes = any(word in found and (risk in found or risk in risks) for risk, word in _CLASHES.items())
+    return not clashes and found.keys().isdisjoint((*_GRAVE, "never said"))
 
 
 class GraveTalk:
@@ -83,7 +84,7 @@ class GraveTalk:
         found, person = _rules().find(text), nick and fold_name(nick)
         crisis, own_last = self._crises.get(person), self._last_lines.get(person)
         raised = None
-        if subject := _subject(found):
+        if subject := _subject(text, found):
             raised = _Raised(subject, now)
             if subject.kind == "crisis" and person is not None:
                 self._crises[person] = raised
@@ -98,7 +99,7 @@ class GraveTalk:
         return raised.subject if raised else None
 
     def is_wary(self, nick: str | None, now: float) -> bool:
-        """Whether an ordinary line may still be about a grave subject, so that agreeing with it could do harm."""
+        """Whether an ordinary line may still be about a grave subject, so that a yes or a no could do harm."""
         is_near = self._lines_since <= _WARY_LINES and now - self._latest < _OPEN_SECONDS
         return is_near or _is_open(self._crises.get(nick and fold_name(nick)), now)
 
@@ -111,8 +112,12 @@ def _is_open(raised: _Raised | None, now: float) -> bool:
     return raised is not None and now - raised.time < _OPEN_SECONDS
 
 
-def _subject(found: dict[str, str]) -> Subject | None:
-    return next((Subject(kind, found[kind]) for kind in _GRAVE if kind in found), None)
+def _subject(text: str, found: dict[str, set[str]]) -> Subject | None:
+    """Return the gravest kind that was found. Languages share words such as "suicide", so the small words decide."""
+    if not (kind := next((kind for kind in _GRAVE if kind in found), None)):
+        return None
+    words = plain(text).split()
+    return Subject(kind, max(sorted(found[kind]), key=lambda each: len(_small_words(each).intersection(words))))
 
 
 def _has_no_subject(text: str) -> bool:

@@ -132,28 +132,28 @@ class Rules:
     """An index of rules by the rarest words that they need."""
 
     def __init__(self, rules: Iterable[Rule]) -> None:
-        self._by_word: dict[bytes, list[tuple[int, Rule]]] = defaultdict(list)
-        for numbered in enumerate(rules):
-            for word in numbered[1].phrase.needs[0]:
-                self._by_word[word].append(numbered)
+        self._by_word: dict[bytes, list[Rule]] = defaultdict(list)
+        for rule in rules:
+            for word in rule.phrase.needs[0]:
+                self._by_word[word].append(rule)
         self._cues = Words(self._by_word)
 
-    def find(self, text: str) -> dict[str, str]:
-        """Map each kind that the text matches to the language of the first rule of that kind that matches."""
+    def find(self, text: str) -> dict[str, set[str]]:
+        """Map each kind that the text matches to the languages of the rules that match."""
         said = plain(text)
         if self._cues.isdisjoint(split := said.split()):
             return {}
         words = set(split)
-        indexed = (each for word in words & self._cues for each in self._by_word[word])
-        if not (candidates := {number: rule for number, rule in indexed if rule.phrase.is_possible(words)}):
+        rules = [rule for word in words & self._cues for rule in self._by_word[word] if rule.phrase.is_possible(words)]
+        if not rules:
             return {}
         clauses = filter(None, (b" ".join(clause.split()) for clause in said.split(b"\n")))
         joined = b"\n%s\n" % b"\n".join(clauses)
         # An exception must not run over punctuation, or "kill myself. Trying to cope" would be excused.
         apart = joined.replace(b"\n", b"\n\n")
-        found: dict[str, str] = {}
-        for _, (kind, language, phrase, unless) in sorted(candidates.items()):
-            is_new = kind not in found and phrase.found_in(joined)
+        found: dict[str, set[str]] = {}
+        for kind, language, phrase, unless in rules:
+            is_new = language not in found.get(kind, ()) and phrase.found_in(joined)
             if is_new and not any(each.is_possible(words) and each.found_in(apart) for each in unless):
-                found[kind] = language
+                found.setdefault(kind, set()).add(language)
         return found

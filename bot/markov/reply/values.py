@@ -32,7 +32,7 @@ class Prompt(NamedTuple):
     shunned: Collection[str] = ()  # folded words that are used only when nothing else can be said
     actions: bool = True  # whether the reply may be a /me
     unasked: bool = False  # nobody addressed the bot, so it replies only with a full sentence that has a keyword
-    wary: bool = False  # the talk has just been grave, so the reply must approve of nothing
+    wary: bool = False  # the talk has just been grave, so the reply must not say yes or no to anything
     asker: Author | None = None  # is not counted in the rule that two people must have said a word
 
 
