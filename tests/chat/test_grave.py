@@ -118,10 +118,10 @@ def test_a_crisis_outlasts_other_subjects(agreeable):
     assert answers == [CRISIS, A_BOT, *[LOST_FOR_WORDS] * 6, CRISIS]
 
 
-def test_for_a_few_lines_after_a_grave_line_it_approves_of_nothing(agreeable):
+def test_for_a_few_lines_after_a_grave_line_it_gives_no_verdict(agreeable):
     chat = agreeable()
     chat.say(ANN, "my dad died")
-    answers = [chat.ask(BOB, "blether: what about friday").removeprefix("bob: ") for _ in range(6)]
+    answers = [chat.ask(BOB, f"blether: how about day {n}").removeprefix("bob: ") for n in range(6)]
     assert answers == [*[LOST_FOR_WORDS] * 5, YES]
 
 
