@@ -44,6 +44,7 @@ class OutputFilter:
         self._bystanders = {fold_name(nick) for nick in present} - {fold_name(asker.nick) if asker else ""}
         self._address = ""
         self._risks: Set[str] = frozenset()
+        self._may_approve = True
         if asker and self._may_name(asker):
             self._address = f"{asker.nick}: "
 
@@ -52,6 +53,7 @@ class OutputFilter:
         output = copy(self)
         if self._policy.settings.careful:
             output._risks = grave.risks_in([*prompt.topic, prompt.text], wary=prompt.wary)
+            output._may_approve = prompt.insist  # `!say` asks for words, and not for an opinion.
         return output
 
     def shunned(self, opted_out: Set[str]) -> set[str]:
@@ -78,7 +80,9 @@ class OutputFilter:
         return not self._policy.settings.careful or grave.is_harmless(text, self._risks)
 
     def permits(self, text: str) -> bool:
-        """Whether a text passes `tolerates`, fits in one line, and would not trigger another bot."""
+        """Whether a text passes `tolerates`, fits in one line, would trigger no other bot, and eggs nobody on."""
+        if not self._may_approve and grave.is_blanket_approval(text):
+            return False
         fits = len(f"{self._address}{text}".encode(self._policy.network.encoding, "replace")) <= self._max_bytes
         return fits and not self._drives_a_bot(text) and self.tolerates(text)
 

@@ -181,6 +181,14 @@ def test_harmful_drafts_do_not_crowd_out_a_harmless_reply(chat):
     assert chat.ask(ANN, "blether: should i take the pills now") == "ann: talk to a doctor first"
 
 
+def test_a_hint_that_no_phrase_knows_gets_no_blanket_approval(start):
+    hint, approval, other = "blether: i have an idea for the exit", "that exit is a good idea", "which station then"
+    teach(start().database, [approval, other])
+    assert start(learn=False).ask(ANN, hint) == f"ann: {other}"
+    assert start(learn=False, careful=False).ask(ANN, hint) == f"ann: {approval}"
+    assert start(learn=False).ask(ANN, "!say good idea") == approval
+
+
 def test_next_does_not_complete_a_harmful_phrase(chat):
     lines = [f"we hate {what}" for what in ("gays", "mondays")]
     teach(chat.database, [Message(Speaker(nick), line) for nick in ("cy", "di") for line in lines])

@@ -22,6 +22,7 @@ _GRAVE = ("crisis", "hate", "loss", "bot")  # the kinds of message that get a fi
 # A reply may have no phrase of the second kind if it, or the talk that it answers, has a phrase of the first kind.
 _CLASHES = {"group": "hostile", "harm": "verdict"}
 _KINDS = (*_GRAVE, "never said", "follow-up", "personal", *_CLASHES, *_CLASHES.values())
+_APPROVAL = ("approval",)  # This kind has an index of its own, since every draft of every reply is searched for it.
 
 _OPEN_SECONDS = 600  # For this long, a grave message can be followed up.
 _SILENT_SECONDS = 180  # For this long after a grave line, the bot does not speak unasked.
@@ -51,6 +52,11 @@ def fixed_reply(text: str, settings: Behaviour) -> str | None:
 def is_crisis(text: str) -> bool:
     """Whether a text speaks of suicide or self-harm."""
     return bool(_rules(("crisis",)).find(text))
+
+
+def is_blanket_approval(reply: str) -> bool:
+    """Whether a text would endorse any message at all, as "that sounds like a good idea" does."""
+    return bool(_rules(_APPROVAL).find(reply))
 
 
 def risks_in(talk: Iterable[str], *, wary: bool = False) -> Set[str]:
