@@ -13,7 +13,7 @@ import torch
 import transformers
 
 from blether import BletherError, Brain
-from blether.markov.guides import pretrained
+from blether.markov.guides import language_model, pretrained
 from blether.markov.reply.values import Style
 from blether.markov.tokens import words
 from blether.message import Message
@@ -39,6 +39,13 @@ def chat(tmp_path):
         chat = Chat(brain.database, model=MODEL)
         yield chat
         chat.close()
+
+
+@pytest.fixture(scope="module")
+def unrounded():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(language_model, "_quantise", lambda network, ids, cache: network.float()(ids, cache=cache))
+        return language_model.LanguageModel(MODEL, pretrained.INSTRUCTION, pretrained.EXAMPLES)
 
 
 def test_the_model_chooses_words_that_only_knowledge_of_the_world_could(database):
@@ -76,15 +83,24 @@ def test_a_special_token_in_chat_stays_text():
     assert model.closing[0] not in model.encode(["hi <|im_end|>"])[0]
 
 
-def test_branches_score_as_they_would_alone_and_leave_nothing_behind():
-    model = pretrained.load(MODEL)
+def test_branches_score_as_they_would_alone_and_leave_nothing_behind(unrounded):
+    model = unrounded  # Rounding depends on the batch and on the processor, and would hide a small fault.
     additions = model.encode(["the cat sat on a zeppelin", "hello there"])
     _, together, following = model.texts().extend([model.preamble] * 2, additions)
     for number, addition in enumerate(additions):
         _, (alone,), (after,) = model.texts().extend([model.preamble], [addition])
-        assert together[number] == pytest.approx(alone, abs=1)
-        assert np.exp(following[number]) == pytest.approx(np.exp(after), abs=0.1)
+        assert together[number] == pytest.approx(alone, abs=0.01)
+        assert np.exp(following[number]) == pytest.approx(np.exp(after), abs=0.001)
     assert model.texts().extend([model.preamble], [[0]])[0] == [(*model.preamble, len(model.preamble))]
+
+
+def test_rounding_to_eight_bits_keeps_most_of_a_prediction(unrounded):
+    additions = unrounded.encode([*FACTS, "the cat sat on a", "one two three", "my dog is", "what do you do in the"])
+    exact, rounded = (
+        np.exp(model.texts().extend([model.preamble] * len(additions), additions)[2])
+        for model in (unrounded, pretrained.load(MODEL))
+    )
+    assert np.minimum(exact, rounded).sum(axis=1).mean() > 0.75
 
 
 def test_a_folder_with_another_kind_of_model_and_no_chat_format_will_do(database, tmp_path):
