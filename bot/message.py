@@ -158,7 +158,7 @@ def fold_name(name: str) -> str:
 
 def nick_stem(nick: str) -> str:
     """Fold a nick, and strip what clients append when a nick is taken: `Frank__` gives `frank`."""
-    return fold_name(nick).rstrip(FALLBACK_ENDINGS) or fold_name(nick)
+    return fold_name(nick).partition("|")[0].rstrip(FALLBACK_ENDINGS) or fold_name(nick)
 
 
 def as_nick(name: str) -> str:

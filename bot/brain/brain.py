@@ -15,9 +15,8 @@ from ..filters.grave import GraveTalk
 from ..filters.input import MAX_CHARACTERS, InputFilter
 from ..filters.names import HiddenNames, hidden_names
 from ..filters.output import OutputFilter
-from ..markov.authors import Author
 from ..markov.guides import pretrained
-from ..markov.reply.values import Prompt, Reply
+from ..markov.reply.values import Author, Prompt, Reply
 from ..markov.tokens import words
 from ..message import Message, Speaker, strip_formatting
 from ..policy import Policy, default_policy

@@ -8,9 +8,8 @@ from typing import Any
 
 from sqlalchemy import Connection, ScalarSelect, Select, Text, bindparam, func, select, tuple_, union_all
 
-from ..markov.authors import Author
 from ..markov.corpus import Numbers
-from ..markov.reply.values import Line, Term
+from ..markov.reply.values import Author, Line, Term
 from ..markov.tokens import EDGE
 from .bulk import among, given, joined, numbers
 from .duplicates import DIGEST_BITS

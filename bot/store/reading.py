@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, func, select
 
-from ..markov.authors import Author, headcount
+from ..markov.reply.privacy import headcount
+from ..markov.reply.values import Author
 from ..message import Message, Speaker
 from . import counts
 from .bulk import among, stream

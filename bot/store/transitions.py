@@ -8,8 +8,9 @@ import numpy as np
 from sqlalchemy import BigInteger, ColumnElement, Connection, Select, bindparam, cast, func, intersect, select, tuple_
 
 from ..markov import tokens
-from ..markov.authors import Author, Persons
 from ..markov.corpus import Numbers, encode
+from ..markov.reply.privacy import Persons
+from ..markov.reply.values import Author
 from ..markov.tokens import EDGE
 from ..markov.walks import POSITIONS, Context
 from .bulk import among, given, joined, numbers, stream

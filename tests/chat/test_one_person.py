@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from blether.markov.authors import Author
+from blether.markov.reply.values import Author
 from blether.store.transitions import OTHERS, transitions
 from tests.support.chat import ANN, BOB, Chat, person
 

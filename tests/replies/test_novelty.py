@@ -60,7 +60,7 @@ def test_a_sentence_is_not_quoted_however_it_was_typed_or_whoever_is_hidden(data
     def ask_for_it():
         return say(database, "walrus sleeps here", 5, insist=True, hidden=hidden)
 
-    teach(database, [*chat(200), "my walrus sleeps", "he sleeps here"])
+    teach(database, [*chat(200), "my walrus sleeps", "he sleeps here", "oh my walrus sleeps", "so he sleeps here"])
     assert is_said()
     teach(database, [line], nick="bob")
     assert not is_said()

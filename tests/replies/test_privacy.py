@@ -2,11 +2,11 @@
 
 import pytest
 
-from blether.markov.authors import Author, headcount
 from blether.markov.reply import compose
-from blether.markov.reply.values import Style
+from blether.markov.reply.privacy import headcount
+from blether.markov.reply.values import Author, Style
 from blether.message import Message, Speaker
-from tests.replies.brains import ask, chat, crowd, exchanges, ramble, say
+from tests.replies.brains import WHERE, ask, chat, crowd, exchanges, quotes, ramble, say
 from tests.support.databases import teach
 
 
@@ -36,7 +36,7 @@ def by(nick, text, account=None, **more):
 )
 def test_a_grown_brain_volunteers_no_word_that_only_one_person_has_said(database, second, is_said):
     teach(database, [*crowd(2000), by("ann", NEWS), second])
-    texts = say(database, "walrus attic", 3, insist=True)
+    texts = say(database, "biopsy", 3, insist=True)
     assert any("biopsy" in text for text in texts) == is_said
 
 
@@ -52,7 +52,7 @@ def test_names_that_lead_to_each_other_are_one_person():
 
 def test_a_hidden_person_is_no_second(database):
     teach(database, [by("bob", "a biopsy"), *crowd(2000), by("ann", NEWS)])
-    assert not any("biopsy" in text for text in say(database, "walrus attic", 3, insist=True, hidden=[1]))
+    assert not any("biopsy" in text for text in say(database, "biopsy", 3, insist=True, hidden=[1]))
     assert not any("biopsy" in text for text in say(database, "what is a biopsy?", 3, hidden=[1, 4]))
 
 
@@ -63,10 +63,11 @@ def test_what_people_tell_the_bot_comes_up(database, prompt):
     assert all("walrus" in text for text in say(database, prompt, 3))
 
 
-def test_a_grown_brain_of_one_person_speaks_and_keeps_what_was_said_once(database):
-    teach(database, [*ramble(2100, people=1), *[by("p0x", NEWS)] * 3])
-    assert all(len(text.split()) >= 4 for text in say(database, "who found the canoe?", 3))
-    assert not any("biopsy" in text for text in say(database, "walrus attic", 3, insist=True))
+@pytest.mark.parametrize(("people", "asker"), [(1, None), (1, Author("p0x")), (2, Author("p1x"))])
+def test_a_grown_brain_of_few_people_speaks_and_keeps_what_was_said_once(database, people, asker):
+    teach(database, [*ramble(2100, people=people), *[by("p0x", NEWS)] * 3])
+    assert all(len(text.split()) >= 4 for text in say(database, "who found the canoe?", 3, asker=asker))
+    assert not any("biopsy" in text for text in say(database, "biopsy", 3, insist=True, asker=asker))
 
 
 @pytest.mark.parametrize("size", [0, 300])
@@ -90,7 +91,8 @@ def test_a_quiet_person_is_not_imitated_word_for_word(database):
 
 def test_only_lines_that_gave_a_reply_something_of_their_own_are_distinctive(database):
     common = [by(nick, f"i hope {rest}") for nick in ("cy", "di", "ed") for rest in ("so", "not")]
-    teach(database, [*common, by("ann", "we all hope walruses"), by("bob", "two walruses sing"), *chat(200)])
+    own = [by("ann", "we all hope walruses"), by("bob", "two walruses sing"), by("jo", "sing"), by("jo", "hope")]
+    teach(database, [*common, *own, *chat(200)])
     reply = next(r for r in ask(database, "i walruses sing", 5, insist=True) if r.text == "i hope walruses sing")
     assert (reply.lines, reply.distinctive) == ((1, 7, 8), (7, 8))
 
@@ -98,10 +100,10 @@ def test_only_lines_that_gave_a_reply_something_of_their_own_are_distinctive(dat
 @pytest.mark.parametrize(("size", "secret"), [(0, "4711"), (2000, "biopsy")])
 def test_the_asker_s_guess_is_no_second_person(database, size, secret):
     guesses = by("Bob_", f"walrus 0000 walrus {secret} walrus 0002")
-    teach(database, [*crowd(size), by("ann", f"the walrus {secret} attic"), guesses])
+    teach(database, ["hello", *crowd(size), by("ann", f"the walrus {secret} attic"), guesses])
 
     def is_said(asker):
-        return any(secret in text for text in say(database, "walrus attic", 3, insist=True, asker=asker))
+        return any(secret in text for text in say(database, secret, 3, insist=True, asker=asker))
 
     assert is_said(Author("di", ""))
     assert not is_said(Author("bob", ""))
@@ -114,10 +116,51 @@ def test_the_asker_s_guess_does_not_free_a_sentence(database):
     assert sentence not in say(database, "walrus floorboards", 3, insist=True, asker=Author("bob"))
 
 
-def test_a_rare_word_of_the_topic_is_not_volunteered_but_is_said_when_typed(database):
-    teach(database, [*crowd(2000), by("ann", NEWS)])
-    assert not any("biopsy" in text for text in say(database, "", 3, topic=["biopsy"], insist=True))
-    assert all("biopsy" in text for text in say(database, "biopsy", 3, insist=True))
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        {"text": "canoe letmein {} qwerty", "insist": True},
+        {"text": "what is a {}?"},
+        {"text": "", "topic": ["{}"], "insist": True},
+    ],
+)
+def test_a_private_word_in_a_prompt_gets_the_same_replies_as_an_unknown_word(database, prompt):
+    teach(database, [*crowd(2000), by("ann", "the canoe is xqzzy in the attic")])
+
+    def replies(word):
+        texts = {"text": prompt["text"].format(word), "topic": [each.format(word) for each in prompt.get("topic", [])]}
+        return say(database, times=4, **prompt | texts)
+
+    assert replies("xqzzy") == replies("xqzzi")
+
+
+@pytest.mark.parametrize("asked_before", [[], [by("bob", "what was ann diagnosed with?", to_bot=True)]])
+@pytest.mark.parametrize("asker", ["bob", "jo"])
+def test_a_question_draws_out_no_one_off_fact(database, asked_before, asker):
+    teach(database, [*crowd(400), by("ann", "she was diagnosed with lupus in the attic"), *asked_before])
+    for prompt, insist in (("was she diagnosed with lupus?", False), ("diagnosed lupus", True), ("diagnosed", True)):
+        assert not any("lupus" in text for text in say(database, prompt, 3, insist=insist, asker=Author(asker)))
+    for text in say(database, "lupus", 3, insist=True, asker=Author(asker)):
+        assert "lupus" in text and "diagnosed" not in text
+
+
+@pytest.mark.parametrize("guesses", [1, 5])
+def test_the_asker_s_guesses_do_not_free_somebody_s_habit(database, guesses):
+    habit = [by("ann", f"my biopsy {where}") for where in WHERE[:3]]
+    teach(database, [*crowd(2000), *habit, *(by("bob", f"the biopsy {where}") for where in WHERE[:guesses])])
+    assert not any("biopsy" in text for text in say(database, "biopsy", 3, insist=True, asker=Author("bob")))
+
+
+def test_ignoring_the_main_talker_does_not_make_a_main_talker_of_a_quiet_person(database):
+    own = [by("bob", f"my biopsy went missing {where}") for where in WHERE]
+    teach(database, [*chat(2000), *own, by("cy", "hello"), by("di", "hello")])
+    assert not any("biopsy" in text for text in say(database, "biopsy", 5, insist=True, hidden=[1]))
+
+
+def test_an_ignore_does_not_start_the_quoting_in_a_small_brain(database):
+    others = ramble(15)
+    teach(database, [*chat(500, seed=1), *others])
+    assert not any(quotes(text, others) for text in say(database, "canoe", 8, hidden=[1]))
 
 
 def test_a_line_is_not_distinctive_for_holding_a_short_reply_of_common_words(database):

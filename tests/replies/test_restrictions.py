@@ -50,9 +50,9 @@ def test_hidden_speakers_lend_neither_words_nor_pairs(database):
 
 
 def test_a_few_usable_lines_are_found_among_many_hidden(database):
-    teach(database, ["the kettle is on"], nick="")
+    teach(database, ["kettle is on"], nick="")
     teach(database, chat(3000), nick="bob")
-    assert say(database, "teapot", hidden=[BOB]) == ["the kettle is on"]
+    assert say(database, "teapot", hidden=[BOB]) == ["kettle is on"]
     assert ask(database, "teapot", hidden=[ANN, BOB]) == [None]
 
 

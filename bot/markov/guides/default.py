@@ -8,7 +8,8 @@ import numpy as np
 from ..corpus import Numbers
 from ..punctuation import PAUSE
 from ..reply.graph import Graph
-from ..reply.retrieval import YOUNG_LINES, Material
+from ..reply.privacy import YOUNG_LINES
+from ..reply.retrieval import Material
 from ..reply.search import Guide
 from ..reply.subject import Subject
 from ..reply.values import Scores, Style

@@ -1,20 +1,20 @@
 """The steps of a reply: find the subject, read lines, search their word graph, and check the result for quotes."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from itertools import islice, pairwise
 from random import Random
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from ..authors import Author
 from ..guides.default import AnyStep, default_guide
 from ..tokens import EDGE, join, split, words
 from .graph import Graph
+from .privacy import SENTENCE_WORDS
 from .retrieval import Material, retrieve
-from .sample import GROWN_LINES, SENTENCE_WORDS, Sample, letter, size_of
+from .sample import Sample, letter
 from .search import Draft, Guide, Search
-from .subject import Subject, find_subject, inverse_frequency
+from .subject import Subject, inverse_frequency
 from .values import Chain, Line, Prompt, Reply, Style
 
 _PROMPT_PIECES = 100  # tokens; the rest of a longer prompt is ignored
@@ -24,7 +24,6 @@ _USUAL_WORDS = 12  # a reply's usual word limit
 _WORDS_A_KEYWORD = 4  # The limit grows by this much for each further word that `!say` asks for.
 _ANY_LENGTH = 80  # the word limit of the last attempt, after all others have failed
 _CHECKS = 30  # the most drafts of one search that are checked for quotes against the whole brain
-_LINES_A_RUN = 40  # the most lines that are read to find out who has said a phrase
 _TOPICAL = 50  # a word can be the subject of the talk if at most one line in this many has it
 _RARE_PAIR = 2  # a bigram with at most this many uses identifies the line that it came from
 
@@ -36,12 +35,11 @@ MakeGuide = Callable[[Graph, Subject, Material, Style], Guide]
 def compose(chain: Chain, prompt: Prompt, style: Style, rng: Random, model: MakeGuide | None = None) -> Reply | None:
     """Return a reply, or None if nothing may be said. If the search with `model` fails, the default guide is tried."""
     prompt = prompt._replace(text=join(split(prompt.text)[:_PROMPT_PIECES]))
-    subject = find_subject(chain, prompt, style.language, rng)
-    material = retrieve(chain, subject, _LINES_FOR_A_MODEL if model else _LINES, rng)
-    if not material.usable:
+    if not (found := retrieve(chain, prompt, style.language, _LINES_FOR_A_MODEL if model else _LINES, rng)):
         return None
-    graph = _graph(chain, subject, material, prompt)
-    search = Search(graph, subject, prompt, style, material.may_quote, np.random.default_rng(rng.getrandbits(64)))
+    subject, material = found
+    graph = _graph(subject, material, prompt)
+    search = Search(graph, subject, prompt, style, material.privacy, np.random.default_rng(rng.getrandbits(64)))
 
     usual = _usual_length(subject, material, style)
     attempts = [(guide, usual) for guide in (model, default_guide) if guide]
@@ -55,7 +53,7 @@ def compose(chain: Chain, prompt: Prompt, style: Style, rng: Random, model: Make
             drafts = search.drafts(make_guide(graph, subject, material, style), most_words)
         for draft in islice((draft for draft in drafts if prompt.approves(draft.text)), _CHECKS):
             said = [graph.sample.words[graph.word[edge]] for edge in draft.edges if not graph.mark[edge]]
-            if material.may_quote or len(material.lines) == chain.size or not _quotes(chain, said, prompt.asker):
+            if material.privacy.allows(chain, said):
                 reply = _reply(chain, graph, material, subject, draft, said)
                 return None if prompt.unasked and not _takes_up(chain, subject, reply, draft) else reply
     return None
@@ -65,14 +63,15 @@ def _usual_length(subject: Subject, material: Material, style: Style) -> int:
     """The word limit for the search. It is low because long replies ramble, unless the brain may quote a whole line."""
     room = _WORDS_A_KEYWORD * (len(subject.keywords) - 1) if subject.insisted else 0
     usual = max(_USUAL_WORDS + room, style.min_words + _WORDS_A_KEYWORD)
-    return style.max_words if material.may_quote else min(usual, style.max_words)
+    return style.max_words if material.privacy.may_quote else min(usual, style.max_words)
 
 
-def _graph(chain: Chain, subject: Subject, material: Material, prompt: Prompt) -> Graph:
-    sample = Sample(material.lines, prompt.asker)
-    typed = [sample.numbers[word] for word in words(prompt.text) if word in sample.numbers]
-    barred = sample.private_words(is_grown=chain.size >= GROWN_LINES, asked=typed)
-    return Graph(sample, material.usable, barred, typed if subject.insisted else (), prompt.actions)
+def _graph(subject: Subject, material: Material, prompt: Prompt) -> Graph:
+    sample = material.privacy.sample
+    keywords = [word for keyword in subject.keywords for word in keyword.term]
+    barred = material.privacy.barred(sample.run([*words(" ".join([prompt.text, *subject.earlier])), *keywords]))
+    insisted = [sample.numbers[word] for word in keywords if word in sample.numbers] if subject.insisted else ()
+    return Graph(sample, material.usable, barred, insisted, prompt.actions)
 
 
 def _takes_up(chain: Chain, subject: Subject, reply: Reply, draft: Draft) -> bool:
@@ -81,26 +80,6 @@ def _takes_up(chain: Chain, subject: Subject, reply: Reply, draft: Draft) -> boo
     least = inverse_frequency(min(_TOPICAL, chain.size / 10))
     topical = {keyword.text for keyword in subject.keywords[:2] if keyword.weight >= least}
     return draft.size >= SENTENCE_WORDS and not topical.isdisjoint(reply.keywords)
-
-
-def _quotes(chain: Chain, said: Sequence[str], asker: Author | None) -> bool:
-    """Whether the words quote one person, judged by the whole brain. The search checked only the lines that it read."""
-    found: dict[int, Line] = {}
-    for start in range(len(said)):
-        size = 0.0
-        for end in range(start + 1, len(said) + 1):
-            size += size_of(said[end - 1])
-            if size >= SENTENCE_WORDS:
-                lines = chain.lines_with(tuple(said[start:end]), _LINES_A_RUN)
-                found |= {line.id: line for line in lines}
-                # Below the cap, every line with this phrase was read, and so was every line with a longer form of it.
-                if len(lines) < _LINES_A_RUN:
-                    break
-    if not found:
-        return False
-    sample = Sample(list(found.values()), asker)
-    run = sample.run(said)
-    return sample.is_quote(run) or any(sample.ends_in_quote(run[:end]) for end in range(1, len(run) + 1))
 
 
 def _reply(chain: Chain, graph: Graph, material: Material, subject: Subject, draft: Draft, said: list[str]) -> Reply:

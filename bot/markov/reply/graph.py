@@ -27,16 +27,16 @@ class Graph:
     """
 
     def __init__(self, sample: Sample, usable: int, barred: Flags, insisted: Collection[int], actions: bool) -> None:
-        """The graph is made from the first `usable` lines of the sample, without the `barred` words."""
+        """The graph is made from the first `usable` lines of the sample, without the `barred` tokens."""
         self.sample = sample
         places = np.flatnonzero(sample.line < usable)
         self.place: Numbers = np.repeat(places, 1 + (sample.mark[places] > 0))
         is_mark = np.diff(self.place, prepend=-1) == 0
         self.path: Numbers = sample.word[self.place] * KINDS + is_mark * sample.mark[self.place]
 
-        source, arrival, is_cut = self._all_steps(insisted)
-        target = self.path[arrival]
-        is_open = ~barred[source // KINDS] & ~barred[target // KINDS]
+        departure, arrival, is_cut = self._all_steps(insisted)
+        source, target = self.path[departure], self.path[arrival]
+        is_open = ~barred[self.place[departure]] & ~barred[self.place[arrival]]
         if not actions:
             is_action = np.array([line.action for line in sample.lines])[sample.line[self.place[arrival]]]
             is_open &= (source > 0) | ~is_action
@@ -67,7 +67,7 @@ class Graph:
         self.is_at_insisted: Flags = np.isin(np.maximum(self.source, self.target) // KINDS, list(insisted))
 
     def _all_steps(self, insisted: Collection[int]) -> tuple[Numbers, Numbers, Flags]:
-        """For each possible step: the node that it leaves, the occurrence at which it arrives, and whether it is a cut.
+        """For each possible step: the occurrences at which it departs and arrives, and whether it is a cut.
 
         The lines' own steps come first. Further steps let a reply start or end wherever a sentence does. A *cut* starts
         or ends a reply in mid-sentence, at an `insisted` word or at a word too rare to have been seen in that position.
@@ -78,16 +78,16 @@ class Graph:
         can_cut = (np.bincount(sample.word) <= _RARE_WORD) & (sample.sizes == 1)
         can_cut[list(insisted)], can_cut[0] = True, False
         cuts = np.flatnonzero(can_cut[path // KINDS] & (path % KINDS == 0))
-        # Each group is (source nodes, arrivals, is_cut). As a node or as an occurrence, 0 is the line boundary.
+        # Each group is (departures, arrivals, is_cut). Occurrence 0 is the line boundary.
         groups = [
-            (path[:-1], np.arange(1, len(path)), False),
+            (np.arange(len(path) - 1), np.arange(1, len(path)), False),
             (0, stops + 1, False),
-            (path[stops], 0, False),
+            (stops, 0, False),
             (0, cuts, True),
-            (path[cuts], 0, True),
+            (cuts, 0, True),
         ]
-        source, arrival, is_cut = map(np.concatenate, zip(*starmap(np.broadcast_arrays, groups), strict=True))
-        return source, arrival, is_cut
+        departure, arrival, is_cut = map(np.concatenate, zip(*starmap(np.broadcast_arrays, groups), strict=True))
+        return departure, arrival, is_cut
 
     def leaving(self, nodes: Numbers) -> tuple[Numbers, Numbers]:
         """Every edge that leaves one of the nodes, as two parallel arrays: the index into `nodes`, and the edge."""

@@ -3,6 +3,8 @@
 Their number is capped, so the time of a reply grows little with the brain. Nothing is kept between replies.
 """
 
+from collections.abc import Collection, Sequence
+from functools import partial
 from itertools import pairwise
 from random import Random
 from typing import NamedTuple
@@ -11,10 +13,10 @@ import numpy as np
 
 from ..punctuation import is_question
 from ..tokens import EDGE, words
-from .subject import Subject, inverse_frequency
-from .values import Chain, Line, Term
-
-YOUNG_LINES = 200  # lines; a smaller brain may have nothing new to say, so it is allowed to quote
+from .privacy import YOUNG_LINES, Privacy
+from .sample import Sample
+from .subject import Subject, find_subject, inverse_frequency
+from .values import Chain, Line, Prompt, Term
 
 _LENGTH = 45  # characters in a usual line
 _TERMS = 24  # the most words, and the most pairs, of a message that are looked up
@@ -25,16 +27,27 @@ _LINES_A_KEYWORD = 40  # lines that are read for each keyword
 
 
 class Material(NamedTuple):
-    lines: list[Line]
-    usable: int  # a reply takes words only from `lines[:usable]`; the other lines only show who said what
+    privacy: Privacy  # the lines, and what may be repeated from them
+    usable: int  # a reply takes words only from this many lines at the start; the others only show who said what
     relevance: dict[int, float]  # from 0 to 1, by line id: how well a line would answer the message
-    may_quote: bool
 
 
-def retrieve(chain: Chain, subject: Subject, most: int, rng: Random) -> Material:
-    postings = chain.postings([keyword.term[:2] for keyword in subject.keywords], _LINES_A_KEYWORD, rng)
-    on_topic = chain.lines([number for ids in postings for number in ids.tolist()])
-    similar = _similar_lines(chain, subject.message, rng)
+def retrieve(chain: Chain, prompt: Prompt, language: str, most: int, rng: Random) -> tuple[Subject, Material] | None:
+    """Find the prompt's subject, and the lines to reply from. Return None if there are no such lines."""
+    imitated = chain.imitated_lines(most, rng)
+    sample = Sample([*(imitated or ()), *_at_random(chain, most, rng)])
+    if not sample.lines or imitated == []:
+        return None
+    judge = partial(Privacy, size=chain.size, asker=prompt.asker, imitating=imitated is not None)
+    # If a private word could be a keyword or find lines, the reply would show that somebody has said it.
+    asked = chain.counts(words(" ".join([prompt.text, *prompt.topic[-2:]])))
+    rare = [(word,) for word, count in asked.items() if count <= _LINES_A_KEYWORD]
+    with_rare = sample.plus(_lines_with(chain, rare, Random(rng.random())))
+    prompt = prompt._replace(private=judge(with_rare).private_among(asked))
+
+    subject = find_subject(chain, prompt, language, rng)
+    on_topic = _lines_with(chain, [keyword.term[:2] for keyword in subject.keywords], rng)
+    similar = _similar_lines(chain, subject.message, prompt.private, rng)
     answers = chain.answers([line.id for line in similar])
     similarities = {line.id: similarity for line, similarity in similar.items()}
     relevance = {line.id: _STATEMENT * similarity for line, similarity in similar.items() if not is_question(line.text)}
@@ -42,12 +55,12 @@ def retrieve(chain: Chain, subject: Subject, most: int, rng: Random) -> Material
         relevance.pop(answer.reply_to or 0, None)
     relevance |= {answer.id: similarities[answer.reply_to or 0] for answer in answers}
 
-    imitated = chain.imitated_lines(most, rng)
-    read = (*(imitated or ()), *answers, *on_topic, *list(similar)[:_LINES_A_KEYWORD], *_at_random(chain, most, rng))
-    lines = list(dict.fromkeys(read))
-    if imitated is None:
-        return Material(lines, len(lines), relevance, may_quote=len(lines) < YOUNG_LINES)
-    return Material(lines, len(imitated), relevance, may_quote=False)
+    sample = sample.plus([*answers, *on_topic, *list(similar)[:_LINES_A_KEYWORD]])
+    return subject, Material(judge(sample), len(imitated or sample.lines), relevance)
+
+
+def _lines_with(chain: Chain, terms: Sequence[Term], rng: Random) -> list[Line]:
+    return chain.lines([number for ids in chain.postings(terms, _LINES_A_KEYWORD, rng) for number in ids.tolist()])
 
 
 def _at_random(chain: Chain, most: int, rng: Random) -> list[Line]:
@@ -58,14 +71,15 @@ def _at_random(chain: Chain, most: int, rng: Random) -> list[Line]:
     return lines if count >= len(lines) else rng.sample(lines, count)
 
 
-def _similar_lines(chain: Chain, message: str, rng: Random) -> dict[Line, float]:
+def _similar_lines(chain: Chain, message: str, private: Collection[str], rng: Random) -> dict[Line, float]:
     """The lines most like the message, best first, by TF-IDF over words and pairs.
 
     Common words count too, since "how do i" says what kind of answer is wanted.
     """
     asked = words(message)
-    counts = chain.counts(asked)
+    counts = chain.counts([word for word in asked if word not in private])
     pairs = list(dict.fromkeys(pairwise([EDGE, *asked, EDGE])))[:_TERMS]
+    pairs = [pair for pair in pairs if not any(word in private for word in pair)]
     frequencies: dict[Term, int] = {(word,): counts[word] for word in asked[:_TERMS] if word in counts}
     frequencies |= {pair: count for pair, count in zip(pairs, chain.pair_counts(pairs), strict=True) if count}
     if not frequencies:

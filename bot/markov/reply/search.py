@@ -14,7 +14,8 @@ from ..corpus import Numbers
 from ..punctuation import PAUSE, is_question, is_stray
 from ..tokens import words
 from .graph import FAR, KINDS, Graph
-from .sample import SENTENCE_WORDS, letter
+from .privacy import SENTENCE_WORDS, Privacy
+from .sample import letter
 from .subject import Subject
 from .values import Prompt, Scores, Style
 
@@ -72,10 +73,10 @@ class Guide(ABC):
 
 class Search:
     def __init__(
-        self, graph: Graph, subject: Subject, prompt: Prompt, style: Style, may_quote: bool, rng: np.random.Generator
+        self, graph: Graph, subject: Subject, prompt: Prompt, style: Style, privacy: Privacy, rng: np.random.Generator
     ) -> None:
         self._graph, self._sample, self._subject = graph, graph.sample, subject
-        self._prompt, self._style, self._may_quote, self._rng = prompt, style, may_quote, rng
+        self._prompt, self._style, self._privacy, self._rng = prompt, style, privacy, rng
         self._damping = max(1, style.temperature**2)  # divides the guide's scores, but not the penalties
         self._to_end = graph.distances(0)
         self._message = self._sample.run(words(subject.message))
@@ -155,7 +156,7 @@ class Search:
             run += letter(graph.word[edge])
             if run[-2:] in draft.run and len(run) > 2 and (graph.size[edge] == 1 or run[-3:] in draft.run):
                 return None  # The draft is repeating its own words.
-            if not self._may_quote and self._sample.ends_in_quote(run):
+            if self._privacy.forbids_ending(run):
                 return None
             score -= self._repetition(run, graph.size[edge])
         text = draft.text + graph.text(edge)
@@ -168,7 +169,7 @@ class Search:
         """The penalty for what a draft's last word repeats of the message, the draft itself or the latest replies."""
         is_echo = len(run) * size >= _ECHO and run[-int(_ECHO / size) :] in self._message
         penalty: float = _GRAVE * is_echo
-        if self._may_quote:
+        if self._privacy.may_quote:
             return penalty
         if len(run) <= 2:
             penalty += self._openings[run] * (_RECENT_OPENING if len(run) == 2 else _RECENT_FIRST_WORD)
@@ -188,15 +189,15 @@ class Search:
         is_echo = sum(word in self._message for word in draft.run) > 0.7 * len(draft.run)
         repeats = sum(draft.run in run or (len(run) >= SENTENCE_WORDS and run in draft.run) for run in self._recent)
         penalty += _GRAVE / 2 * is_echo
-        if self._may_quote:
+        if self._privacy.may_quote:
             quoting = _YOUNG_QUOTED_ANSWER if self._message else _YOUNG_QUOTE
-            return penalty + _YOUNG_REPEAT * min(2, repeats) + quoting * self._sample.is_quote(draft.run)
-        return penalty + _GRAVE * bool(repeats) + 2 * _GRAVE * self._sample.is_quote(draft.run)
+            return penalty + _YOUNG_REPEAT * min(2, repeats) + quoting * self._privacy.is_quote(draft.run)
+        return penalty + _GRAVE * bool(repeats) + 2 * _GRAVE * self._privacy.is_quote(draft.run)
 
     def _edge_penalties(self) -> Scores:
         graph, sample = self._graph, self._sample
         asked = {word for keyword in self._subject.keywords for word in keyword.term}
-        names = (*(sample.names() - asked), *self._prompt.shunned)
+        names = (*(self._names() - asked), *self._prompt.shunned)
         unwanted = [form for name in names for form in (name, f"@{name}", f"{name}'s") if form in sample.numbers]
         unwanted += [word for word in sample.words[1:] if not word.isalnum() and is_stray(word)]
         by_word = np.zeros(len(sample.words))
@@ -206,6 +207,12 @@ class Search:
         penalties: Scores = by_word[graph.word] * (graph.mark == 0) + asking * graph.asks
         penalties[trails_off] += _GRAVE
         return penalties
+
+    def _names(self) -> set[str]:
+        """The speakers' nicks that occur as words, except a nick such as "the" that occurs far more than it speaks."""
+        numbers, persons, uses = self._sample.numbers, self._privacy.persons, np.bincount(self._sample.word)
+        spoken = zip(persons.names, np.bincount(persons.of_line), strict=False)
+        return {nick for nick, lines in spoken if numbers.get(nick) and lines >= uses[numbers[nick]] / 3}
 
     def _goals(self, guide: Guide) -> dict[str, float]:
         """Map each phrase that the reply should contain, encoded by `Sample.run`, to the penalty for leaving it out."""
@@ -217,7 +224,7 @@ class Search:
         if not (keyword := next(sayable, None)):
             return {}
         # Also ask for a word that the channel often says with the keyword, since no guide knows such local habits.
-        companion = self._sample.companion(keyword)
+        companion = self._privacy.companion(keyword)
         if companion and companion not in self._message and self._can_reach(companion):
             return {keyword: _OFF_TOPIC, companion: _OFF_TOPIC}
         return {keyword: _OFF_TOPIC if subject.sticks else guide.keyword_bonus}
@@ -244,7 +251,7 @@ class Search:
 
     def _distance_to(self, word: str) -> Scores:
         if word not in self._distances:
-            self._distances[word] = self._graph.distances(ord(word) - ord(letter(0)))
+            self._distances[word] = self._graph.distances(self._sample.number(word))
         return self._distances[word]
 
     def _noise(self, count: int) -> Scores:

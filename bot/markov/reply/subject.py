@@ -88,16 +88,18 @@ def _opens_lines(chain: Chain, word: str) -> bool:
 
 def _keywords(chain: Chain, text: str, prompt: Prompt, language: str) -> list[Keyword]:
     typed = [tuple(words(chunk)) for chunk in text.split()]
-    known = chain.counts({word for chunk in typed for word in chunk})
+    known = chain.counts({word for chunk in typed for word in chunk if word not in prompt.private})
     terms = [term for chunk in typed for term in _terms(chain, chunk, known, prompt.insist)]
     terms = [term for term in terms if not any(word in prompt.shunned for word in term)]
-    counts = chain.counts({word for term in terms for word in term})
+    counts = chain.counts({word for term in terms for word in term if word not in prompt.private})
     relatives = _relatives(chain, [term[0] for term in terms if len(term) == 1 and term[0] not in counts], language)
     counts |= chain.counts(relatives.values())
 
     weights: dict[Term, float] = {}
     for term in reversed(terms):  # The later of two equally rare terms wins, as a sentence tends to end on its point.
         term = tuple(relatives.get(word, word) for word in term)
+        if term[1:] and not all(word in counts for word in term):
+            continue
         if count := min(chain.pair_counts(list(pairwise(term))) if term[1:] else [counts.get(term[0], 0)]):
             weights[term] = inverse_frequency(chain.size / count)
     return sorted(map(Keyword._make, weights.items()), key=lambda keyword: -keyword.weight)[:_KEYWORDS]
@@ -106,7 +108,7 @@ def _keywords(chain: Chain, text: str, prompt: Prompt, language: str) -> list[Ke
 def _terms(chain: Chain, chunk: Term, known: dict[str, int], insist: bool) -> list[Term]:
     """The candidate keywords in `chunk`, the words between two spaces. Only scripts like Chinese have several there."""
     if len(chunk) > 1:
-        if insist and all(chain.pair_counts(list(pairwise(chunk)))):
+        if insist and all(word in known for word in chunk) and all(chain.pair_counts(list(pairwise(chunk)))):
             return [chunk]
         runs = [tuple(run) for is_kana, run in groupby(chunk, lambda word: bool(_HIRAGANA.match(word))) if not is_kana]
         return [term for run in runs for term in (pairwise(run) if run[1:] else [run])]

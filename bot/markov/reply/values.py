@@ -7,11 +7,23 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from ..authors import Author
+from ...message import Speaker, fold_name
 from ..corpus import Numbers
 
 Term = tuple[str, ...]  # consecutive words, each in lower case and without the punctuation around it
 Scores = NDArray[np.floating]
+
+
+class Author(NamedTuple):
+    """A speaker's folded names. Text with no author has only empty names."""
+
+    nick: str = ""
+    account: str = ""
+    first_nick: str = ""  # the nick that the speaker had before any changes of nick, or "" if there were none
+
+    @classmethod
+    def of(cls, speaker: Speaker) -> "Author":
+        return cls(fold_name(speaker.nick), fold_name(speaker.account or ""), speaker.first_nick)
 
 
 class Style(NamedTuple):
@@ -34,6 +46,7 @@ class Prompt(NamedTuple):
     unasked: bool = False  # nobody addressed the bot, so it replies only with a full sentence that has a keyword
     wary: bool = False  # the talk has just been grave, so the reply must not say yes or no to anything
     asker: Author | None = None  # is not counted in the rule that two people must have said a word
+    private: Collection[str] = ()  # words of `text` and `topic` that the brain has, but must treat as unknown
 
 
 class Reply(NamedTuple):
@@ -59,7 +72,7 @@ class Chain(Protocol):
 
     @property
     def size(self) -> int:
-        """How many lines the brain has."""
+        """How many lines the brain has, hidden ones included."""
 
     def counts(self, words: Collection[str]) -> dict[str, int]:
         """How often each known word occurs."""
