@@ -1,12 +1,10 @@
 """Decides whether a request is answered, runs each answer as a task, and filters and sends every outgoing line."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
 from collections.abc import Awaitable, Sequence
 from operator import countOf
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, Protocol
 
 from ..errors import BletherError, StoreError, TooMuchWork, describe_bug
 from ..filters.output import OutputFilter
@@ -15,9 +13,6 @@ from ..message import Link, Speaker
 from ..policy import Policy
 from .cooldowns import MAX_WAIT_SECONDS, Cooldowns, Silence, client_key
 from .services import Services
-
-if TYPE_CHECKING:
-    from .channel_bot import ChannelBot
 
 MAX_PENDING = 250  # the limit on unfinished answers on one network; urgent answers have twice this limit
 _MAX_URGENT_EACH = 100  # the limit on one person's unfinished urgent answers, which no cooldown restricts
@@ -49,6 +44,16 @@ class Private(NamedTuple):
 Answer = Remix | Private | str | None
 
 
+class Venue(Protocol):
+    """The channel in which an answer is given."""
+
+    name: str
+    cooldowns: Cooldowns
+
+    def quiet_for(self) -> float: ...
+    def output_filter(self, asker: Speaker) -> OutputFilter: ...
+
+
 class Responder:
     def __init__(self, link: Link, services: Services) -> None:
         self._link, self._buffer, self._clock = link, services.buffer, services.monotonic
@@ -58,7 +63,7 @@ class Responder:
     def turn(
         self,
         policy: Policy,
-        channel: ChannelBot | None,
+        channel: Venue | None,
         speaker: Speaker,
         *,
         urgent: bool = False,
@@ -91,10 +96,10 @@ class Responder:
             self.note_silence(channel, speaker, turn)
         return None
 
-    def note_silence(self, channel: ChannelBot | None, speaker: Speaker, reason: str) -> None:
+    def note_silence(self, channel: Venue | None, speaker: Speaker, reason: str) -> None:
         log.debug("%s: no answer to %s: %s", channel.name if channel else "in private", speaker.nick, reason)
 
-    def is_disruptive(self, policy: Policy, channel: ChannelBot | None, speaker: Speaker) -> bool:
+    def is_disruptive(self, policy: Policy, channel: Venue | None, speaker: Speaker) -> bool:
         """Whether to keep an urgent answer out of the channel, because the asker is ignored or keeps asking."""
         run, cooldown = self._urgent.note(speaker, self._clock()), policy.settings.cooldown
         if speaker not in policy.ignored and not (cooldown and not speaker.bridged and run > _PUBLIC_RUN):
@@ -109,7 +114,7 @@ class Responder:
         self,
         work: Awaitable[Answer],
         policy: Policy,
-        channel: ChannelBot | None,
+        channel: Venue | None,
         asker: Speaker,
         *,
         urgent: bool = False,
@@ -147,7 +152,7 @@ class Responder:
         self,
         answer: Answer,
         policy: Policy,
-        channel: ChannelBot | None,
+        channel: Venue | None,
         asker: Speaker,
         urgent: bool,
         reply_to: str | int | None,
