@@ -199,7 +199,7 @@ def _undo(number: int, yes: bool, channel: str | None, config: str | None) -> No
         follow_renames(database, settings, config)
         brain = pick(database, settings, channel).place.brain if channel else None
         lines = lines_of_import(database, number, brain)
-        confirm(f"Erase the {counted(len(lines), 'line')} of import {number}?", yes or not sys.stdin.isatty())
+        confirm(f"Erase the {counted(len(lines), 'line')} of import {number}?", yes)
         erased = undo_import(database, number, lines, by_this_user(ErasureKind.UNDO))
     click.echo(f"Erased the {counted(erased, 'line')} of import {number}.")
 

@@ -76,7 +76,7 @@ def test_every_erasure_is_recorded_without_its_text(imported, location):
         chat.say(OP, "!forget phrase zanzibar")
         chat.say(OP, "!forget confirm")
         imported("forget", "--nick", "ann", "--yes")
-        imported("imports", "--undo", "1")
+        imported("imports", "--undo", "1", "--yes")
         for text in ("soon too old", "as is this"):
             chat.say(ANN, text)
             chat.stored()
@@ -109,6 +109,16 @@ def test_on_a_terminal_an_undo_asks_first(blether, answer, left):
     os.close(keyboard), os.close(terminal)
     assert b"Erase the 3 lines" in asked.stderr
     assert len(blether.stored()) == left
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["imports --undo 1", "forget --phrase fox", "brains --drop local/#chat", "brains --merge local/#chat other"],
+)
+def test_with_no_terminal_nothing_is_erased_without_yes(blether, command):
+    blether("import", "-", stdin=LOG)
+    assert "give --yes" in blether.refusal(*command.split(), stdin="y\n")
+    assert blether.stored() == [FOX, OWL, CAT]
 
 
 @pytest.mark.parametrize("span", ["6m", "6 m", "1y6m", "1.5m"])

@@ -41,7 +41,7 @@ def test_importing_again_adds_only_what_is_new_and_can_be_undone(blether):
     assert "Learned 1 line " in blether("import", "grown.gz")
     first, second = json.loads(blether("imports", "--json"))
     assert (first["lines"], second["files"]) == (3, "grown.gz")
-    blether("imports", "--undo", str(first["number"]))
+    blether("imports", "--undo", str(first["number"]), "--yes")
     assert blether.stored() == ["one more"]
     assert "no import 9" in blether.refusal("imports", "--undo", "9")
     assert "Learned 3 lines" in blether("import", "a.log")
@@ -52,7 +52,7 @@ def test_an_import_is_undone_by_its_number_alone(blether):
     for channel in ("#chat", "#tea"):
         blether("import", "--channel", channel, "-", stdin="[12:00] <ann> otters hold hands\n")
     assert "no import 2" in blether.refusal("imports", "--undo", "2", "--channel", "#chat")
-    assert "Erased the 1 line " in blether("imports", "--undo", "2")
+    assert "Erased the 1 line " in blether("imports", "--undo", "2", "--yes")
     assert (blether.stored("--channel", "#chat"), blether.stored("--channel", "#tea")) == (["otters hold hands"], [])
 
 

@@ -16,7 +16,7 @@ def test_an_undo_keeps_what_another_import_brought(blether, location, order):
     blether("brains", "--merge", "local/#2", "local/#1", "--yes")
     left = dict(IMPORTS)
     for number in order:
-        blether("imports", "--undo", str(number))
+        blether("imports", "--undo", str(number), "--yes")
         del left[number]
         assert sorted(blether.stored("--channel", "#1")) == sorted(set().union(*left.values()))
     assert "is sound" in blether("verify")
