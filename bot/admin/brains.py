@@ -96,7 +96,9 @@ def lines_of_import(database: Database, number: int, brain: str | None) -> list[
 def undo_import(database: Database, number: int, lines: Sequence[int], cause: Cause) -> int:
     with database.writing() as connection:
         brains.give_up_shared_lines(connection, number)
-    return forgetting.erase_and_scrub(database, lines, cause)
+    erased = forgetting.erase(database, lines, cause)
+    forgetting.scrub(database)
+    return erased
 
 
 def bytes_taken(database: Database) -> int:

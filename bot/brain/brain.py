@@ -21,10 +21,10 @@ from ..markov.reply.values import Prompt, Reply
 from ..markov.tokens import words
 from ..message import Message, Speaker, strip_formatting
 from ..policy import Policy, default_policy
-from ..store import reading, sources
+from ..store import forgetting, reading, sources
 from ..store.chain import StoredChain
 from ..store.database import Database
-from ..store.forgetting import Cause, Selection, erase_and_scrub, find_lines, kind_of
+from ..store.forgetting import Cause, Chosen, ErasureKind, Selection
 from ..store.reading import Provenance, Stats, describe, trace
 from ..store.transitions import StoredIndex, newest_first, transitions
 from .buffer import Buffer
@@ -215,17 +215,25 @@ class Brain:
         """Erase the lines that meet every condition given, clear their text from the file, and return their count."""
         if "" in (nick, phrase) or (nick, phrase, since) == (None, None, None):
             raise BletherError("say what to forget with nick, phrase or since")
-        speakers = None if nick is None else self.find_speakers(nick)
-        selection = Selection(speakers=speakers, phrase=phrase, since=since)
-        return erase_and_scrub(self.database, self.select(selection), Cause(kind_of(selection), via="library"))
+        lines, kind = self.select(Selection(phrase=phrase, since=since), nick)
+        return self.erase(lines, Cause(kind, via="library"))
 
-    def find_speakers(self, name: str) -> list[int]:
+    def select(self, selection: Selection, nick: str | None = None, *, all_brains: bool = False) -> Chosen:
+        """Choose the lines to forget. `nick` is looked up on this network, unless `selection` has its speakers."""
         with self.database.reading() as connection:
-            return people.find_person(connection, self.policy.place.network, name)
+            if nick and selection.speakers is None:
+                selection = selection._replace(speakers=people.find_person(connection, self.policy.place.network, nick))
+            lines = forgetting.choose(connection, selection._replace(brain=None if all_brains else self.name))
+        if selection.lines is not None:
+            return Chosen(lines, ErasureKind.REPLY)
+        return Chosen(lines, ErasureKind.PHRASE if selection.phrase else ErasureKind.NICK if nick else ErasureKind.LAST)
 
-    def select(self, selection: Selection) -> list[int]:
-        """Return the ids of this brain's lines that meet the conditions."""
-        return find_lines(self.database, selection._replace(brain=self.name))
+    def erase(self, lines: Sequence[int], cause: Cause, *, scrub: bool = True) -> int:
+        """Erase lines, and return their count. `scrub` clears their text from the file, which takes long."""
+        erased = forgetting.erase(self.database, lines, cause)
+        if scrub:
+            forgetting.scrub(self.database)
+        return erased
 
     # Looking inside
 

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from math import inf
 from random import Random
@@ -68,18 +68,16 @@ class Services:
         return await self._counting.run(within_limit)
 
     async def erase(self, lines: Sequence[int], cause: Cause, brains: Collection[str] = ()) -> int:
-        """Erase lines, and return how many were erased.
+        """Erase lines for `!forgetme` or a scheduled job, which are not tied to one channel's `Brain`."""
+        workers = self.privacy if cause.kind is ErasureKind.OWN else self.slow
+        return await self.erasing(workers.run(forgetting.erase, self.database, lines, cause), brains if lines else [])
 
-        Channels that use `brains` drop the chat text in their memory at once; other channels do so after the flush.
-        """
-        # A `!forgetme` runs even with no lines, so that the person's lines that were erased earlier cannot be restored.
-        if not lines and cause.kind is not ErasureKind.OWN:
-            return 0
+    async def erasing(self, job: Awaitable[int], brains: Collection[str]) -> int:
+        """Await an erasure. Channels that use `brains` drop the text in their memory at once, others at the flush."""
         try:
-            workers = self.privacy if cause.kind is ErasureKind.OWN else self.slow
-            return await workers.run(forgetting.erase, self.database, lines, cause)
+            return await job
         finally:
-            self.buffer.on_erasure(brains if lines else [])
+            self.buffer.on_erasure(brains)
             await self.buffer.flush(PATIENCE_SECONDS)
 
     def close(self) -> None:

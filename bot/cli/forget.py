@@ -24,7 +24,7 @@ from .options import (
 from .terminal import print_records
 
 if TYPE_CHECKING:
-    from ..store.forgetting import Cause, ErasureKind
+    from ..store.forgetting import Cause, Chosen, ErasureKind
 
 yes_option = click.option("--yes", is_flag=True, help="Do not ask first.")
 
@@ -53,10 +53,11 @@ def forget(
     config: str | None,
 ) -> None:
     """Erase the lines that meet every condition given. The bot may be running."""
+    from ..brain import Brain
     from ..config.values import parse_duration
     from ..consent import opt_out_by_name
     from ..consent.people import locate
-    from ..store.forgetting import ErasureKind, Selection, erase_and_scrub, find_lines
+    from ..store.forgetting import Selection
 
     if "" in (nick, phrase, last) or not (nick or phrase or last) or (opt_out and not nick):
         raise click.UsageError("say what to forget with --nick, --phrase or --last; --opt-out goes with --nick")
@@ -70,27 +71,27 @@ def forget(
     settings = load_config(config)
     with open_database(settings) as database:
         follow_renames(database, settings, config)
-        policy = None if all_brains else pick(database, settings, channel)
-        brain = policy.place.brain if policy else None
-        where = brain or "all brains"
+        # Any channel will do for --all-brains, since its settings play no part in choosing the lines.
+        brain = Brain(database, "all-brains/#any" if all_brains else pick(database, settings, channel))
+        where = "all brains" if all_brains else brain.name
 
-        def find() -> tuple[str | None, list[int]]:
-            home, speakers = locate(database, nick, brain, network)
-            return home, find_lines(database, Selection(brain, speakers=speakers, phrase=phrase, since=since))
+        def find() -> tuple[str | None, Chosen]:
+            home, speakers = locate(database, nick, None if all_brains else brain.name, network)
+            selection = Selection(speakers=speakers, phrase=phrase, since=since)
+            return home, brain.select(selection, nick, all_brains=all_brains)
 
-        home, lines = find()
+        home, (lines, kind) = find()
         if dry_run:
             click.echo(f"Would erase {counted(len(lines), 'line')} from {where}.")
             return
         confirm(f"Erase {counted(len(lines), 'line')} from {where}?", yes)
         if nick and opt_out:
-            homes = [home] if home else [n.name for n in ([policy.network] if policy else settings.networks)]
+            homes = [home] if home else [n.name for n in (settings.networks if all_brains else [brain.policy.network])]
             for each in homes:
                 opt_out_by_name(database, each, nick)
             click.echo(f"Opted out on {', '.join(homes)}.")
-            _, lines = find()  # A running bot may have learned more lines before the opt-out took effect.
-        kind = ErasureKind.PHRASE if phrase else ErasureKind.NICK if nick else ErasureKind.LAST
-        erased = erase_and_scrub(database, lines, by_this_user(kind))
+            _, (lines, _) = find()  # A running bot may have learned more lines before the opt-out took effect.
+        erased = brain.erase(lines, by_this_user(kind))
     click.echo(f"Erased {counted(erased, 'line')} from {where}.")
 
 

@@ -77,6 +77,13 @@ class Selection(NamedTuple):
     before: float | None = None  # For a line with no date, the time of its import is used.
 
 
+class Chosen(NamedTuple):
+    """Lines that are about to be erased, and the kind of erasure that it will be."""
+
+    lines: Sequence[int] = ()
+    kind: ErasureKind = ErasureKind.OWN
+
+
 def find_lines(database: Database, selection: Selection) -> list[int]:
     """Return the ids of the selected lines, in a transaction of its own."""
     with database.reading() as connection:
@@ -126,13 +133,6 @@ def erase(database: Database, line_ids: Sequence[int], cause: Cause) -> int:
         with database.writing() as connection:
             erased, number = _erase(connection, list(line_ids[start : start + _LINES_A_TRANSACTION]), cause, number)
         count += erased
-    return count
-
-
-def erase_and_scrub(database: Database, line_ids: Sequence[int], cause: Cause) -> int:
-    """Erase lines, and clear their text from the file before returning."""
-    count = erase(database, line_ids, cause)
-    scrub(database)
     return count
 
 
@@ -237,12 +237,3 @@ def restorable_from(connection: Connection, number: int) -> list[str]:
 
 def _listed(names: Iterable[str]) -> str:
     return "\n".join(sorted(names))
-
-
-def kind_of(selection: Selection) -> ErasureKind:
-    """Classify an operator's `forget` by the narrowest of its conditions."""
-    if selection.lines is not None:
-        return ErasureKind.REPLY
-    if selection.phrase is not None:
-        return ErasureKind.PHRASE
-    return ErasureKind.LAST if selection.speakers is None else ErasureKind.NICK

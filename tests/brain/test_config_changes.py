@@ -11,6 +11,7 @@ from blether.directives import Block
 from blether.errors import BletherError
 from blether.policy import Policy
 from blether.store import directives
+from blether.store.forgetting import Selection
 from tests.support.databases import contents
 
 LIBERA = {"host": "irc.libera.chat", "channels": ["#chat"]}
@@ -52,9 +53,8 @@ class Bot:
 
     def has_everything(self):
         brain = self.brain
-        return (
-            not brain.learn("leave me out", nick="zoe") and brain.policy.blocks("grue") and brain.find_speakers("ann")
-        )
+        has_ann = brain.select(Selection(), "ann", all_brains=True).lines
+        return not brain.learn("leave me out", nick="zoe") and brain.policy.blocks("grue") and has_ann
 
 
 @pytest.fixture

@@ -7,6 +7,7 @@ from contextlib import closing
 import pytest
 
 from blether.admin.listing import history
+from blether.brain import Brain
 from blether.store import forgetting
 from blether.store.database import Database
 from tests.support.chat import ANN, OP, Chat
@@ -91,6 +92,21 @@ def test_every_erasure_is_recorded_without_its_text(imported, location):
         ("retention", None, 2),
     ]
     assert (found[0]["who"], found[0]["brains"]) == ("op", ["local/#chat"])
+
+
+@pytest.mark.parametrize(
+    ("conditions", "kind"),
+    [
+        ("--network local --last 1h", "forget last"),
+        ("--nick ann --last 1h --all-brains", "forget nick"),
+        ("--nick ann --phrase fox", "forget phrase"),
+    ],
+)
+def test_a_forget_is_recorded_under_its_narrowest_condition(blether, conditions, kind):
+    with Brain(blether.folder / "brain.db") as brain:
+        brain.learn(FOX, nick="ann")
+    blether("forget", *conditions.split(), "--yes")
+    assert [each["kind"] for each in json.loads(blether("erasures", "--json"))] == [kind]
 
 
 def test_an_erasure_in_several_transactions_is_one_record(database, monkeypatch):

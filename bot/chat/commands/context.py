@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 from enum import Enum, IntEnum, auto
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from ...config.values import parse_duration
 from ...directives import Directive
 from ...message import Link, Speaker
 from ...policy import Policy
-from ...store.forgetting import Cause, ErasureKind
+from ...store.forgetting import Cause, Chosen, ErasureKind
 from ..channel_bot import ChannelBot
 from ..nicks import NickTracker
 from ..responder import Answer, Private, Refusal
@@ -57,24 +57,19 @@ class Command(NamedTuple):
         return f"{prefix}{self.name} {self.arguments}".rstrip()
 
 
-class Question(NamedTuple):
-    lines: Sequence[int] = ()
-    kind: ErasureKind = ErasureKind.OWN
-
-
 class Confirmations:
     """Erasures that await `confirm`. Only the same nick, account and mask can confirm, and only once."""
 
     def __init__(self, clock: Callable[[], float]) -> None:
         self._clock = clock
-        self._asked = FIFOCache[object, tuple[float, Question]](_CONFIRMATIONS)
+        self._asked = FIFOCache[object, tuple[float, Chosen]](_CONFIRMATIONS)
 
-    def ask(self, context: "CommandContext", question: Question | None = None) -> None:
+    def ask(self, context: "CommandContext", question: Chosen | None = None) -> None:
         for key in [key for key, (until, _) in self._asked.items() if until <= self._clock()]:
             del self._asked[key]  # An expired question may hold a whole brain's line ids.
-        self._asked[self._key(context)] = self._clock() + CONFIRM_SECONDS, question or Question()
+        self._asked[self._key(context)] = self._clock() + CONFIRM_SECONDS, question or Chosen()
 
-    def take(self, context: "CommandContext") -> Question | None:
+    def take(self, context: "CommandContext") -> Chosen | None:
         """Remove and return the question that awaits this person's `confirm`, or None if there is none in time."""
         until, question = self._asked.pop(self._key(context), (0, None))
         return question if self._clock() < until else None

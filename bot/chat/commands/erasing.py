@@ -1,10 +1,10 @@
 """`!forget` erases other people's lines. A channel operator can erase only the lines said in that channel."""
 
 from ...markov.reply.values import Reply
-from ...store.forgetting import Selection, kind_of
+from ...store.forgetting import Chosen, Selection
 from ...wording import counted
 from ..responder import Refusal
-from .context import CONFIRM_SECONDS, Command, CommandContext, Question, Rank, Scope
+from .context import CONFIRM_SECONDS, Command, CommandContext, Rank, Scope
 
 CONFIRM_ABOVE = 20  # Up to this many lines are erased without asking for confirmation.
 
@@ -15,22 +15,22 @@ async def _forget(context: CommandContext) -> str | None:
         if asked is None:
             raise Refusal("There is nothing waiting for you to confirm.")
         return await _erase(context, asked)
-    place = context.policy.place
-    reach = None if context.rank is Rank.ADMIN else (place.network, place.channel)
     await context.settle()
-    selection = (await _selection(context))._replace(channel=reach)
-    lines = await context.services.slow.run(context.brain.select, selection)
-    question = Question(lines, kind_of(selection))
-    if len(lines) <= CONFIRM_ABOVE:
-        return await _erase(context, question)
-    context.confirmations.ask(context, question)
+    selection, nick = await _selection(context)
+    if context.rank is not Rank.ADMIN:
+        selection = selection._replace(channel=(context.network, context.policy.place.channel))
+    chosen = await context.services.slow.run(context.brain.select, selection, nick)
+    if len(chosen.lines) <= CONFIRM_ABOVE:
+        return await _erase(context, chosen)
+    context.confirmations.ask(context, chosen)
     return (
-        f"That would erase {len(lines):,} lines. "
+        f"That would erase {len(chosen.lines):,} lines. "
         f"To go ahead, say {context.prefix}forget confirm within {CONFIRM_SECONDS // 60} minutes."
     )
 
 
-async def _selection(context: CommandContext) -> Selection:
+async def _selection(context: CommandContext) -> tuple[Selection, str | None]:
+    """Return the conditions that were typed, and the nick if there is one."""
     match context.words.lower().split(maxsplit=1):
         case ["that"]:
             reply = await context.channel.latest_reply() or Reply("")
@@ -42,19 +42,21 @@ async def _selection(context: CommandContext) -> Selection:
                     "That was made only of common pairs of words, so no line is to blame and I erased nothing. "
                     f"{context.prefix}forget phrase WORDS and {context.prefix}block WORDS reach further."
                 )
-            return Selection(lines=reply.distinctive)
+            return Selection(lines=reply.distinctive), None
         case ["nick", name] if " " not in name:
-            return Selection(speakers=await context.services.quick.run(context.brain.find_speakers, name))
+            return Selection(), name
         case ["phrase", phrase]:
-            return Selection(phrase=phrase)
+            return Selection(phrase=phrase), None
         case ["last", span]:
             as_typed = context.words[-len(span) :]  # Keep the case, so that `3M` is refused and not read as `3m`.
-            return Selection(since=context.services.clock() - context.seconds(as_typed))
+            return Selection(since=context.services.clock() - context.seconds(as_typed)), None
     raise context.misuse()
 
 
-async def _erase(context: CommandContext, question: Question) -> str:
-    erased = await context.services.erase(question.lines, context.cause(question.kind), [context.brain.name])
+async def _erase(context: CommandContext, chosen: Chosen) -> str:
+    # Scrubbing would hold up the bot's writes, so it is left to a scheduled job.
+    job = context.services.slow.run(context.brain.erase, chosen.lines, context.cause(chosen.kind), scrub=False)
+    erased = await context.services.erasing(job, [context.brain.name] if chosen.lines else [])
     return f"I have erased {counted(erased, 'line')}." if erased else "I found no such lines, so I erased nothing."
 
 
