@@ -228,6 +228,13 @@ class Brain:
             return Chosen(lines, ErasureKind.REPLY)
         return Chosen(lines, ErasureKind.PHRASE if selection.phrase else ErasureKind.NICK if nick else ErasureKind.LAST)
 
+    def preview(self, lines: Sequence[int]) -> dict[int, str]:
+        """Return the text of these lines by id, without the lines or the names of people who have opted out."""
+        with self.database.reading() as connection:
+            opted_out = self.policy.directives.hidden_speakers(connection, self.policy.place.network)
+            names, chain = hidden_names(connection, self.policy), StoredChain(connection, self.name, opted_out)
+            return {line.id: names.anonymise(line.text) for line in chain.lines(lines)}
+
     def erase(self, lines: Sequence[int], cause: Cause, *, scrub: bool = True) -> int:
         """Erase lines, and return their count. `scrub` clears their text from the file, which takes long."""
         erased = forgetting.erase(self.database, lines, cause)

@@ -157,7 +157,7 @@ def test_why_and_forget_that_do_not_reach_past_a_fixed_line(agreeable):
     chat.ask(ANN, "!say")
     chat.ask(ANN, f"blether: {PLEA}")
     assert "fixed line" in chat.ask(BOB, "!why")
-    chat.ask(OP, "!forget that")
+    assert "erased nothing" in chat.ask(OP, "!forget that")
     assert chat.stored() == [YES]
 
 

@@ -24,7 +24,6 @@ def test_rank_is_checked(chat, command):
         ("nick @ann:", ["badgers dig deep"]),
         ("phrase HOLD hands", ["badgers dig deep"]),
         ("last 10m", ["otters hold hands"]),
-        ("that", ["otters hold hands"]),
         ("nick @", ["otters hold hands", "badgers dig deep"]),
         ("nick account:", ["otters hold hands", "badgers dig deep"]),
         ("phrase old", ["otters hold hands", "badgers dig deep"]),
@@ -36,7 +35,7 @@ def test_forget(start, database, what, left):
     chat = start(database)
     chat.say(ANN, "otters hold hands")
     chat.now += 3600
-    chat.say(BOB, "badgers dig deep", "!say badgers")
+    chat.say(BOB, "badgers dig deep")
     chat.ask(OP, f"!forget {what}")
     assert chat.stored() == left
 

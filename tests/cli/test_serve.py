@@ -26,7 +26,7 @@ def test_the_demo_learns_answers_and_leaves_nothing_behind(blether, monkeypatch)
     (blether.folder / "config.yaml").unlink()
     monkeypatch.setenv("TMPDIR", str(blether.folder))
     result = blether.attempt(
-        "demo", "--seed", "1", stdin="zebras adore trombones\n!say zebras\nblether: tea?\n!forget that\n"
+        "demo", "--seed", "1", stdin="zebras adore trombones\n!say zebras\nblether: tea?\n!forget phrase zebras\n"
     )
     first, second, third = (line for line in result.stdout.splitlines() if line.startswith(("<blether>", "* blether")))
     assert "zebras" in first and "tea" in second and "erased" in third

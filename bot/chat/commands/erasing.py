@@ -1,15 +1,16 @@
 """`!forget` erases other people's lines. A channel operator can erase only the lines said in that channel."""
 
 from ...markov.reply.values import Reply
-from ...store.forgetting import Chosen, Selection
+from ...store.forgetting import Chosen, ErasureKind, Selection
 from ...wording import counted
-from ..responder import Refusal
+from ..responder import Answer, Private, Refusal
 from .context import CONFIRM_SECONDS, Command, CommandContext, Rank, Scope
 
 CONFIRM_ABOVE = 20  # Up to this many lines are erased without asking for confirmation.
+_PREVIEW_LINES = 5  # A longer preview might not fit in the send queue.
 
 
-async def _forget(context: CommandContext) -> str | None:
+async def _forget(context: CommandContext) -> Answer:
     asked = context.confirmations.take(context)  # Any `!forget` cancels the erasure that was awaiting confirmation.
     if context.words.lower() == "confirm":
         if asked is None:
@@ -20,13 +21,32 @@ async def _forget(context: CommandContext) -> str | None:
     if context.rank is not Rank.ADMIN:
         selection = selection._replace(channel=(context.network, context.policy.place.channel))
     chosen = await context.services.slow.run(context.brain.select, selection, nick)
+    if chosen.kind is ErasureKind.REPLY:
+        return await _preview(context, chosen)
     if len(chosen.lines) <= CONFIRM_ABOVE:
         return await _erase(context, chosen)
+    return f"That would erase {len(chosen.lines):,} lines. {_ask(context, chosen, context.in_private)}"
+
+
+async def _preview(context: CommandContext, chosen: Chosen) -> Answer:
+    """Show the lines behind a reply, which the operator did not pick. Only the lines that are shown can be erased."""
+    texts = await context.services.quick.run(context.brain.preview, chosen.lines)
+    chosen = chosen._replace(lines=list(texts)[:_PREVIEW_LINES])
+    if not texts:
+        return await _erase(context, chosen)
+    rest = f" of {len(texts)}; ask again afterwards for the rest" if len(texts) > _PREVIEW_LINES else ""
+    heading = f"That would erase {counted(len(chosen.lines), 'line')}{rest}."
+    if not context.link.has_private_messages:
+        return f"{heading} I can't show lines in private here. {_ask(context, chosen, in_private=False)}"
+    # The number keeps a line from passing for a command or for the bot's own words.
+    shown = (f'{number}. "{texts[line]}"' for number, line in enumerate(chosen.lines, 1))
+    return Private([heading, *shown, _ask(context, chosen, in_private=True)])
+
+
+def _ask(context: CommandContext, chosen: Chosen, in_private: bool) -> str:
     context.confirmations.ask(context, chosen)
-    return (
-        f"That would erase {len(chosen.lines):,} lines. "
-        f"To go ahead, say {context.prefix}forget confirm within {CONFIRM_SECONDS // 60} minutes."
-    )
+    where = f" in {context.channel.name}, or forget {context.channel.name} confirm here," if in_private else ""
+    return f"To go ahead, say {context.prefix}forget confirm{where} within {CONFIRM_SECONDS // 60} minutes."
 
 
 async def _selection(context: CommandContext) -> tuple[Selection, str | None]:
