@@ -7,6 +7,7 @@ from contextlib import closing
 import pytest
 
 from blether.admin.listing import history
+from blether.brain import Brain
 from blether.store import forgetting
 from blether.store.database import Database
 from tests.support.chat import ANN, OP, Chat
@@ -76,7 +77,7 @@ def test_every_erasure_is_recorded_without_its_text(imported, location):
         chat.say(OP, "!forget phrase zanzibar")
         chat.say(OP, "!forget confirm")
         imported("forget", "--nick", "ann", "--yes")
-        imported("imports", "--undo", "1")
+        imported("imports", "--undo", "1", "--yes")
         for text in ("soon too old", "as is this"):
             chat.say(ANN, text)
             chat.stored()
@@ -91,6 +92,21 @@ def test_every_erasure_is_recorded_without_its_text(imported, location):
         ("retention", None, 2),
     ]
     assert (found[0]["who"], found[0]["brains"]) == ("op", ["local/#chat"])
+
+
+@pytest.mark.parametrize(
+    ("conditions", "kind"),
+    [
+        ("--network local --last 1h", "forget last"),
+        ("--nick ann --last 1h --all-brains", "forget nick"),
+        ("--nick ann --phrase fox", "forget phrase"),
+    ],
+)
+def test_a_forget_is_recorded_under_its_narrowest_condition(blether, conditions, kind):
+    with Brain(blether.folder / "brain.db") as brain:
+        brain.learn(FOX, nick="ann")
+    blether("forget", *conditions.split(), "--yes")
+    assert [each["kind"] for each in json.loads(blether("erasures", "--json"))] == [kind]
 
 
 def test_an_erasure_in_several_transactions_is_one_record(database, monkeypatch):
@@ -109,6 +125,16 @@ def test_on_a_terminal_an_undo_asks_first(blether, answer, left):
     os.close(keyboard), os.close(terminal)
     assert b"Erase the 3 lines" in asked.stderr
     assert len(blether.stored()) == left
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["imports --undo 1", "forget --phrase fox", "brains --drop local/#chat", "brains --merge local/#chat other"],
+)
+def test_with_no_terminal_nothing_is_erased_without_yes(blether, command):
+    blether("import", "-", stdin=LOG)
+    assert "give --yes" in blether.refusal(*command.split(), stdin="y\n")
+    assert blether.stored() == [FOX, OWL, CAT]
 
 
 @pytest.mark.parametrize("span", ["6m", "6 m", "1y6m", "1.5m"])
