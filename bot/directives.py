@@ -29,7 +29,7 @@ class OptOut(Directive):
 
 @dataclass(frozen=True)
 class Alias(Directive):
-    """Extends an opt-out to a nick that its owner was seen changing to."""
+    """Extends an opt-out to a nick that its owner changed to, or is guessed to have changed to."""
 
     kind = "alias"
     nick: str

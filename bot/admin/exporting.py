@@ -5,7 +5,7 @@ import re
 from ..brain.brain import Brain
 from ..directives import Alias, Directive, Hidden, OptOut, PendingErasure
 from ..errors import LogError
-from ..message import fold_name, nick_stem
+from ..message import fold_name
 from ..store import directives, sources
 from ..store.database import Database
 
@@ -68,5 +68,5 @@ def _parse(network: str, entry: object) -> Directive:
                 return Alias(network, fold_name(nick), fold_name(value))
             # Importing a file must never erase lines, so a pending erasure in it only hides them.
             if kind in ("hidden", "forgotten", "erasure") and re.fullmatch("[0-9]{1,11}", value):
-                return Hidden(network, nick_stem(nick), int(value), permanent=kind == "forgotten")
+                return Hidden(network, fold_name(nick), int(value), permanent=kind == "forgotten")
     raise LogError("its `opt_outs` are damaged; export again")

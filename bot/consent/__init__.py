@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence, Set
 
 from ..directives import Alias, Directive, Hidden, Imitable, OptOut, PendingErasure, Privacy
 from ..errors import BletherError
-from ..message import Link, Speaker, fold_name, nick_stem
+from ..message import Link, Speaker, fold_name
 from ..store import directives, speakers
 from ..store.database import Database
 from ..store.forgetting import Selection, choose
@@ -61,14 +61,24 @@ def follow(
     if not (covering := current.opt_outs.covering(old_nick or speaker.nick, speaker.account)):
         return []
     if speaker.account:
-        return opt_out(current, network, speaker, also, by_operator=all(map(is_by_operator, covering)))
-    original = _original_nick(max(covering, key=is_by_operator))
-    nicks = {fold_name(nick) for nick in (speaker.nick, *also) if not current.opt_outs.covers(nick, None)}
-    return [Alias(network, nick, original) for nick in sorted(nicks)]
+        by_operator = all(isinstance(each, OptOut) and each.by_operator for each in covering)
+        return opt_out(current, network, speaker, also, by_operator=by_operator)
+    # Several opt-outs may cover the old nick. Extend the operator's, or else the person's own and not a similar nick's.
+    own = OptOut(network, fold_name(old_nick or speaker.nick))
+    original = _original_nick(max(covering, key=lambda d: (is_imposed(current, d), d == own, d.nick == own.nick)))
+    nicks = sorted({fold_name(nick) for nick in (speaker.nick, *also)})
+    new = (nick for nick in nicks if original not in map(_original_nick, current.opt_outs.covering(nick, None)))
+    return [Alias(network, nick, original) for nick in new]
 
 
-def is_by_operator(directive: Directive) -> bool:
-    return isinstance(directive, OptOut) and directive.by_operator
+def is_imposed(current: Directives, directive: Privacy) -> bool:
+    """Whether the operator has opted out the nick that an opt-out or alias comes from."""
+    nick = _original_nick(directive)
+    return any(isinstance(d, OptOut) and d.by_operator and d.nick == nick for d in current.opt_outs.on_nick(nick))
+
+
+def has_account(directive: Privacy) -> bool:
+    return isinstance(directive, OptOut) and bool(directive.account)
 
 
 def _original_nick(directive: Privacy) -> str:
@@ -76,27 +86,27 @@ def _original_nick(directive: Privacy) -> str:
 
 
 def opt_in(current: Directives, network: str, speaker: Speaker, now: float) -> tuple[list[Hidden], list[Privacy]]:
-    """Return the directives to add and to remove. A nick's earlier lines stay hidden unless an account owns it."""
-    account, covering = account_of(speaker), current.opt_outs.covering(speaker.nick, speaker.account)
+    """Return the directives to add and to remove. A nick's earlier lines stay hidden unless an account owns it.
+
+    A person lifts only what is on their account or their exact nick. A similar nick or an alias may be somebody else.
+    """
+    account, opt_outs = account_of(speaker), current.of(OptOut)
     hidden = [each for each in current.of(Hidden) if not each.permanent]
     # An account may remove the opt-outs that it made, and any opt-out on the nick that equals the account's name.
-    proven: list[Privacy] = [each for each in current.of(OptOut) if (each.account or each.nick) == account]
+    proven: list[Privacy] = [each for each in opt_outs if (each.account or each.nick) == account]
     proven += [each for each in hidden if each.nick == account]
 
-    originals = set(map(_original_nick, covering))
-    by_nick = [each for each in current.of(OptOut) if not each.account]
-    unproven: list[Privacy] = [d for d in by_nick if d.nick in originals and not d.by_operator and d not in proven]
-    freed, imposed = {each.nick for each in (*proven, *unproven)}, {each.nick for each in by_nick if each.by_operator}
-    # An alias is removed along with the opt-out that it extends, or alone unless an operator made that opt-out.
-    unproven += [d for d in current.of(Alias) if d.original in freed or (d in covering and d.original not in imposed)]
+    covering = current.opt_outs.covering(speaker.nick, speaker.account)
+    exact = (each for each in covering if each.nick in (fold_name(speaker.nick), account) and each not in proven)
+    unproven = [each for each in exact if not has_account(each) and not is_imposed(current, each)]
+    staying = {each.nick for each in opt_outs if each not in proven and each not in unproven}
+    freed = {each.nick for each in opt_outs} - staying
+    unproven += [each for each in current.of(Alias) if each.original in freed]
 
-    stems = {nick_stem(each.nick) for each in unproven}
-    outdated = [each for each in hidden if each.nick in stems]
-    return [Hidden(network, stem, cutoff(current, stem, now)) for stem in sorted(stems)], [
-        *proven,
-        *unproven,
-        *outdated,
-    ]
+    nicks = {each.nick for each in unproven}
+    outdated = [each for each in hidden if each.nick in nicks]
+    cutoffs = [Hidden(network, nick, cutoff(current, nick, now)) for nick in sorted(nicks)]
+    return cutoffs, [*proven, *unproven, *outdated]
 
 
 def cutoff(current: Directives, nick: str, now: float) -> int:
@@ -106,7 +116,7 @@ def cutoff(current: Directives, nick: str, now: float) -> int:
 
 def last_opt_in(current: Directives, nick: str) -> int:
     """Return when a nick last opted in with no account, or 0."""
-    return max((d.before for d in current.of(Hidden) if d.nick == nick_stem(nick) and not d.permanent), default=0)
+    return max((d.before for d in current.of(Hidden) if d.nick == fold_name(nick) and not d.permanent), default=0)
 
 
 def allow_imitation(current: Directives, network: str, speaker: Speaker) -> list[Imitable]:

@@ -240,7 +240,7 @@ def test_it_follows_a_change_of_nick_even_across_a_restart(start, asker, command
     assert chat.stored() == []
     chat.say(*((away, "!optin") if asker is FRANK else (OP, "!unignore frank")))
     chat.say(away, "willing")
-    chat.say(chat.rename(away, "frank"), "still willing")
+    chat.say(chat.rename(away, "frank"), "!optin", "still willing")
     assert chat.stored() == ["willing", "still willing"]
 
 
@@ -263,9 +263,10 @@ def test_an_ignored_person_cannot_get_another_ignored_by_borrowing_their_nick(ch
     assert chat.stored() == ["still heard"]
 
 
-def test_a_fallback_cannot_opt_in_somebody_who_is_here(chat):
+def test_neither_a_fallback_nor_an_account_can_opt_in_somebody_who_is_here(chat):
     chat.say(FRANK, "!optout")
-    assert "somebody else" in chat.ask(person("frank_"), "!optin")
+    assert "similar nick" in chat.ask(person("frank_"), "!optin")
+    assert "somebody else" in chat.ask(person("zed", "frank"), "!optin")
     chat.say(FRANK, "still out")
     assert chat.stored() == []
 

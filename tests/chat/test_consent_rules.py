@@ -95,6 +95,11 @@ def test_an_opt_in_lifts_nobody_elses_opt_out():
     assert lifted([OptOut("net", "bob"), Alias("net", "bobby", "bob")], Speaker("ann")) == []
 
 
+def test_an_account_that_borrowed_a_nick_does_not_lift_that_nicks_aliases():
+    borrowed = OptOut("net", "bob", "mal")
+    assert lifted([OptOut("net", "bob"), Alias("net", "bobby", "bob"), borrowed], Speaker("x", "mal")) == [borrowed]
+
+
 def test_an_alias_of_an_operators_opt_out_cannot_be_lifted():
     assert lifted([OptOut("net", "ann", by_operator=True), Alias("net", "zzz", "ann")], Speaker("zzz")) == []
 

@@ -44,17 +44,20 @@ async def _finish_opting_out(context: CommandContext) -> Answer:
 
 def _opt_in(context: CommandContext) -> str:
     context.check_name()
-    speaker, opt_outs = context.speaker, context.policy.directives.opt_outs
-    hidden, lifted = consent.opt_in(context.policy.directives, context.network, speaker, context.services.clock())
-    if staying := [each for each in opt_outs.covering(speaker.nick, speaker.account) if each not in lifted]:
-        if any(isinstance(each, OptOut) and not each.by_operator for each in staying):
-            raise Refusal("This nick was opted out by somebody who was logged in. Only that account can opt it in.")
-        raise Refusal("My operator has opted this nick out. Only they, or its account, can lift that.")
+    speaker, current = context.speaker, context.policy.directives
+    hidden, lifted = consent.opt_in(current, context.network, speaker, context.services.clock())
+    staying = [each for each in current.opt_outs.covering(speaker.nick, speaker.account) if each not in lifted]
+    if any(consent.is_imposed(current, each) for each in staying):
+        raise Refusal("My operator has opted out a nick that I take for you. Only they or its account can lift that.")
+    if any(map(consent.has_account, staying)):
+        raise Refusal("Somebody who was logged in opted out this nick or a similar one. Only they can lift that.")
     nicks = (each.nick for each in lifted if isinstance(each, OptOut) and not (each.account or each.by_operator))
     if any(context.link.stay(nick) not in (0, speaker.stay) for nick in nicks):
         raise Refusal("That would also opt in a nick that somebody else here has.")
     context.change(remove=lifted)
     context.nicks.add(speaker, hidden)
+    if staying:
+        return "I still won't learn from you, since a similar nick is opted out. Only that nick can opt itself in."
     done = "You are opted in: I'll learn from what you say from now on."
     return f"{done} Earlier lines under your nick stay hidden, since a nick is no proof." if hidden else done
 

@@ -4,6 +4,7 @@ import re
 from datetime import timedelta
 
 from ...directives import NotLearning, Setting
+from ...filters.input import Reason
 from ...policy import TUNABLE, limits
 from ...wording import span
 from ..responder import Answer, Private, Refusal
@@ -33,6 +34,10 @@ def _learning(context: CommandContext) -> str:
         return "Not learning: my config says so"
     if context.policy.of(NotLearning):
         return f"Not learning: an operator turned that off, until {context.prefix}learning on"
+    if (reason := context.brain.input_filter.refusal(context.speaker)) is Reason.UNWILLING:
+        return f"Learning, but not from you: you or somebody I take for you opted out; see {context.prefix}optin"
+    if reason:
+        return f"Learning, but not from you ({reason})"
     if context.services.buffer.fault:
         return "Learning is held back: my database is not answering, so lines wait for it"
     return "Learning"
