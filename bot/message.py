@@ -8,10 +8,10 @@ from typing import NamedTuple, Protocol
 from zlib import crc32
 
 NICK_CHARACTER = r"[\w\[\]\\`^{|}-]"
-FALLBACK_ENDINGS = "_`^"  # what clients append to a nick that is taken
 MAX_NAME = 300  # characters
 REPLACEMENT = "\N{REPLACEMENT CHARACTER}"  # stands for bytes that are not valid in their encoding
 
+_FALLBACK_ENDINGS = "_`^"  # what clients append to a nick that is taken
 _NICK = f"{NICK_CHARACTER}+"
 # A name that opens a line, as in `@ann hello` or `ann: hello`.
 ADDRESS = re.compile(rf"@({_NICK}(?:\.{_NICK})*)(?:[:,]\s*|\s+|$)|({_NICK}+) ?[:,：，](?:\s+|$|(?=\w))")
@@ -157,8 +157,12 @@ def fold_name(name: str) -> str:
 
 
 def nick_stem(nick: str) -> str:
-    """Fold a nick, and strip what clients append when a nick is taken: `Frank__` gives `frank`."""
-    return fold_name(nick).rstrip(FALLBACK_ENDINGS) or fold_name(nick)
+    """Return what the variants of a nick share: `Frank__` and `frank|away` give `frank`.
+
+    Different people may share a stem, as `ABC|ann` and `ABC|bob` do. So it may hide somebody, but it proves nothing.
+    """
+    folded = fold_name(nick)
+    return folded.partition("|")[0].rstrip(_FALLBACK_ENDINGS) or folded.rstrip(_FALLBACK_ENDINGS) or folded
 
 
 def as_nick(name: str) -> str:

@@ -32,7 +32,7 @@ class Policy:
         self.settings = tuned(channel, self.of(Setting))
         weights = {each.brain: each.weight for each in channel.speaks_from} | {channel.brain: 1.0}
         self.weights = {brain: weight for brain, weight in weights.items() if weight}  # the brains that replies use
-        self.ignored = People([*channel.ignore, *(each.pattern for each in self.of(Ignore))], fallbacks=True)
+        self.ignored = People([*channel.ignore, *(each.pattern for each in self.of(Ignore))], variants=True)
         self.retention = int(channel.retention.total_seconds()) if channel.retention else None
         self.bridges = People(channel.bridges)
         self.blocked = [*channel.block, *(each.phrase for each in self.of(Block))]

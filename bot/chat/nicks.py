@@ -11,14 +11,14 @@ from cachetools import FIFOCache, LRUCache
 from .. import consent
 from ..consent.people import People
 from ..directives import Ignore, Imitable, Privacy
-from ..message import Link, Speaker, fold_name
+from ..message import Link, Speaker, fold_name, nick_stem
 from ..policy import Policy
 from .services import Services
 
 _CLIENTS = 5000  # how many clients are remembered
 _SPARE = 200  # the most directives kept, across all clients, beyond each client's first `consent.MAX_NICKS`
 
-_SUFFIX = re.compile(r"[\W\d_].{0,11}")  # what follows "frank" in frank2 or frank|phone
+_SUFFIX = re.compile(r"[\W\d_].{0,11}")  # what follows "frank" in frank2 or frank-work
 
 
 Personal = Privacy | Imitable | Ignore  # a directive about one nick
@@ -39,10 +39,10 @@ class NickTracker:
         return speaker._replace(stay=stay, since=since, first_nick=self._first_nick.get(fold_name(speaker.nick), ""))
 
     def earlier_nick(self, speaker: Speaker) -> str | None:
-        """Return the opted-out or ignored nick last seen at this user@host, if the new nick extends it (frank2)."""
-        old, nick = self._last_nick.get(speaker.address), fold_name(speaker.nick)
-        if old and nick.startswith(old) and _SUFFIX.fullmatch(nick, len(old)):
-            return None if re.match(r"\d\d", nick[len(old) - 1 :]) else old  # user10 is not a variant of user1.
+        """Return the opted-out or ignored nick last seen at this user@host, if the new nick extends its stem."""
+        old, nick = self._last_nick.get(speaker.address, ""), fold_name(speaker.nick)
+        if (stem := nick_stem(old)) and nick != old and nick.startswith(stem) and _SUFFIX.fullmatch(nick, len(stem)):
+            return None if re.match(r"\d\d", nick[len(stem) - 1 :]) else old  # user10 does not extend user1.
         return None
 
     def remember(self, speaker: Speaker) -> None:
@@ -57,7 +57,7 @@ class NickTracker:
         for policy in channels:
             if before in policy.ignored and speaker not in policy.ignored:
                 # Ignore the whole mask. With the nick alone, people could get others ignored by borrowing their nicks.
-                matching = (d for d in policy.of(Ignore) if before in People([d.pattern], fallbacks=True))
+                matching = (d for d in policy.of(Ignore) if before in People([d.pattern], variants=True))
                 origin = next((each.name for each in matching), fold_name(old_nick))
                 self.add(
                     speaker,

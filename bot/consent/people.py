@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable
 
 from ..errors import BletherError
-from ..message import FALLBACK_ENDINGS, Speaker, fold_name, nick_stem
+from ..message import Speaker, fold_name, nick_stem
 from ..store import speakers
 from ..store.database import Connection, Database
 from ..store.forgetting import Selection, choose
@@ -16,17 +16,16 @@ ACCOUNT = "account:"
 
 class People:
     def __init__(
-        self, patterns: Iterable[str], fold: Callable[[str], str] = fold_name, *, fallbacks: bool = False
+        self, patterns: Iterable[str], fold: Callable[[str], str] = fold_name, *, variants: bool = False
     ) -> None:
-        """With `fallbacks`, the pattern `frank` also matches `frank_`, unless `frank_` is logged in."""
+        """With `variants`, a plain nick also matches every nick with the same `nick_stem` that is not logged in."""
         self.patterns = tuple(patterns)
         # Hosts are not stored, so only these patterns can match a stored speaker.
         self.of_stored = [each for each in self.patterns if "!" not in each.removesuffix("!*@*")]
         self._fold = fold
         folded = [fold(pattern) for pattern in self.patterns]
         self._accounts = {pattern.removeprefix(ACCOUNT) for pattern in folded if pattern.startswith(ACCOUNT)}
-        nicks = (each for each in folded if fallbacks and not re.search("[!*?:]", each))
-        self._fallbacks = {nick_stem(nick) + end for nick in nicks for end in ("", "__", "___", *FALLBACK_ENDINGS)}
+        self._stems = {nick_stem(each) for each in folded if variants and not re.search("[!*?:]", each)}
         masks = [pattern if "!" in pattern else f"{pattern}!*" for pattern in folded if not pattern.startswith(ACCOUNT)]
         # Only * and ? are wildcards in a mask: a bracket is part of a nick.
         self._masks = re.compile("|".join(fnmatch.translate(mask.replace("[", "[[]")) for mask in masks) or "(?!)")
@@ -36,7 +35,7 @@ class People:
             return False
         if speaker.account and self._fold(speaker.account) in self._accounts:
             return True
-        if self._fallbacks and not speaker.account and fold_name(speaker.nick) in self._fallbacks:
+        if not speaker.account and nick_stem(speaker.nick) in self._stems:
             return True
         return self._masks.match(self._fold(speaker.mask or f"{speaker.nick}!@")) is not None
 
@@ -44,8 +43,8 @@ class People:
         """Return the ids of the stored speakers that the patterns match."""
         if not self.of_stored:
             return set()
-        fallbacks = [each for each in speakers.with_nicks(connection, network, self._fallbacks) if not each.account]
-        return {each.id for each in speakers.matching(connection, network, self.of_stored) + fallbacks}
+        variants = [each for each in speakers.with_stems(connection, network, self._stems) if not each.account]
+        return {each.id for each in speakers.matching(connection, network, self.of_stored) + variants}
 
 
 def plain_name(typed: str) -> str:

@@ -40,13 +40,16 @@ class HiddenNames(NamedTuple):
 
     def anonymise(self, text: str) -> str:
         if self.everywhere:
-            stems = set(map(nick_stem, self.everywhere))
-            text = replace_names(text, lambda name: _STAND_IN if nick_stem(name) in stems else name)
+            text = replace_names(text, lambda name: _STAND_IN if _is_among(name, self.everywhere) else name)
         for pattern, names in ((_AS_A_NAME, self.where_addressed), (_CAPITALISED, self.where_capitalised)):
             for match in reversed(list(pattern.finditer(text))) if names else ():
-                if fold_name(match["name"]) in names:
+                if _is_among(match["name"], names):
                     text = text[: match.start("name")] + _STAND_IN + text[match.end("name") :]
         return text
+
+
+def _is_among(name: str, names: Set[str]) -> bool:
+    return fold_name(name) in names or nick_stem(name) in names
 
 
 _found: WeakKeyDictionary[Directives, dict[str, tuple[object, HiddenNames]]] = WeakKeyDictionary()
@@ -65,8 +68,9 @@ def hidden_names(connection: Connection, policy: Policy, brain: str | None = Non
 
 
 def _look_up(connection: Connection, policy: Policy, brain: str, names: Set[str]) -> HiddenNames:
-    counted = sorted((each.lines, each.nick) for each in policy.directives.of(LineCount))
-    spoken = dict.fromkeys(names, _UNCOUNTED) | {name: lines for lines, name in counted}
+    counted = {nick_stem(d.nick): d.lines for d in sorted(policy.directives.of(LineCount), key=lambda d: d.lines)}
+    names = {*names, *map(nick_stem, names)}  # Each is judged by itself: `the|dude` is a name, but `the` is a word.
+    spoken = {name: counted.get(nick_stem(name), _UNCOUNTED) for name in names}
     determiners = _DETERMINERS if policy.settings.language == "english" else ()
     words = {
         name: count

@@ -66,18 +66,19 @@ def _spell_item(element: _Item, compiler: SQLCompiler, **options: Any) -> str:
     return f"CAST({item} AS INTEGER)"
 
 
-def _values(name: str) -> ColumnElement[Any]:
+def elements(name: str) -> ColumnElement[Any]:
+    """Build a column of the values in a list, which is passed later as the bind parameter `name`."""
     return _Elements(bindparam(name, type_=JSON)).table_valued("value").c.value
 
 
 def among(column: ColumnElement[Any], name: str) -> ColumnElement[bool]:
     """Build `column IN (...)` for a list of any length, which is passed later as the bind parameter `name`."""
-    return column.in_(select(cast(_values(name), column.type)))
+    return column.in_(select(cast(elements(name), column.type)))
 
 
 def given(name: str, *columns: str) -> Subquery:
     """Build a subquery with these columns from the bind parameter `name`, which is a list of rows of integers."""
-    row = _values(name)
+    row = elements(name)
     return select(*(_Item(row, literal_column(str(i))).label(column) for i, column in enumerate(columns))).subquery()
 
 

@@ -98,7 +98,7 @@ def lift_unused(connection: Connection, spare: Mapping[Directive, str]) -> None:
 
 
 class OptOuts:
-    """One network's opt-outs. An opt-out on `frank` also covers `frank_`, unless `frank_` is logged in."""
+    """One network's opt-outs. An opt-out covers every nick with the same `nick_stem` that is not logged in."""
 
     def __init__(self, directives: Iterable[Directive] = ()) -> None:
         self._by_stem: dict[str, tuple[Privacy, ...]] = {}

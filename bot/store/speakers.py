@@ -7,10 +7,10 @@ before which the nick's lines were hidden when it spoke). One person may thus ha
 from collections.abc import Callable, Collection, Container, Iterable
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Text, bindparam, delete, exists, false, func, or_, select, update
+from sqlalchemy import ColumnElement, Connection, Text, bindparam, cast, delete, exists, false, or_, select, update
 
-from ..message import FALLBACK_ENDINGS, Speaker, fold_name, nick_stem
-from .bulk import among, append, next_id
+from ..message import Speaker, fold_name, nick_stem
+from .bulk import among, append, elements, next_id
 from .tables import lines, speakers
 
 
@@ -26,8 +26,10 @@ class StoredSpeaker(NamedTuple):
 AUTHOR = speakers.c.folded, speakers.c.account, speakers.c.first_nick  # the fields of an `Author`
 
 _ON_NETWORK = select(*speakers.c[StoredSpeaker._fields]).filter_by(network=bindparam("network"))
-_STEM = func.coalesce(func.nullif(func.rtrim(speakers.c.folded, FALLBACK_ENDINGS), ""), speakers.c.folded, type_=Text)
 _BY_NICK = _ON_NETWORK.where(among(speakers.c.folded, "nicks"))
+# In a variant, one of the characters ^ _ ` | follows the stem. The index finds the range that they lie in.
+_stem = cast(elements("stems"), Text)
+_NEAR_STEMS = _ON_NETWORK.where(speakers.c.folded.between(_stem, _stem + "}"))
 
 
 def with_nicks(connection: Connection, network: str, nicks: Iterable[str]) -> list[StoredSpeaker]:
@@ -37,10 +39,10 @@ def with_nicks(connection: Connection, network: str, nicks: Iterable[str]) -> li
 
 
 def with_stems(connection: Connection, network: str, nicks: Iterable[str]) -> list[StoredSpeaker]:
-    """Like `with_nicks`, but `frank` also finds `frank_`. This scans every speaker."""
-    query = _ON_NETWORK.where(among(_STEM, "stems"))
-    rows = connection.execute(query, {"network": network, "stems": [nick_stem(nick) for nick in nicks]})
-    return [StoredSpeaker(*row) for row in rows.all()]
+    """Like `with_nicks`, but `frank` also finds its variants, such as `frank_` and `frank|away`."""
+    stems = set(map(nick_stem, nicks))
+    rows = connection.execute(_NEAR_STEMS, {"network": network, "stems": list(stems)})
+    return [StoredSpeaker(*row) for row in dict.fromkeys(rows.all()) if nick_stem(row.nick) in stems]
 
 
 def with_accounts(connection: Connection, network: str, accounts: Iterable[str]) -> list[StoredSpeaker]:

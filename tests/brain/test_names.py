@@ -49,3 +49,15 @@ def test_a_name_that_is_also_a_word_is_hidden_where_it_has_a_capital(database):
     teach(database, ["that left a mark", "I met Mark"])
     teach(database, ["hello"], nick="mark")
     assert anonymised(database, "mark", "then Mark left a mark") == "then someone left a mark"
+
+
+@pytest.mark.parametrize("nick", ["frank", "frank|away"])
+def test_every_variant_of_a_name_is_hidden(database, nick):
+    assert anonymised(database, nick, "Frank, frank|away and frank_") == "someone, someone and someone"
+
+
+@pytest.mark.parametrize("nick", ["wifi|guy", "wifi_"])
+def test_a_stem_that_is_an_ordinary_word_is_hidden_only_as_a_name(database, nick):
+    teach(database, [f"the wifi is down on floor {number}" for number in range(60)])
+    said = anonymised(database, nick, f"wifi|afk: the wifi of {nick} is down")
+    assert said == "someone: the wifi of someone is down"
