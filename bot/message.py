@@ -56,6 +56,7 @@ class Message(NamedTuple):
     reply_to: str | int | None = None  # the id of the line that it answers
     addressee: str = ""  # the nick that the line is said to, if known from a reply tag or the like
     to_bot: bool = False
+    lines: tuple[str, ...] = ()  # the lines of a multiline message, which `text` joins with spaces
 
 
 class Deletion(NamedTuple):

@@ -16,7 +16,7 @@ from ..message import Deletion, Link, Message, Speaker, fold_name
 from ..policy import Policy
 from .addressing import without_name
 from .channel_bot import ChannelBot
-from .commands import Request, parse
+from .commands import Request, parse, privacy
 from .commands.context import CommandContext, Confirmations, Rank, Scope
 from .nicks import NickTracker
 from .responder import HINT, Responder
@@ -86,11 +86,13 @@ class NetworkBot:
         """Handle a line in the channel `name`. None means in private, where only commands count, prefixed or not."""
         if name is not None:
             if channel := self.channels.get(fold_name(name)):
-                self._hear_in(channel, self._identify(channel.brain.input_filter.attribute(message)))
+                for part in self._parts(channel, message):
+                    self._hear_in(channel, self._identify(part))
         elif message.speaker.bot:
             self.responder.note_silence(None, message.speaker, _A_BOT)
         else:
-            self._hear_in_private(self._identify(message))
+            for part in self._parts(None, message):
+                self._hear_in_private(self._identify(part))
 
     def renamed(self, speaker: Speaker, old_nick: str) -> None:
         network, channels = self._policy, [channel.policy for channel in self.channels.values()]
@@ -98,13 +100,9 @@ class NetworkBot:
 
     def played_back(self, name: str | None, message: Message) -> None:
         channel = self.channels.get(fold_name(name or ""))
-        policy = channel.policy if channel else self._policy
-        message = channel.brain.input_filter.attribute(message) if channel else message
-        called = without_name(message.text.strip(), self._link.nick, self._link.fold)
-        text, prefix = called or message.text.strip(), policy.settings.prefix
-        is_for_us = called or text.startswith(prefix) or name is None
-        if is_for_us and not message.action and (request := parse(text.removeprefix(prefix))):
-            self._playback.hear(policy, message, request)
+        for part in self._parts(channel, message) if channel or name is None else ():
+            if request := self._request(channel, part):
+                self._playback.hear(channel.policy if channel else self._policy, part, request)
 
     def invited(self, channel: str, speaker: Speaker) -> None:
         if self._rank(None, speaker) is Rank.ADMIN:
@@ -123,6 +121,32 @@ class NetworkBot:
         kicks = self._services.directives[self.settings.name].of(Kicked)
         return {kick.channel for kick in kicks if kick.nick == self.settings.nick}
 
+    def _parts(self, channel: ChannelBot | None, message: Message) -> list[Message]:
+        """Return the message under its author's name, or else the lines of it that are privacy commands.
+
+        The other lines beside such a command are dropped, unless they speak of a grave subject and may need an answer.
+        """
+        message = channel.brain.input_filter.attribute(message) if channel else message
+        lines = [message._replace(text=line, lines=()) for line in message.lines]
+        if not (commands := [line for line in lines if _is_about_privacy(self._request(channel, line))]):
+            return [message]
+        rest = message._replace(text=" ".join(line.text for line in lines if line not in commands))
+        policy = channel.policy if channel else self._policy
+        return [*commands, rest] if fixed_reply(rest.text, policy.settings) else commands
+
+    def _request(self, channel: ChannelBot | None, message: Message) -> Request | None:
+        """Return the command that a line gives, in a channel or in private."""
+        text = message.text.strip()
+        if message.speaker.bot or message.action:
+            return None
+        if not channel:
+            text = without_name(text, self._link.nick, self._link.fold, name_first=True) or text
+            return parse(text.removeprefix(self.settings.prefix))
+        prompt, prefix = channel.find_prompt(message), channel.policy.settings.prefix
+        if (text := text if prompt is None else prompt).startswith(prefix):
+            return parse(text.removeprefix(prefix))
+        return None if prompt is None else parse(text, only_spoken=True)
+
     def _identify(self, message: Message) -> Message:
         """Fill in what is known of the speaker, and extend any opt-out or ignore to their present nick."""
         speaker = self._nicks.identify(self._policy, message.speaker)
@@ -138,7 +162,7 @@ class NetworkBot:
         # "why should i live" is no command, but "block #chat kill myself" is.
         names_a_channel = any(fold_name(word) in self.channels for word in text.split()[1:2])
         fixed = None if names_a_channel else fixed_reply(text, policy.settings)
-        if not (fixed or message.action) and (request := parse(text.removeprefix(self.settings.prefix))):
+        if not fixed and (request := self._request(None, message)):
             self._dispatch(None, speaker, request)
             return
         answer, kind = (fixed, "") if fixed else (_HINT, HINT)
@@ -153,15 +177,7 @@ class NetworkBot:
         channel.lift_expired_quiet()
         prompt = channel.find_prompt(message)
         called, text = prompt is not None, message.text.strip() if prompt is None else prompt
-        if called:
-            message = message._replace(addressee=self._link.nick)
-        if speaker.bot or message.action:
-            request = None
-        elif text.startswith(prefix):
-            request = parse(text.removeprefix(prefix))
-        else:
-            request = parse(text, only_spoken=True) if called else None
-        if request:
+        if request := self._request(channel, message):
             self._services.buffer.skipped[Reason.COMMAND] += 1
             self._dispatch(channel, speaker, request, message.id)
             return
@@ -169,7 +185,7 @@ class NetworkBot:
             self.responder.note_silence(channel, speaker, _A_BOT)
         elif not called and text.startswith(prefix) and is_command(text, prefix):
             self.responder.note_silence(channel, speaker, "there is no such command; it may be another bot's")
-        channel.hear(message, prompt)
+        channel.hear(message._replace(addressee=self._link.nick) if called else message, prompt)
 
     def _dispatch(
         self,
@@ -210,6 +226,11 @@ class NetworkBot:
             return Rank.ADMIN
         member = channel.member(speaker.nick) if channel else None
         return Rank.OPERATOR if member and member.operator else Rank.ANYONE
+
+
+def _is_about_privacy(request: Request | None) -> bool:
+    """Whether a line is a privacy command with no stray words, unlike "privacy is dead" in a private message."""
+    return bool(request and request[0] in privacy.COMMANDS and request[1].lower() in ("", "confirm", "on", "off"))
 
 
 _PLAYED_BACK = 2000  # how many opt-outs from playback are remembered

@@ -90,7 +90,9 @@ def relayed(message: Message) -> Message:
     match = speech or _RELAYED_ACTION.fullmatch(message.text)
     if not match or not (name := _MASK_SYNTAX.sub("_", as_nick(match[1]).lstrip("@+"))):
         return message._replace(speaker=message.speaker._replace(bot=True))
-    return message._replace(speaker=Speaker(name, bridged=True), text=match[2], action=message.action or not speech)
+    lines = tuple(line.removeprefix(message.text[: match.start(2)]) for line in message.lines)
+    action = message.action or not speech
+    return message._replace(speaker=Speaker(name, bridged=True), text=match[2], action=action, lines=lines)
 
 
 class InputFilter:
@@ -131,7 +133,7 @@ class InputFilter:
 
     def screen(self, message: Message) -> Message | Reason:
         """Return the line in the form in which it is to be learned, or the reason why it is not learned."""
-        speaker, text, action, time, clock, exported, _, _, addressee, to_bot = message
+        speaker, text, action, time, clock, exported, _, _, addressee, to_bot, _ = message
         text, for_a_bot = text.strip(), False
         if speaker.nick and not exported and not action and len(text) <= MAX_CHARACTERS:
             text, for_a_bot, name = self._unaddressed(text)
@@ -168,6 +170,12 @@ class InputFilter:
             return Reason.OWN
         if speaker.nick and not message.exported and self._quotes_somebody(message.text, text):
             return Reason.RELAYED
+        for line in message.lines:  # These rules look at how a line starts or ends, which joining the lines hides.
+            rest, for_a_bot, _ = self._unaddressed(line.strip())
+            if looks_secret(rest):
+                return Reason.SECRET
+            if for_a_bot or self._quotes_somebody(line, rest):
+                return Reason.COMMAND if for_a_bot else Reason.RELAYED
         if policy.blocks(text):
             return Reason.BLOCKED
         if policy.settings.careful and is_crisis(text):

@@ -140,7 +140,8 @@ class IrcSession(Session):
             key, name = PRIVATE, None
         else:
             return
-        if not (message := self._message(self.roster.speaker(line, key), self.nick.readdress(text))):
+        text = "\n".join(map(self.nick.readdress, text.split("\n")))
+        if not (message := self._message(self.roster.speaker(line, key), text)):
             return
         if self._history.is_playback(key, line, now):
             self._context.dropped["history"] += 1

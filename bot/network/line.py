@@ -32,7 +32,7 @@ class Line(NamedTuple):
 
 
 class Multiline:
-    """Joins the parts of a `draft/multiline` batch into one PRIVMSG, with a space for each line break."""
+    """Joins the parts of a `draft/multiline` batch into one PRIVMSG, with a newline for each line break."""
 
     def __init__(self) -> None:
         self._open = FIFOCache[str, tuple[Line, Line | None]](_OPEN_BATCHES)  # the BATCH line, and the message so far
@@ -48,7 +48,7 @@ class Multiline:
             case "privmsg", [target, text] if batch in self._open:
                 opening, message = self._open[batch]
                 if message:
-                    text = message.params[1] + ("" if "draft/multiline-concat" in line.tags else " ") + text
+                    text = message.params[1] + ("" if "draft/multiline-concat" in line.tags else "\n") + text
                 # The account, the id and the other tags of the message are all on the BATCH line.
                 self._open[batch] = opening, line._replace(params=[target, text[:_MAX_JOINED]], tags=opening.tags)
             case _:

@@ -175,8 +175,11 @@ class Session(ABC):
     def _message(self, speaker: Speaker, text: str) -> Message | None:
         """Turn the text of a PRIVMSG into a Message. Return None if it is empty or is a CTCP other than /me."""
         text, action = split_action(text)
-        text = strip_formatting(text)
-        return Message(speaker, text, action=action, time=int(self._context.clock())) if text else None
+        lines = tuple(map(strip_formatting, text.split("\n")))
+        message = Message(
+            speaker, " ".join(lines), action, int(self._context.clock()), lines=lines if lines[1:] else ()
+        )
+        return message if message.text else None
 
     def _drop_answers(self, channel: str, message_ids: Iterable[str]) -> None:
         """Record that messages were deleted, and drop the queued answers to them, except urgent answers."""

@@ -33,7 +33,7 @@ def test_a_multiline_message_is_heard_whole_with_the_tags_of_its_batch(wire):
     assert wire.texts == ["meanwhile"]
     wire.feed(f"{ALICE} BATCH -1")
     [_, (_, message)] = wire.heard
-    assert message.text == "the ferry is late !optout"
+    assert (message.text, message.lines) == ("the ferry is late !optout", ("the ferry is late", "!optout"))
     assert (message.speaker.account, message.id, message.reply_to) == ("al", "aa", "zz")
 
 

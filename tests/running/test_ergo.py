@@ -19,16 +19,42 @@ def ergo(blether, scripted):
     return server
 
 
-def test_a_multiline_message_is_learned_whole_and_a_command_inside_it_does_not_run(blether, ergo):
+def multiline(source, *lines, target="#chat", tags="msgid=aa"):
+    parts = (f"@batch=1 {source} PRIVMSG {target} :{line}" for line in lines)
+    return f"@{tags} {source} BATCH +1 draft/multiline {target}", *parts, f"{source} BATCH -1"
+
+
+def test_a_multiline_message_is_learned_whole_and_redacted_whole(blether, ergo):
     ergo.send(
         f"@msgid=aa {ANN} BATCH +1 draft/multiline #chat",
-        f"@batch=1 {ANN} PRIVMSG #chat :the manual says to ty",
-        f"@batch=1;draft/multiline-concat {ANN} PRIVMSG #chat :pe this",
-        f"@batch=1 {ANN} PRIVMSG #chat :!optout",
+        f"@batch=1 {ANN} PRIVMSG #chat :the manual says to type ",
+        f"@batch=1;draft/multiline-concat {ANN} PRIVMSG #chat :!optout",
+        f"@batch=1 {ANN} PRIVMSG #chat :and leave",
         f"{ANN} BATCH -1",
         f"{ANN} PRIVMSG #chat :still willing",
     )
-    eventually(lambda: blether.stored() == ["the manual says to type this !optout", "still willing"])
+    eventually(lambda: blether.stored() == ["the manual says to type !optout and leave", "still willing"])
+    ergo.send(f"{ANN} REDACT #chat aa")
+    eventually(lambda: blether.stored() == ["still willing"])
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        multiline(ANN, "I have had enough", "!optout", "goodbye"),
+        multiline(ANN, "hello", "optout", target="blether"),
+        ("BATCH +2 chathistory #chat", *multiline(ANN, "enough", "!optout", tags="batch=2"), "BATCH -2"),
+    ],
+    ids=["channel", "private", "playback"],
+)
+def test_an_opt_out_counts_on_any_line(blether, ergo, lines):
+    ergo.send(*lines, f"{ANN} PRIVMSG #chat :not for learning", f"{BOB} PRIVMSG #chat :otters hold hands")
+    assert eventually(blether.stored) == ["otters hold hands"]
+
+
+def test_a_paste_is_a_paste_on_any_line(blether, ergo):
+    ergo.send(*multiline(ANN, "look at this", "<olga> my own words"), f"{ANN} PRIVMSG #chat :otters hold hands")
+    assert eventually(blether.stored) == ["otters hold hands"]
 
 
 def test_a_redacted_message_is_unlearned(blether, ergo):

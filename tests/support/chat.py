@@ -113,7 +113,9 @@ class Chat:
         async def deliver():
             for text in texts:
                 action = text.startswith("/me ")
-                self.bot.hear(channel, Message(speaker, text.removeprefix("/me "), action, int(self.now)))
+                lines = tuple(text.split("\n")) if "\n" in text else ()
+                text = text.removeprefix("/me ").replace("\n", " ")
+                self.bot.hear(channel, Message(speaker, text, action, int(self.now), lines=lines))
             await self.bot.responder.finish()
 
         if channel and speaker.operator:
