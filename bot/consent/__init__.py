@@ -7,7 +7,7 @@ you joined. Such a visit, from join to leave, is called a stay.
 
 from collections.abc import Iterable, Sequence, Set
 
-from ..directives import Alias, Directive, Hidden, Imitable, OptOut, PendingErasure, Privacy
+from ..directives import Alias, Hidden, Imitable, OptOut, PendingErasure, Privacy
 from ..errors import BletherError
 from ..message import Link, Speaker, fold_name
 from ..store import directives, speakers
