@@ -145,3 +145,9 @@ def test_status_tells_only_those_who_are_not_learned_from(start):
     assert "Learning, but not from you" in chat.ask(FRANK, "!status")
     assert "Learning, but not from you" in chat.ask(person("troll"), "!status")
     assert "Learning. " in chat.ask(ANN, "!status")
+
+
+def test_a_numbered_nick_at_the_same_address_is_matched_by_the_stem(chat):
+    chat.say(person("frank|away", host="home"), "!optout")
+    chat.say(person("frank2", host="home"), "not for learning")
+    assert chat.stored() == []
