@@ -79,14 +79,14 @@ def reconcile(database: Database, config: Config, file: Path, *, dry_run: bool =
         stored = directives.load_kind(connection, Configured)
     if all(any(_with_brains(now, dict(old.brains + now.brains)) == old for old in stored) for now in current):
         return []
-    with database.writing() as connection, connection.begin_nested() as savepoint:
+    with database.writing() as connection:
         reconciler = _Reconciler(connection, config)
         for now in current:
             reconciler.follow(now)
         if reconciler.advice:
             raise UnclearRename(reconciler.advice)
         if dry_run:
-            savepoint.rollback()
+            connection.rollback()
     return reconciler.notes
 
 

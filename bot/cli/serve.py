@@ -118,7 +118,10 @@ def init(config: str | None) -> None:
 @click.command()
 @config_option
 def check(config: str | None) -> None:
-    """Check the config, and list all its faults. It connects to no IRC server, but downloads a `model` that is new."""
+    """Check the config, and list all its faults.
+
+    It changes nothing in the database and connects to no IRC server, but downloads a `model` that is new.
+    """
     from ..config.loader import load, refuse_placeholder
     from ..store.database import require_sqlite
 
@@ -142,11 +145,15 @@ def _check_names(settings: "Config", path: Path) -> None:
     from ..admin.renaming import reconcile
     from ..policy import Policy
     from ..store.copying import open_backup
+    from ..store.database import Database
 
     if "://" not in settings.database and not Path(settings.database).exists():
         return
     try:
-        with open_backup(settings.database) as database:  # Unlike `Database`, this never upgrades the file.
+        with Database(settings.database, as_is=True) as stored:
+            if stored.is_older and not stored.path:  # Of an older SQLite file, `open_backup` reads a copy.
+                raise StoreError(f"{stored.name} is from an older release; `blether run` will upgrade it, and compare")
+        with open_backup(settings.database) as database:
             reconcile(database, settings, path, dry_run=True)
             for network in settings.networks:
                 for channel in network.channels or [network.channel("")]:
@@ -183,7 +190,7 @@ def health(config: str | None) -> None:
     if not settings.metrics:
         from ..store.database import Database
 
-        Database(settings.database, create=False).close()
+        Database(settings.database, as_is=True).close()
         click.echo("The database opens. Turn `metrics` on to have the running bot checked too.")
         return
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.metrics.host, settings.metrics.host)

@@ -1,9 +1,8 @@
 """Copying a whole database, to a backup or another database. Only rows are copied, so no erased text goes along."""
 
 import os
-import sqlite3
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,7 +14,6 @@ from .bulk import append, pages
 from .database import Database, create_private
 from .restoring import Newer, apply_newer
 from .tables import directives, lines, metadata, state
-from .upgrade import FORMATS, VERSION_TABLE
 
 _CHANGES = select(state.c.last_line, state.c.revision)
 
@@ -41,19 +39,16 @@ def back_up(database: Database, path: Path) -> None:
 @contextmanager
 def open_backup(location: str) -> Iterator[Database]:
     """Open a database. An SQLite file of an older format is left as it is, and a temporary copy is upgraded."""
-    name = None
     with ExitStack() as stack:
-        # Skip this step for anything but a blether SQLite file; `Database` below opens or refuses it.
-        uri = f"{Path(location).absolute().as_uri()}?mode=rw"
-        with suppress(sqlite3.Error), closing(sqlite3.connect(uri, uri=True)) as file:
-            if any(found in FORMATS[:-1] for (found,) in file.execute(f"SELECT * FROM {VERSION_TABLE}")):
-                name, location = location, f"{stack.enter_context(TemporaryDirectory())}/copy.db"
-                try:
-                    file.execute("VACUUM INTO ?", (location,))
-                except sqlite3.Error as error:
-                    raise StoreError(f"cannot copy {name} to {location}: {error}") from None
-        database = stack.enter_context(Database(location, create=False))
-        database.name = name or database.name
+        database = stack.enter_context(Database(location, as_is=True))
+        if database.is_older:
+            name = database.name
+            if database.path:
+                location = f"{stack.enter_context(TemporaryDirectory())}/copy.db"
+                _snapshot(database, Path(location))
+            database.close()
+            database = stack.enter_context(Database(location))
+            database.name = name
         yield database
 
 

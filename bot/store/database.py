@@ -2,6 +2,7 @@
 
 import math
 import os
+import random
 import sqlite3
 import threading
 import time
@@ -24,6 +25,7 @@ OLDEST_SQLITE = (3, 33, 0)  # for UPDATE … FROM
 # Writers queue for this lock, which PostgreSQL grants in order. Its number spells "blether", to avoid clashes.
 _TAKE_TURN = f"BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock({int.from_bytes(b'blether')})"
 
+_LEAVING_SECONDS = 2  # An upgrade waits this long for other programs to close the database.
 _STEPS = 100_000  # SQLite checks the time limit after this many steps, which take a few milliseconds.
 
 _ADVICE = {
@@ -37,8 +39,11 @@ _ADVICE = {
 class Database:
     """One SQLite file or PostgreSQL database, brought to the current format. Safe to share between threads."""
 
-    def __init__(self, location: str, patience: float = 60, *, create: bool = True) -> None:
-        """`location` is a path or a URL; `patience` is how many seconds a write waits for its turn."""
+    def __init__(self, location: str, patience: float = 60, *, create: bool = True, as_is: bool = False) -> None:
+        """`location` is a path or a URL; `patience` is how many seconds a write waits for its turn.
+
+        With `as_is`, opening changes nothing. If the database then `is_older`, it can only be copied.
+        """
         url = _url(location)
         self.path = sqlite_path(location)
         self.name = str(self.path or url.set(drivername="postgresql", query={}).render_as_string(hide_password=True))
@@ -48,7 +53,7 @@ class Database:
         self._held: ExitStack | None = None
         self._opening = threading.Lock()
         try:
-            self._prepare(create)
+            self._prepare(create and not as_is, as_is)
         except BaseException:
             self.close()
             raise
@@ -136,7 +141,7 @@ class Database:
             files.require_in_place()
             files.note_write()
         else:
-            with self._transaction(_TAKE_TURN) as connection:
+            with self._transaction("BEGIN IMMEDIATE" if self.path else _TAKE_TURN) as connection:
                 yield connection
 
     @contextmanager
@@ -146,7 +151,30 @@ class Database:
             connection.exec_driver_sql(begin)
             yield connection
 
-    def _prepare(self, create: bool) -> None:
+    def _prepare(self, create: bool, as_is: bool) -> None:
+        found, deadline = self._format(create), time.monotonic() + _LEAVING_SECONDS
+        while found in upgrade.FORMATS[:-1] and not as_is:
+            with self.connect() as connection, connection.begin():
+                if not (others := upgrade.lock_alone(connection, _TAKE_TURN)):
+                    upgrade.migrate(connection)
+            self._engine.dispose()
+            if others:
+                if time.monotonic() > deadline:
+                    raise StoreError(
+                        f"{self.name} needs an upgrade, but is in use by {others}, and was left untouched; "
+                        "stop every bot of the older release, and try again"
+                    )
+                time.sleep(random.uniform(0, 0.2))  # Two bots that start together must not keep meeting each other.
+            found = self._format(create)
+        self.is_older = found in upgrade.FORMATS[:-1]
+        if self.path and not (as_is and self._journal_mode() != "wal"):
+            self._files = Files(self.path)
+            self._held = self._open_log(self._files)
+        if not found:
+            with self._turn() as connection:
+                upgrade.migrate(connection)
+
+    def _format(self, create: bool) -> str | None:
         missing = StoreError(f"there is no blether database at {self.name}")
         if self.path and not os.path.exists(self.path):  # noqa: PTH110  # Path.exists can raise PermissionError
             if not create:
@@ -158,12 +186,11 @@ class Database:
                 raise missing
             if not (found or self.path) and connection.exec_driver_sql("SHOW server_encoding").scalar() != "UTF8":
                 raise StoreError(f"{self.name} cannot hold all text; create it with ENCODING 'UTF8'")
-        if self.path:
-            self._files = Files(self.path)
-            self._held = self._open_log(self._files)
-        if found != upgrade.FORMATS[-1]:
-            with self._turn() as connection:
-                upgrade.migrate(connection)
+            return found
+
+    def _journal_mode(self) -> str | None:
+        with self.connect() as connection:
+            return connection.exec_driver_sql("PRAGMA journal_mode").scalar()
 
     def _open_log(self, files: Files) -> ExitStack:
         """Hold a connection open, so that SQLite keeps its -wal and -shm files and we can reach them if they move."""

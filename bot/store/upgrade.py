@@ -1,8 +1,13 @@
-"""Reading a database's format (its schema version), and upgrading it."""
+"""Reading a database's format (its schema version), and upgrading it.
+
+A bot cannot write to a database of a newer format, and would lose all that it hears. Every release keeps a connection
+open while it runs, so a database is upgraded only when no other program is connected.
+"""
 
 from importlib.resources import files
 
 from sqlalchemy import Column, Connection, MetaData, String, Table, insert, inspect, select
+from sqlalchemy.exc import OperationalError
 
 from ..errors import StoreError
 from .tables import metadata, state
@@ -17,6 +22,12 @@ FORMATS = sorted(file.name[:4] for file in (_MIGRATIONS / "versions").iterdir() 
 
 _version = Table(VERSION_TABLE, MetaData(), Column("version_num", String(32), primary_key=True))  # as Alembic has it
 _FORMAT = select(_version)
+
+# A role that cannot write, such as a monitor's, is not a bot's.
+_OTHER_WRITERS = """
+    SELECT string_agg(pid || ' of user ' || usename, ', ') FROM pg_stat_activity
+    WHERE datname = current_database() AND pid <> pg_backend_pid() AND has_table_privilege(usesysid, 'state', 'UPDATE')
+"""
 
 
 def format_of(connection: Connection, name: str) -> str | None:
@@ -36,6 +47,23 @@ def require_current(connection: Connection, name: str) -> None:
     """Raise StoreError if a newer release has upgraded the database since this process opened it."""
     if connection.scalar(_FORMAT) != FORMATS[-1]:
         raise StoreError(f"{name} has been upgraded by a newer release; upgrade blether and start it again")
+
+
+def lock_alone(connection: Connection, take_turn: str) -> str | None:
+    """Begin a write transaction, and name any other programs that are connected. Close the connection afterwards."""
+    if connection.dialect.name != "sqlite":
+        connection.exec_driver_sql(take_turn)
+        others = connection.exec_driver_sql(_OTHER_WRITERS).scalar()
+        return others and f"server process {others}"
+    try:
+        # In this mode, even an idle connection to a file with a write-ahead log prevents the lock.
+        for statement in ("PRAGMA busy_timeout = 0", "PRAGMA locking_mode = EXCLUSIVE", "BEGIN EXCLUSIVE"):
+            connection.exec_driver_sql(statement)
+    except OperationalError as error:
+        if "locked" not in str(error.orig):
+            raise
+        return "another program"
+    return None
 
 
 def migrate(connection: Connection) -> None:

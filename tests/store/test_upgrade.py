@@ -1,8 +1,10 @@
 import re
 import sqlite3
-from contextlib import closing
+import threading
+from contextlib import ExitStack, closing
 from pathlib import Path
 
+import psycopg
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
@@ -28,14 +30,16 @@ from blether.directives import (
     Quiet,
     Redirect,
     Setting,
+    Unrelated,
 )
 from blether.errors import StoreError
 from blether.message import Message, Speaker
-from blether.store import directives, reading, speakers, upgrade
+from blether.store import directives, forgetting, reading, speakers, upgrade
 from blether.store.brains import verify
 from blether.store.database import Database
 from blether.store.learning import ERASED, KNOWN, OPTED_OUT, checksums_since
 from blether.store.tables import metadata
+from tests.store import workers
 from tests.store.workers import next_release
 from tests.support.chat import ListLink
 from tests.support.databases import PLACE, contents, stored_texts, teach
@@ -123,6 +127,42 @@ def test_a_database_of_the_second_format_keeps_every_line_and_directive(tmp_path
     }
 
 
+def test_a_database_of_the_third_format_keeps_every_line_and_directive(tmp_path):
+    with Database(str(thaw(tmp_path, "third_format.sql"))) as database:
+        assert verify(database).faults == []
+        assert stored_texts(database) == ["an old line of dee", "the cat sat", "the dog ran"]
+        assert teach(database, ["a secret thing"], nick="hal").skipped == {ERASED: 1}
+        with database.writing() as connection:
+            assert [each.kind for each in forgetting.list_erasures(connection)] == ["forgetme", "forget phrase"]
+            found = directives.load(connection)
+            directives.change(connection, remove=found)
+            assert directives.load(connection) == []  # Each row is still exactly as the store would write it.
+    now, brains = 1_800_000_000, (("#chat", "local/#chat"), ("#other", "local/#other"))
+    assert set(found) == {
+        Configured("local", "/srv/blether/config.yaml", "local", "127.0.0.1", 6697, "", "blether", brains),
+        Imitable("local", "ann", "ann"),
+        Hidden("local", "cy", now),
+        PendingErasure("local", "dee", now),
+        OptOut("local", "dee"),
+        OptOut("local", "eve", "eve"),
+        OptOut("local", "frank"),
+        Alias("local", "zzz", "frank"),
+        OptOut("local", "gus", by_operator=True),
+        *(LineCount("local", nick, int(nick in ("dee", "eve"))) for nick in ("dee", "eve", "frank", "zzz", "gus")),
+        Block("local", "cafe", channel="#chat"),
+        Ignore("local", "troll", "troll", channel="#chat"),
+        Setting("local", "max_words", 12, channel="#chat"),
+        NotLearning("local", channel="#chat"),
+        Quiet("local", now, now + 3600, channel="#chat"),
+        Parted("local", channel="#other"),
+        Joined("local", "#Locked", "sesame", channel="#locked"),
+        Kicked("local", "blether", channel="#locked"),
+        Left("local", channel="#gone"),
+        Redirect("local", "#new", channel="#old"),
+        Unrelated("other"),
+    }
+
+
 @pytest.mark.parametrize("accounts", [False, True])
 def test_a_bare_nicks_consent_to_imitation_survives_on_a_network_without_accounts(tmp_path, accounts):
     more = "INSERT INTO marks VALUES ('local', '', 'imitable', 'bob', '');"
@@ -142,6 +182,7 @@ def test_directives_are_converted_on_either_database(database, location):
         connection.exec_driver_sql("INSERT INTO speakers VALUES (4, 'net', 'Bob', 'bob', '', 0, 0)")
         rows = "('net', '', 'imitable', 'bob', ''), ('net', '', 'forgotten', 'zoë', '50')"
         connection.exec_driver_sql(f"INSERT INTO directives VALUES {rows}")
+    database.close()
     with Database(location) as upgraded, upgraded.reading() as connection:
         assert set(directives.load(connection)) == {Imitable("net", "bob", stay=-4), Hidden("net", "zoë", 50, True)}
 
@@ -160,6 +201,7 @@ def install(monkeypatch, release):
 def test_an_upgrade_that_fails_changes_nothing(database, location, tmp_path, monkeypatch):
     teach(database, ["hello"])
     before = contents(database)
+    database.close()
     install(monkeypatch, next_release(tmp_path, "op.execute('SELECT * FROM nowhere')"))
     with pytest.raises(StoreError, match="nowhere"):
         Database(location)
@@ -170,9 +212,48 @@ def test_an_upgrade_that_fails_changes_nothing(database, location, tmp_path, mon
 
 
 def test_after_an_upgrade_the_older_release_writes_no_more(database, location, tmp_path, monkeypatch):
+    database.close()
     install(monkeypatch, next_release(tmp_path, "pass"))
     with Database(location) as upgraded:
         assert teach(upgraded, ["from the new release"]).learned
     monkeypatch.undo()
     with pytest.raises(StoreError, match="upgraded by a newer release"):
         teach(database, ["from the old release"])
+
+
+def test_a_database_is_not_upgraded_under_an_older_bot(location, tmp_path, monkeypatch):
+    with workers.running(workers.learn, location, "ann") as (process, reports):
+        reports.recv()
+        install(monkeypatch, next_release(tmp_path, "pass"))
+        with pytest.raises(StoreError, match="stop every bot of the older release"):
+            Database(location)
+        assert process.is_alive()
+    with Database(location) as upgraded:
+        assert teach(upgraded, ["from the new release"]).learned
+
+
+def test_an_upgrade_waits_for_a_program_that_is_about_to_close(database, location, tmp_path, monkeypatch):
+    install(monkeypatch, next_release(tmp_path, "pass"))
+    threading.Timer(0.3, database.close).start()
+    with Database(location) as upgraded:
+        assert not upgraded.is_older
+
+
+def test_bots_of_a_new_release_can_start_together(database, location, tmp_path):
+    database.close()
+    release, start = next_release(tmp_path, "pass"), workers.processes.Event()
+    with ExitStack() as stack:
+        bots = [stack.enter_context(workers.running(workers.migrate, location, release, start))[0] for _ in range(3)]
+        start.set()
+        for bot in bots:
+            bot.join()
+        assert [bot.exitcode for bot in bots] == [0] * 3
+
+
+def test_a_role_that_cannot_write_does_not_hold_up_an_upgrade(postgresql, tmp_path, monkeypatch):
+    url = postgresql.new_database()
+    with Database(url) as database, database.writing() as connection:
+        connection.exec_driver_sql("CREATE ROLE monitor LOGIN")
+    install(monkeypatch, next_release(tmp_path, "pass"))
+    with psycopg.connect(url, user="monitor"), Database(url) as upgraded:
+        assert not upgraded.is_older

@@ -90,9 +90,11 @@ def forget(pipe, location, line_ids):
             forgetting.scrub(database)
 
 
-def migrate(pipe, location, release):
+def migrate(pipe, location, release, start=None):
     vars(upgrade).update(release)
     pipe.send("ready")
+    if start:
+        start.wait()
     Database(location).close()
 
 
