@@ -23,6 +23,10 @@ class DatabaseGone(StoreError):
     """The database file was deleted, replaced or overwritten after it was opened, so no retry can help."""
 
 
+class DatabaseLost(StoreError):
+    """The database is missing or damaged, or its server is gone, so a restore may go on without it."""
+
+
 class TooMuchWork(StoreError):
     """A job would take too long, or too many like it are waiting."""
 

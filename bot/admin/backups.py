@@ -1,17 +1,16 @@
 """Making scheduled backups, and restoring a backup."""
 
-import shutil
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from ..config.settings import Backups
 from ..errors import StoreError
 from ..store import forgetting
-from ..store.copying import back_up, move, open_backup
+from ..store.copying import back_up, move
 from ..store.database import Database
-from ..store.restoring import Newer, read_newer
+from ..store.restoring import Replaced
+from ..store.scratch import scratch_file
 
 
 def rotate(database: Database, settings: Backups, now: float) -> Path | None:
@@ -27,7 +26,7 @@ def rotate(database: Database, settings: Backups, now: float) -> Path | None:
             ages[path] = 0
             return path
         finally:
-            _prune(settings, ages, now)
+            _prune(settings, ages)
     except OSError as error:
         raise StoreError(f"cannot use {settings.folder}: {error.strerror}") from None
 
@@ -41,33 +40,24 @@ def _ages(folder: Path, pattern: str, now: float) -> dict[Path, float]:
     return ages
 
 
-def _prune(settings: Backups, ages: dict[Path, float], now: float) -> None:
+def _prune(settings: Backups, ages: dict[Path, float]) -> None:
     """Delete expired and surplus backups. Keep the newest, which may be the only sound copy if backups are failing."""
     lifetime = settings.lifetime.total_seconds()
     for rank, path in enumerate(sorted(ages, key=ages.__getitem__)):
         if rank >= settings.keep or (rank and ages[path] >= lifetime):
             path.unlink(missing_ok=True)
-    for killed in settings.folder.glob("backup-*.partial"):
-        if now - killed.stat().st_mtime >= max(lifetime, 3600):  # A newer folder may still be in use.
-            shutil.rmtree(killed)
 
 
-def read_replaced(location: str) -> Newer:
-    with open_backup(location) as database, database.reading() as connection:
-        return read_newer(connection)
-
-
-def restore(backup: Database, path: Path, newer: Newer | None, now: float) -> tuple[int, Path | None]:
+def restore(backup: Database, path: Path, replaced: Replaced | None, now: float) -> tuple[int, Path | None]:
     """Replace the SQLite file at `path` with a backup. Return the number of lines, and the old file's new name."""
     path = path.resolve()
     kept = path.with_name(f"{path.stem}-replaced-{datetime.fromtimestamp(now, UTC):%Y%m%dT%H%M%S.%fZ}.db")
-    with TemporaryDirectory(prefix="restore-", suffix=".partial", dir=path.parent) as folder:
-        partial = Path(folder, "partial")
+    with scratch_file("restore", path.parent) as partial:
         with Database(str(partial)) as destination:
-            lines = move(backup, destination, newer)
+            lines = move(backup, destination, replaced)
             forgetting.scrub(destination)
         # SQLite removes a readable database's -wal file on the last close, so a leftover means that it is in use.
-        if newer and Path(f"{path}-wal").exists():
+        if replaced and Path(f"{path}-wal").exists():
             raise StoreError(f"{path} is in use, so nothing was restored; stop the bot and try again")
         # Move the -wal and -shm files too, or SQLite would replay the old write-ahead log into the restored file.
         for suffix in ("-wal", "-shm", ""):

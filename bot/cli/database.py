@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ..errors import BletherError, StoreError
+from ..errors import BletherError, DatabaseLost, StoreError
 from ..wording import counted
-from .options import as_setting, config_option, load_config, open_database
+from .options import as_setting, config_option, config_path, load_config, open_database
 
 if TYPE_CHECKING:
-    from ..store.restoring import Newer
+    from ..store.restoring import Replaced
 
 
 @click.command()
@@ -54,8 +54,8 @@ def backup(config: str | None, file: Path) -> None:
 def restore(config: str | None, file: str) -> None:
     """Put a backup in the database's place.
 
-    Stop the bot first. If the database can be read, only lines come from BACKUP: directives and erasures stay as they
-    are now. The old file is kept beside the new file.
+    Stop the bot first. The lines come from BACKUP, and the directives and erasures of both databases are kept. The old
+    file is kept beside the new file.
     """
     from ..admin import backups
     from ..store.copying import open_backup
@@ -64,10 +64,10 @@ def restore(config: str | None, file: str) -> None:
     if not (path := sqlite_path(load_config(config).database)):
         raise BletherError("on PostgreSQL, restore into an empty database with `blether move --from BACKUP URL`")
     with open_backup(file) as copy:
-        newer = _read_replaced(config)
-        lines, kept = backups.restore(copy, path, newer, time.time())
+        replaced = _read_replaced(config)
+        lines, kept = backups.restore(copy, path, replaced, time.time())
     click.echo(f"Restored {counted(lines, 'line')} from {copy.name} to {path}.")
-    _report_kept(newer)
+    _report_kept(replaced)
     if kept:
         click.echo(f"The old database is now {kept}. Delete it when you are sure: forgetting will not reach it.")
 
@@ -86,31 +86,36 @@ def move(config: str | None, origin: str | None, destination: str) -> None:
 
     source, target = load_config(config).database if origin is None else _location(origin), _location(destination)
     with copying.open_backup(source) as old, Database(target) as new:
-        newer = None if origin is None else _read_replaced(config, target)
-        lines = copying.move(old, new, newer)
+        replaced = None if origin is None else _read_replaced(config, target)
+        lines = copying.move(old, new, replaced)
         forgetting.scrub(new)
         click.echo(f"Copied {lines:,} lines and all else from {old.name} to {new.name}.")
-    _report_kept(newer)
+    _report_kept(replaced)
     click.echo("Set `database` to the new one. Delete the old one when you are sure: forgetting will not reach it.")
 
 
-def _read_replaced(config: str | None, destination: str | None = None) -> "Newer | None":
-    """Read the configured database's directives and erasures, which a restore keeps. Warn if they cannot be read."""
-    from ..admin.backups import read_replaced
+def _read_replaced(config: str | None, destination: str | None = None) -> "Replaced | None":
+    """Read the configured database's directives and erasures, which a restore keeps. Warn if it is lost."""
+    from ..store.copying import open_backup
+    from ..store.restoring import read_replaced
 
     try:
-        if (location := load_config(config).database) == destination:
-            raise StoreError("the database that it replaces is not at hand")
-        return read_replaced(location)
-    except BletherError as error:
+        if not config_path(config).exists() or (location := load_config(config).database) == destination:
+            raise DatabaseLost("the database that it replaces is not at hand")
+        with open_backup(location) as database:
+            return read_replaced(database)
+    except DatabaseLost as error:
         lost = "opt-outs, blocks, other directives and erasures"
         click.echo(f"blether: {lost} from after this copy was made are not in it: {error}", err=True)
         return None
+    except StoreError as error:
+        raise StoreError(f"nothing was restored, because the latest opt-outs would be lost: {error}") from None
 
 
-def _report_kept(newer: "Newer | None") -> None:
-    if newer:
+def _report_kept(replaced: "Replaced | None") -> None:
+    if replaced:
         click.echo("Kept the directives and erasures of the database that it replaces.")
+        click.echo("Any that were lifted since the backup are in force again: look at `blether directives`.")
 
 
 def _location(argument: str) -> str:

@@ -4,15 +4,16 @@ import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import gettempdir
 
 from sqlalchemy import Connection, delete, func, select, update
 
 from ..directives import Configured
-from ..errors import StoreError
+from ..errors import DatabaseLost, StoreError
 from .bulk import append, pages
 from .database import Database, create_private
-from .restoring import Newer, apply_newer
+from .restoring import Replaced, carry_over
+from .scratch import scratch_file
 from .tables import directives, lines, metadata, state
 
 _CHANGES = select(state.c.last_line, state.c.revision)
@@ -25,8 +26,7 @@ def back_up(database: Database, path: Path) -> None:
     try:
         with suppress(FileExistsError):
             path.parent.mkdir(mode=0o700, parents=True)
-        with TemporaryDirectory(prefix="backup-", suffix=".partial", dir=path.parent) as folder:
-            partial = Path(folder, "partial").absolute()
+        with scratch_file("backup", path.parent) as partial:
             _snapshot(database, partial)
             with partial.open("r+b") as file:
                 os.fsync(file.fileno())
@@ -39,23 +39,29 @@ def back_up(database: Database, path: Path) -> None:
 @contextmanager
 def open_backup(location: str) -> Iterator[Database]:
     """Open a database. An SQLite file of an older format is left as it is, and a temporary copy is upgraded."""
-    with ExitStack() as stack:
-        database = stack.enter_context(Database(location, as_is=True))
-        if database.is_older:
-            name = database.name
-            if database.path:
-                location = f"{stack.enter_context(TemporaryDirectory())}/copy.db"
-                _snapshot(database, Path(location))
-            database.close()
-            database = stack.enter_context(Database(location))
-            database.name = name
-        yield database
+    with Database(location, as_is=True) as original, ExitStack() as stack:
+        if not original.is_older:
+            yield original
+        elif not original.path:
+            original.close()
+            yield stack.enter_context(Database(location))
+        else:
+            try:
+                _snapshot(original, path := stack.enter_context(scratch_file("blether")))
+                copy = stack.enter_context(Database(str(path)))
+            except DatabaseLost:
+                raise
+            except (StoreError, OSError) as error:
+                where = f"a copy of {original.name} in {gettempdir()}, which TMPDIR can change"
+                raise StoreError(f"cannot upgrade {where}: {str(error).removeprefix(f'{original.name}: ')}") from None
+            copy.name = original.name
+            yield copy
 
 
-def move(origin: Database, destination: Database, newer: Newer | None = None) -> int:
+def move(origin: Database, destination: Database, replaced: Replaced | None = None) -> int:
     """Copy everything into an empty database, in one transaction, and return the number of lines.
 
-    With `newer`, the origin is a backup, and the directives and erasures in `newer` are applied to the copy.
+    With `replaced`, the origin is a backup, and that database's directives and erasures are added to the copy.
     """
     with destination.writing() as target:
         target.execute(delete(directives).filter_by(kind=Configured.kind))  # Merely starting a bot stores such rows.
@@ -69,8 +75,8 @@ def move(origin: Database, destination: Database, newer: Newer | None = None) ->
         with origin.reading() as source:
             if source.execute(_CHANGES).one() != copied:  # the copy could be missing a new opt-out
                 raise StoreError(f"{origin.name} changed meanwhile, so nothing was moved; stop the bot and try again")
-        if newer:
-            apply_newer(target, newer)
+        if replaced:
+            carry_over(target, replaced)
         return target.execute(select(func.count()).select_from(lines)).scalar_one()
 
 

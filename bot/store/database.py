@@ -3,6 +3,7 @@
 import math
 import os
 import random
+import re
 import sqlite3
 import threading
 import time
@@ -14,8 +15,9 @@ from typing import Any, Self
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
-from ..errors import StoreError, TooMuchWork
+from ..errors import DatabaseLost, StoreError, TooMuchWork
 from . import upgrade
+from .scratch import sweep
 from .sqlite import Files, WriteLock
 
 __all__ = ["Connection", "Database", "create_private", "require_sqlite", "sqlite_path"]
@@ -27,6 +29,12 @@ _TAKE_TURN = f"BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_loc
 
 _LEAVING_SECONDS = 2  # An upgrade waits this long for other programs to close the database.
 _STEPS = 100_000  # SQLite checks the time limit after this many steps, which take a few milliseconds.
+
+# The drivers' words for a damaged file, and for a database or a server that is not there.
+_LOST = re.compile(
+    "not a database|image is malformed|malformed database|"
+    "database .* does not exist|Connection refused|No route|timeout expired|failed to resolve"
+)
 
 _ADVICE = {
     "file is not a database": "it was left untouched; set `database` to another file",
@@ -89,7 +97,7 @@ class Database:
             # Keep only the first line of the driver's message, because the rest may quote chat text.
             cause = str(getattr(error, "orig", error)).partition("\n")[0]
             advice = f"; {_ADVICE[cause]}" if cause in _ADVICE else ""
-            raise StoreError(f"{self.name}: {cause}{advice}") from None
+            raise (DatabaseLost if _LOST.search(cause) else StoreError)(f"{self.name}: {cause}{advice}") from None
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
@@ -123,8 +131,15 @@ class Database:
 
     def rewrite(self) -> None:
         """Rebuild an SQLite file with VACUUM. The new pages stay in the write-ahead log until a checkpoint."""
-        with self.connect() as connection:
-            self._lock.insist(connection, "VACUUM")
+        sweep(self.path and self.path.resolve().parent)
+        try:
+            with self.connect() as connection:
+                self._lock.insist(connection, "VACUUM")
+        except StoreError as error:
+            if not str(error).endswith("is full"):
+                raise
+            folder = os.environ.get("SQLITE_TMPDIR") or os.environ.get("TMPDIR") or "/var/tmp"
+            raise StoreError(f"{error}; rewriting it needs room both beside it and in {folder}") from None
 
     def empty_log(self) -> bool:
         """Checkpoint and empty SQLite's write-ahead log. Return False if another reader prevented that."""
@@ -152,6 +167,8 @@ class Database:
             yield connection
 
     def _prepare(self, create: bool, as_is: bool) -> None:
+        if not as_is:
+            sweep(self.path and self.path.resolve().parent)
         found, deadline = self._format(create), time.monotonic() + _LEAVING_SECONDS
         while found in upgrade.FORMATS[:-1] and not as_is:
             with self.connect() as connection, connection.begin():
@@ -175,7 +192,7 @@ class Database:
                 upgrade.migrate(connection)
 
     def _format(self, create: bool) -> str | None:
-        missing = StoreError(f"there is no blether database at {self.name}")
+        missing = DatabaseLost(f"there is no blether database at {self.name}")
         if self.path and not os.path.exists(self.path):  # noqa: PTH110  # Path.exists can raise PermissionError
             if not create:
                 raise missing

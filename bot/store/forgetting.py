@@ -122,6 +122,7 @@ def erase(database: Database, line_ids: Sequence[int], cause: Cause) -> int:
     if cause.kind is ErasureKind.OWN:
         with database.writing() as connection:
             make_final(connection, [cause.name, cause.account or "", *_nicks(connection, line_ids)])
+            number = record_erasure(connection, cause, [], 0)  # A backup may hold their lines, even if none is here.
     for start in range(0, len(line_ids), _LINES_A_TRANSACTION):
         with database.writing() as connection:
             erased, number = _erase(connection, list(line_ids[start : start + _LINES_A_TRANSACTION]), cause, number)

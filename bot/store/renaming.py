@@ -25,13 +25,6 @@ def rename(connection: Connection, redirect: Redirect, staying: Collection[str])
     return _move(connection, redirect, staying)
 
 
-def repeat_renames(connection: Connection, redirects: Iterable[Redirect], staying: Collection[str]) -> None:
-    """Apply a newer database's renames to a backup. Networks go first: channel redirects use their new names."""
-    later = set(redirects) - set(directives.load_kind(connection, Redirect))
-    for redirect in sorted(later, key=lambda each: (each.channel, each.network)):
-        _move(connection, redirect, staying)
-
-
 @contextmanager
 def following_redirects(connection: Connection, networks: Iterable[str]) -> Iterator[None]:
     """After the `with` block, move what it stored under an old name to the new name: a bot may lag behind a rename."""

@@ -2,6 +2,8 @@
 
 import multiprocessing
 import shutil
+import signal
+import tempfile
 from contextlib import contextmanager
 from importlib.resources import files
 from itertools import count
@@ -102,3 +104,12 @@ def bring(pipe, config, log):
     importer._BATCH_LINES = 1000  # several transactions from a small log
     pipe.send("ready")
     blether(["import", "-c", str(config), str(log)], standalone_mode=False)
+
+
+def restore_halfway(pipe, folder, backup, temporary):
+    def hang(_):
+        pipe.send("ready")
+        signal.pause()
+
+    tempfile.tempdir, forgetting.scrub = temporary, hang
+    blether(["restore", "-c", str(folder / "config.yaml"), str(backup)])
