@@ -2,6 +2,8 @@
 
 import math
 import os
+import random
+import re
 import sqlite3
 import threading
 import time
@@ -13,8 +15,9 @@ from typing import Any, Self
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
-from ..errors import StoreError, TooMuchWork
+from ..errors import DatabaseLost, StoreError, TooMuchWork
 from . import upgrade
+from .scratch import sweep
 from .sqlite import Files, WriteLock
 
 __all__ = ["Connection", "Database", "create_private", "require_sqlite", "sqlite_path"]
@@ -24,7 +27,14 @@ OLDEST_SQLITE = (3, 33, 0)  # for UPDATE … FROM
 # Writers queue for this lock, which PostgreSQL grants in order. Its number spells "blether", to avoid clashes.
 _TAKE_TURN = f"BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock({int.from_bytes(b'blether')})"
 
+_LEAVING_SECONDS = 2  # An upgrade waits this long for other programs to close the database.
 _STEPS = 100_000  # SQLite checks the time limit after this many steps, which take a few milliseconds.
+
+# The drivers' words for a damaged file, and for a database or a server that is not there.
+_LOST = re.compile(
+    "not a database|image is malformed|malformed database|"
+    "database .* does not exist|Connection refused|No route|timeout expired|failed to resolve"
+)
 
 _ADVICE = {
     "file is not a database": "it was left untouched; set `database` to another file",
@@ -37,8 +47,11 @@ _ADVICE = {
 class Database:
     """One SQLite file or PostgreSQL database, brought to the current format. Safe to share between threads."""
 
-    def __init__(self, location: str, patience: float = 60, *, create: bool = True) -> None:
-        """`location` is a path or a URL; `patience` is how many seconds a write waits for its turn."""
+    def __init__(self, location: str, patience: float = 60, *, create: bool = True, as_is: bool = False) -> None:
+        """`location` is a path or a URL; `patience` is how many seconds a write waits for its turn.
+
+        With `as_is`, opening changes nothing. If the database then `is_older`, it can only be copied.
+        """
         url = _url(location)
         self.path = sqlite_path(location)
         self.name = str(self.path or url.set(drivername="postgresql", query={}).render_as_string(hide_password=True))
@@ -48,7 +61,7 @@ class Database:
         self._held: ExitStack | None = None
         self._opening = threading.Lock()
         try:
-            self._prepare(create)
+            self._prepare(create and not as_is, as_is)
         except BaseException:
             self.close()
             raise
@@ -84,7 +97,7 @@ class Database:
             # Keep only the first line of the driver's message, because the rest may quote chat text.
             cause = str(getattr(error, "orig", error)).partition("\n")[0]
             advice = f"; {_ADVICE[cause]}" if cause in _ADVICE else ""
-            raise StoreError(f"{self.name}: {cause}{advice}") from None
+            raise (DatabaseLost if _LOST.search(cause) else StoreError)(f"{self.name}: {cause}{advice}") from None
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
@@ -118,8 +131,15 @@ class Database:
 
     def rewrite(self) -> None:
         """Rebuild an SQLite file with VACUUM. The new pages stay in the write-ahead log until a checkpoint."""
-        with self.connect() as connection:
-            self._lock.insist(connection, "VACUUM")
+        sweep(self.path and self.path.resolve().parent)
+        try:
+            with self.connect() as connection:
+                self._lock.insist(connection, "VACUUM")
+        except StoreError as error:
+            if not str(error).endswith("is full"):
+                raise
+            folder = os.environ.get("SQLITE_TMPDIR") or os.environ.get("TMPDIR") or "/var/tmp"
+            raise StoreError(f"{error}; rewriting it needs room both beside it and in {folder}") from None
 
     def empty_log(self) -> bool:
         """Checkpoint and empty SQLite's write-ahead log. Return False if another reader prevented that."""
@@ -136,7 +156,7 @@ class Database:
             files.require_in_place()
             files.note_write()
         else:
-            with self._transaction(_TAKE_TURN) as connection:
+            with self._transaction("BEGIN IMMEDIATE" if self.path else _TAKE_TURN) as connection:
                 yield connection
 
     @contextmanager
@@ -146,8 +166,33 @@ class Database:
             connection.exec_driver_sql(begin)
             yield connection
 
-    def _prepare(self, create: bool) -> None:
-        missing = StoreError(f"there is no blether database at {self.name}")
+    def _prepare(self, create: bool, as_is: bool) -> None:
+        if not as_is:
+            sweep(self.path and self.path.resolve().parent)
+        found, deadline = self._format(create), time.monotonic() + _LEAVING_SECONDS
+        while found in upgrade.FORMATS[:-1] and not as_is:
+            with self.connect() as connection, connection.begin():
+                if not (others := upgrade.lock_alone(connection, _TAKE_TURN)):
+                    upgrade.migrate(connection)
+            self._engine.dispose()
+            if others:
+                if time.monotonic() > deadline:
+                    raise StoreError(
+                        f"{self.name} needs an upgrade, but is in use by {others}, and was left untouched; "
+                        "stop every bot of the older release, and try again"
+                    )
+                time.sleep(random.uniform(0, 0.2))  # Two bots that start together must not keep meeting each other.
+            found = self._format(create)
+        self.is_older = found in upgrade.FORMATS[:-1]
+        if self.path and not (as_is and self._journal_mode() != "wal"):
+            self._files = Files(self.path)
+            self._held = self._open_log(self._files)
+        if not found:
+            with self._turn() as connection:
+                upgrade.migrate(connection)
+
+    def _format(self, create: bool) -> str | None:
+        missing = DatabaseLost(f"there is no blether database at {self.name}")
         if self.path and not os.path.exists(self.path):  # noqa: PTH110  # Path.exists can raise PermissionError
             if not create:
                 raise missing
@@ -158,12 +203,11 @@ class Database:
                 raise missing
             if not (found or self.path) and connection.exec_driver_sql("SHOW server_encoding").scalar() != "UTF8":
                 raise StoreError(f"{self.name} cannot hold all text; create it with ENCODING 'UTF8'")
-        if self.path:
-            self._files = Files(self.path)
-            self._held = self._open_log(self._files)
-        if found != upgrade.FORMATS[-1]:
-            with self._turn() as connection:
-                upgrade.migrate(connection)
+            return found
+
+    def _journal_mode(self) -> str | None:
+        with self.connect() as connection:
+            return connection.exec_driver_sql("PRAGMA journal_mode").scalar()
 
     def _open_log(self, files: Files) -> ExitStack:
         """Hold a connection open, so that SQLite keeps its -wal and -shm files and we can reach them if they move."""

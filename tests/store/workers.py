@@ -2,6 +2,8 @@
 
 import multiprocessing
 import shutil
+import signal
+import tempfile
 from contextlib import contextmanager
 from importlib.resources import files
 from itertools import count
@@ -90,9 +92,11 @@ def forget(pipe, location, line_ids):
             forgetting.scrub(database)
 
 
-def migrate(pipe, location, release):
+def migrate(pipe, location, release, start=None):
     vars(upgrade).update(release)
     pipe.send("ready")
+    if start:
+        start.wait()
     Database(location).close()
 
 
@@ -100,3 +104,12 @@ def bring(pipe, config, log):
     importer._BATCH_LINES = 1000  # several transactions from a small log
     pipe.send("ready")
     blether(["import", "-c", str(config), str(log)], standalone_mode=False)
+
+
+def restore_halfway(pipe, folder, backup, temporary):
+    def hang(_):
+        pipe.send("ready")
+        signal.pause()
+
+    tempfile.tempdir, forgetting.scrub = temporary, hang
+    blether(["restore", "-c", str(folder / "config.yaml"), str(backup)])
