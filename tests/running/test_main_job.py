@@ -151,7 +151,7 @@ def test_an_impostor_gets_nothing_that_belongs_to_an_account(blether, inspircd):
     ann.quit()
 
     impostor = seated(inspircd)
-    assert "Only that account" in ask(impostor, "!optin")
+    assert "Only they can lift that" in ask(impostor, "!optin")
     assert "Only" in ask(impostor, "!forget nick ann")
     ask(impostor, "!imitation on")
     assert "logged in" not in ask(impostor, "!imitate ann logged")

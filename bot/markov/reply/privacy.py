@@ -130,7 +130,7 @@ class Privacy:
     def _partners(self) -> dict[str, set[str]]:
         """Map a word to the words that would give away a one-off fact with it, such as "diagnosed" and "lupus"."""
         partners, sample = defaultdict[str, set[str]](set), self.sample
-        if self.may_quote or self._size >= GROWN_LINES:
+        if not YOUNG_LINES <= self._size < GROWN_LINES:  # A grown brain bars one-off words outright.
             return partners
         is_witness = self.persons.is_witness[sample.line]
         uses = np.where(is_witness, self._lines_with_word(is_witness), self._lines_with_word(sample.word > 0))
