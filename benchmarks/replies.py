@@ -24,6 +24,7 @@ def main() -> None:
     parser.add_argument("messages", type=Path, help="one a line, from outside the log; what follows a tab is left out")
     parser.add_argument("replies", type=Path, help="where to write a reply for each")
     parser.add_argument("--lines", type=int, help="learn only this many of the log's first lines")
+    parser.add_argument("--export", type=Path, help="where to write the learned lines, which blind.py needs")
     parser.add_argument("--model")
     parser.add_argument("--seed", default="1")
     options = parser.parse_args()
@@ -38,8 +39,11 @@ def main() -> None:
         Path(folder, "chat.log").write_text("\n".join(read_log(options.log)[: options.lines]) + "\n", "utf-8")
         blether("import", "chat.log")
         said = blether("say", "--batch", "--seed", options.seed, input=messages)
-        learned = [json.loads(line) for line in blether("export").split("\n") if line]
+        exported = blether("export")
+    learned = [json.loads(line) for line in exported.split("\n") if line]
     options.replies.write_text(said, "utf-8")
+    if options.export:
+        options.export.write_text(exported, "utf-8")
 
     replies = [reply.removeprefix("* blether ") for reply in said.splitlines()]
     walks = [tuple(words(reply)) for reply in replies]

@@ -178,20 +178,19 @@ class Brain:
         policy = self.policy
         with pretrained.take_turn(policy.settings.model, called) as model, self.database.reading() as connection:
             reply = find_reply(connection, policy, output, prompt, rng, only, model)
-            if prompt.insist and only is None and self.leaves_out(prompt.text, reply.text if reply else "", output):
+            if prompt.insist and only is None and self.leaves_out(prompt.text, reply.text if reply else ""):
                 # Retry with no prompt, so that the reply does not reveal whether the words are unknown or withheld.
                 reply = find_reply(
                     connection, policy, output, prompt._replace(text="", actions=False), rng, only, model
                 )
             return reply
 
-    def leaves_out(self, asked: str, reply: str, output: OutputFilter | None = None) -> bool:
-        """Whether `reply` has none of the words in `asked`, not counting nicks that replies avoid on purpose.
+    def leaves_out(self, asked: str, reply: str) -> bool:
+        """Whether `reply` has none of the words in `asked`.
 
         This does not read the stored lines, so the result reveals no more about them than the reply does.
         """
-        names = (output or OutputFilter(self.policy)).shunned(self.policy.directives.opt_outs.names)
-        wanted = stems(" ".join(word for word in words(asked) if word not in names), self.policy.settings.language)
+        wanted = stems(asked, self.policy.settings.language)
         return bool(wanted) and wanted.isdisjoint(stems(reply, self.policy.settings.language))
 
     def note_reply(self, prompt: Prompt, reply: Reply, nick: str | None, now: float) -> None:

@@ -7,9 +7,10 @@ from random import Random
 from typing import NamedTuple
 
 from ..filters.names import hidden_names
-from ..filters.output import OutputFilter
+from ..filters.output import OutputFilter, name_forms
 from ..languages import stemmer
-from ..markov.reply.compose import MakeGuide, compose
+from ..markov.compose import compose
+from ..markov.reply.search import MakeGuide
 from ..markov.reply.values import Chain, Prompt, Reply, Style
 from ..markov.tokens import words
 from ..message import fold_name
@@ -56,8 +57,11 @@ def find_reply(
     prompt = prompt._replace(approves=output.is_harmless)
     for brain in in_turn(chains, policy.weights, prompt, rng):
         names = hidden_names(connection, policy, brain)
+        # `!say` may name somebody who is present, since `OutputFilter.release` keeps that from highlighting them.
+        asked = set(words(prompt.text)) - name_forms(names.everywhere) if prompt.insist else set()
+        shunned = output.shunned(names.everywhere) - asked
         for permits in (output.permits,) if prompt.unasked else (output.permits, output.tolerates):
-            filtered = prompt._replace(permits=permits, shunned=output.shunned(names.everywhere))
+            filtered = prompt._replace(permits=permits, shunned=shunned)
             if reply := compose(chains[brain], filtered, style, rng, model if permits == output.permits else None):
                 return reply._replace(text=names.anonymise(reply.text))
     return None

@@ -58,8 +58,7 @@ class OutputFilter:
 
     def shunned(self, opted_out: Set[str]) -> set[str]:
         """Return the nicks that a reply should avoid if it can. They are not banned, since any word can be a nick."""
-        names = self._bystanders | opted_out
-        return names | {fold(name.translate(_UNFOLD)) for name in names if not name.isalnum()}
+        return name_forms(self._bystanders | opted_out)
 
     def is_clean(self, text: str) -> bool:
         """Whether a text is free of blocked words, and of profanity unless that is allowed."""
@@ -105,6 +104,11 @@ class OutputFilter:
 
     def _drives_a_bot(self, text: str) -> bool:
         return bool(_DRIVES_A_BOT.match(text)) or is_command(text, self._policy.settings.prefix)
+
+
+def name_forms(names: Set[str]) -> set[str]:
+    """Return the folded nicks, and the words that the chain stores for them."""
+    return {*names, *(fold(name.translate(_UNFOLD)) for name in names if not name.isalnum())}
 
 
 def replace_names(text: str, replacement: Callable[[str], str]) -> str:

@@ -16,6 +16,7 @@ _QUOTES = '"“”„«»‹›*`'  # which of these opens and which closes diff
 _LEADING, _TRAILING = "".join(_PAIRS) + _QUOTES + "'‘¿¡", "".join(_PAIRS.values()) + _QUOTES + "'’"
 _ANY_HALF = re.compile(f"[{re.escape(''.join([*_PAIRS, *_PAIRS.values(), _QUOTES]))}]")
 _FACE = re.compile(r"[:;=^8xb]['^-]?[()\[\]<>*]+|[()<>]+[:;=3]+|[-=]+>|<-+|>.<")
+_SMILEY = re.compile(r"(?:^|(?<=[^\W\d_]{2}))[.:;!]*\)+$")
 _WORD = re.compile(r"[^\W_]{2}|^\w|[^\W_]$(?<![:;=].)(?<![:;=]['-].)")
 
 
@@ -40,6 +41,11 @@ def kind_of_mark(piece: str) -> int:
     if piece[-1].isalnum():
         return 0
     return _KIND_OF[piece[-1]] if piece[-1] in _KIND_OF and piece[:-1].isalnum() else take_apart(piece)[2]
+
+
+def smiley(piece: str) -> str:
+    """The brackets that end a token, as in the Russian "привет))". They are a smile if the line opens no bracket."""
+    return found[0] if piece[-1] == ")" and (found := _SMILEY.search(piece)) else ""
 
 
 def is_word(piece: str) -> bool:

@@ -56,6 +56,8 @@ def join(pieces: Iterable[str]) -> str:
 
 def fold(piece: str) -> str:
     """A token in lower case, without the punctuation around it. An emoticon or pure punctuation is kept whole."""
+    if piece.isalnum() and piece.isascii():
+        return piece.lower()
     piece = piece.removesuffix(GLUE)
     if not piece.isascii():
         piece = unicodedata.normalize("NFC", piece).replace("’", "'")

@@ -6,6 +6,7 @@ from itertools import pairwise
 from random import Random
 from typing import Any
 
+import numpy as np
 from sqlalchemy import Connection, ScalarSelect, Select, Text, bindparam, func, select, tuple_, union_all
 
 from ..markov.corpus import Numbers
@@ -72,6 +73,8 @@ _LINES = _line.where(among(lines.c.id, "ids")).order_by(lines.c.id)
 _ANSWERS = _line.where(among(lines.c.reply_to, "ids")).limit(_most)
 _heard = select(speakers.c.id).where(~among(speakers.c.id, "hidden"))
 _NOT_HIDDEN = _line.where(lines.c.speaker.in_(_heard), lines.c.brain == bindparam("brain")).limit(_most)
+_dated = select(lines.c.id).where(lines.c.brain == bindparam("brain"), lines.c.time.is_not(None))
+_NEWEST = select(_listed(_dated.order_by(lines.c.time.desc(), lines.c.id.desc()).limit(_most)))
 
 # To sample a speaker's lines, read them in the order of their checksums (`digest`), which is as good as random.
 _imitated = given("only", "speaker")
@@ -146,17 +149,22 @@ class StoredChain:
     def answers(self, ids: Sequence[int]) -> list[Line]:
         return sorted(line for line in self._read(_ANSWERS, ids=ids, most=2 * len(ids)) if not line.hidden)
 
-    def any_lines(self, most: int, rng: Random) -> list[Line]:
+    def newest(self, most: int) -> list[int]:
+        return sorted(numbers(self._rows(_NEWEST, most=most)[0][0]).tolist())
+
+    def any_lines(self, most: int, rng: Random, including: Sequence[int] = ()) -> list[Line]:
+        wanted = most - len(including)
         # Every line starts with the marker `EDGE`, so the bigrams that start with `EDGE` list the brain's lines.
         edge = self._ids[EDGE]
         if self.size <= _LISTED:
             starts, each = [(0, edge, 0, 0)], self.size
         else:
-            count = most // _IN_A_ROW
+            count = wanted // _IN_A_ROW
             starts = [(0, edge, self._any_word(rng), rng.randint(0, self._last_line)) for _ in range(count)]
             each = _IN_A_ROW
         ids = numbers(" ".join(ids or "" for _, ids in self._rows(_POSTINGS[1], terms=starts, most=each)))
-        found = self.lines(rng.sample(ids.tolist(), most) if len(ids) > most else ids.tolist())
+        others = np.setdiff1d(ids, including).tolist()
+        found = self.lines([*including, *rng.sample(others, min(wanted, len(others)))])
         if self._hidden and len(found) < min(most, self.size) / 2:
             return self._read(_NOT_HIDDEN, hidden=list(self._hidden), most=most)
         return found

@@ -86,6 +86,7 @@ lines = Table(
     Column("reply_to", Integer),  # the id of the earlier line, in the same brain, that this line answers
     Column("to_bot", Boolean, nullable=False, server_default=false()),
     Index("lines_by_speaker", "speaker", "digest"),
+    Index("lines_by_time", "brain", "time"),
 )
 _answers = lines.c.reply_to.is_not(None)
 Index("lines_by_reply", lines.c.reply_to, sqlite_where=_answers, postgresql_where=_answers)

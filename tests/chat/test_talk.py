@@ -112,7 +112,7 @@ def test_why_tells_how_a_reply_was_made_and_names_nobody(chat):
     assert "not said anything" in chat.ask(BOB, "!why")
     chat.ask(BOB, "!say fox dark")
     assert chat.ask(BOB, "!why") == (
-        "bob: My last reply grew from the keywords dark, and drew on 2 lines by 2 people, from 1970 to 2001."
+        "bob: My last reply grew from the keyword dark, and drew on 2 lines by 2 people, from 1970 to 2001."
     )
 
 
@@ -183,3 +183,17 @@ def test_imitate_gives_the_real_reason_and_the_remedy(chat):
     ):
         chat.say(speaker, command)
         assert reason in chat.ask(BOB, "!imitate ann")
+
+
+def test_say_names_somebody_present_without_a_highlight_and_admits_to_leaving_out_who_opted_out(chat):
+    teach(chat.database, ["we think ann is a walrus", "otters juggle stones"], nick="cy")
+    assert "a\u200bnn" in chat.ask(BOB, "!say ann")
+    chat.ask(ANN, "!optout")
+    answer = chat.ask(BOB, "!say ann")
+    assert answer.startswith(UNHEARD) and "ann" not in answer.replace("\u200b", "")
+
+
+def test_why_does_not_call_a_common_word_a_keyword(chat):
+    teach(chat.database, [f"a {thing} is a {thing}" for thing in "owl fox cat dog hen bee ant elk yak emu".split()])
+    assert " a " in chat.ask(BOB, "blether: a")
+    assert "had no keywords" in chat.ask(BOB, "!why")

@@ -5,7 +5,7 @@ from collections import defaultdict
 from itertools import count, pairwise, product
 from random import Random
 
-from blether.markov.reply.compose import compose
+from blether.markov.compose import compose
 from blether.markov.reply.values import Prompt, Style
 from blether.markov.tokens import words
 from blether.message import Message, Speaker

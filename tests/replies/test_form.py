@@ -1,6 +1,7 @@
 """Length, punctuation, actions and repeatability."""
 
 import os
+import re
 import subprocess
 import sys
 
@@ -130,3 +131,25 @@ def test_a_higher_temperature_gives_more_varied_replies(database):
         set(say(database, "who found the canoe?", 15, style=Style(temperature=each))) for each in (0, 1, 3)
     )
     assert len(staid) == 1 < len(usual) < len(wild)
+
+
+def test_a_closing_bracket_is_kept_as_a_smile_only_if_its_line_opened_none(database):
+    teach(database, ["паром пришёл вовремя))", "чай уже готов )", "ключ (тот самый) нашёлся"])
+    assert set(say(database, "паром", 3)) == {"паром пришёл вовремя))"}
+    assert set(say(database, "чай", 3)) == {"чай уже готов )"}
+    assert set(say(database, "ключ", 3)) == {"ключ тот самый нашёлся"}
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["วันนี้ เรือ มา ช้า มาก", "ร้าน กาแฟ เปิด แล้ว", "อากาศ ร้อน มาก เลย", "เขา เป็น คน ร้าย", "เรา รอ เรือ นาน มาก", "ช้าง กิน กล้วย"],
+        ["今日は 学校に 行きます", "毎日 大学で 勉強します", "日本の 学生は 銀行に います", "旅行は 本当に 楽しいです"],
+    ],
+)
+def test_no_thai_or_japanese_word_is_cut_in_two(database, lines):
+    whole = re.compile(f"(?:{'|'.join(word for line in lines for word in line.split())})+")
+    learned = [line.replace(" ", "") for line in lines]
+    teach(database, learned)
+    for prompt in learned:
+        assert all(map(whole.fullmatch, say(database, prompt, 5, style=Style(language="none", temperature=3))))

@@ -6,7 +6,7 @@ from itertools import pairwise
 import pytest
 from hypothesis import given, settings, strategies
 
-from blether.markov.reply import compose
+from blether.markov import compose
 from blether.markov.reply.values import Style
 from blether.markov.tokens import words
 from blether.message import Message, Speaker

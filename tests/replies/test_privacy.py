@@ -2,7 +2,7 @@
 
 import pytest
 
-from blether.markov.reply import compose
+from blether.markov import compose
 from blether.markov.reply.privacy import headcount
 from blether.markov.reply.values import Author, Style
 from blether.message import Message, Speaker

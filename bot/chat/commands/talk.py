@@ -29,7 +29,7 @@ async def _say(context: CommandContext) -> Answer:
     reply = await context.channel.reply(context.speaker, context.words, insist=True)
     if not reply:
         return await context.channel.excuse()
-    if context.brain.leaves_out(context.words, reply.text, context.channel.output_filter(context.speaker)):
+    if context.brain.leaves_out(context.words, reply.text):
         return Remix(reply, label=f"{UNHEARD} Anyway: ")
     return Remix(reply)
 
@@ -95,7 +95,8 @@ async def _why(context: CommandContext) -> str:
     named = await context.services.quick.run(consent.named, context.services.database, context.network, reply.keywords)
     names = {fold_name(each.nick) for each in named} | output.shunned(hidden.everywhere)
     keywords = [word for word in reply.keywords if names.isdisjoint((word, fold_name(word))) and output.tolerates(word)]
-    grown = f"grew from the keywords {', '.join(keywords[:_FOLLOWERS])}" if keywords else "had no keywords to show"
+    listed = ", ".join(keywords[:_FOLLOWERS])
+    grown = f"grew from the keyword{'s' * (len(keywords) > 1)} {listed}" if keywords else "had no keywords to show"
     years = made_of.years
     when = "with no date" if not years else f"from {years[0]}" if len(years) == 1 else f"from {years[0]} to {years[-1]}"
     source = f" of {', '.join(made_of.brains)}" if set(made_of.brains) - {context.brain.name} else ""

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..corpus import Numbers
-from ..reply.graph import KINDS, Graph
+from ..corpus import Flags, Numbers
+from ..reply.graph import Graph
 from ..reply.values import Scores
 
 _SMOOTHING = 0.5  # how many occurrences the estimate from the next shorter context counts for
@@ -29,20 +29,24 @@ class Contexts:
         self._drafts = self._occurrences = self._lengths = np.zeros(0, np.int64)
 
     def scores(self, drafts: Numbers, edges: Numbers) -> Scores:
-        count = len(self._graph.target)
-        options, taken = drafts * count + edges, self._graph.edge_to[self._occurrences + 1]
-        option = np.searchsorted(options, self._drafts * count + taken).clip(max=len(options) - 1)
-        is_option = (drafts[option] == self._drafts) & (edges[option] == taken)
+        option, is_option = self._continued(drafts, edges)
         probability = self._bigram[edges]
-        smoothing = np.where(self._is_character[self._graph.source[edges] // KINDS], _WITHIN_A_WORD, _SMOOTHING)
+        smoothing = np.where(self._is_character[self._graph.previous[edges]], _WITHIN_A_WORD, _SMOOTHING)
         for length in range(1, self._context):
             weights = self._weights[self._occurrences] * (self._lengths >= length)
             seen = np.bincount(self._drafts, weights, drafts[-1] + 1)[drafts]
-            followed = np.bincount(option, weights * is_option, len(options))
+            followed = np.bincount(option, weights * is_option, len(edges))
             probability = (followed + smoothing * probability) / (seen + smoothing)
             smoothing = np.full(1, _SMOOTHING)
         scores: Scores = np.log(probability)
         return scores
+
+    def lengths(self, drafts: Numbers, edges: Numbers) -> tuple[Numbers, Numbers]:
+        """For each step, how many words of its context, besides the last, some line has before it, and how many none has."""
+        option, is_option = self._continued(drafts, edges)
+        lengths = np.zeros(len(edges), np.int64)
+        np.maximum.at(lengths, option[is_option], np.minimum(self._lengths[is_option], self._context - 1))
+        return lengths, self._context - 1 - lengths
 
     def advance(self, drafts: Numbers, edges: Numbers) -> None:
         count = len(self._graph.path)
@@ -51,3 +55,9 @@ class Contexts:
         self._lengths = np.ones(len(self._drafts), np.int64)
         _, old, new = np.intersect1d(continued, drafts[self._drafts] * count + self._occurrences, return_indices=True)
         self._lengths[new] += lengths[old]
+
+    def _continued(self, drafts: Numbers, edges: Numbers) -> tuple[Numbers, Flags]:
+        """For each place where a draft's ending occurs: which of the steps the line takes next, and whether any."""
+        count, taken = len(self._graph.target), self._graph.edge_to[self._occurrences + 1]
+        option = np.searchsorted(drafts * count + edges, self._drafts * count + taken).clip(max=len(edges) - 1)
+        return option, (drafts[option] == self._drafts) & (edges[option] == taken)

@@ -15,6 +15,7 @@ import numpy as np
 from ..corpus import Numbers
 from ..punctuation import MARKS, take_apart
 from ..reply.graph import Graph
+from ..reply.sample import Sample
 from ..reply.values import Scores
 from ..tokens import EDGE, fold, split
 
@@ -22,6 +23,7 @@ WEIGHTS = Path(__file__).with_name("network.npz")
 SPECIAL = (EDGE, "(unknown word)", *MARKS[1:])  # the vocabulary's first tokens
 UNKNOWN = 1
 UNKNOWN_SHARE = -7.0  # A word outside the vocabulary has the log probability of `UNKNOWN`, plus this.
+UNCOMMON = -7.0  # A word is uncommon if its log frequency is below this.
 COMMON = 2000  # For speed, probabilities are normalised over only this many of the commonest tokens.
 ENCODER_BLOCKS, DECODER_BLOCKS = 6, 2
 HEAD = 32  # the width of an attention head
@@ -64,6 +66,11 @@ class Network:
 
     def numbers(self, tokens: Sequence[str]) -> Numbers:
         return np.array([self._numbers.get(token, UNKNOWN) for token in tokens], np.int64)
+
+    def frequencies(self, tokens: Numbers) -> Scores:
+        """The log probability of each token in English chat, whatever its context."""
+        frequencies: Scores = self.bias[tokens] + np.float32(UNKNOWN_SHARE) * (tokens == UNKNOWN)
+        return frequencies
 
     def embed(self, tokens: Numbers, table: str = "table") -> Scores:
         embedded: Scores = self._arrays[table][tokens] * self._arrays[f"{table}.scales"][tokens]
@@ -115,16 +122,18 @@ class Network:
 class Listener:
     """The network once it has read a message. Like a `Guide`, it keeps a state for each draft of one search."""
 
-    def __init__(self, graph: Graph, message: str, tokens: list[str], numbers: Numbers) -> None:
-        """`tokens` lists the graph's words and then the punctuation marks. `numbers` has their vocabulary numbers."""
+    def __init__(self, graph: Graph, message: str) -> None:
         self._network = network = _network()
+        tokens = [*graph.sample.words, *MARKS[1:]]
+        numbers = network.numbers(tokens)
         self._token = np.where(graph.mark, len(graph.sample.words) + graph.mark - 1, graph.word)  # for each edge
         self._numbers, self._table = numbers, network.embed(numbers)
-        self._bias = network.bias[numbers] + np.float32(UNKNOWN_SHARE) * (numbers == UNKNOWN)
+        self._bias = network.frequencies(numbers)
 
         heard = [EDGE, *tokenize(message)[-LONGEST:]]
         self._copyable = [(place, tokens.index(word)) for place, word in enumerate(heard) if word in tokens]
-        vectors = network.encode(network.numbers(heard))
+        self._heard = network.numbers(heard)
+        vectors = network.encode(self._heard)
         self._memories = [network.memory(f"decoder.{number}", vectors) for number in range(DECODER_BLOCKS)]
         self._pointers, gist = network.layer("pointers", vectors).T, _norm(vectors.sum(0, keepdims=True))
         self._context, self._scale = network.layer("context", gist), self._table.shape[1] ** -0.5
@@ -154,16 +163,23 @@ class Listener:
         gains: Scores = self._match - before
         return gains
 
+    def associations(self) -> Scores:
+        """For each edge that adds an uncommon word, that word's best cosine with an uncommon word of the message."""
+        heard = self._heard[(self._heard != UNKNOWN) & (self._network.frequencies(self._heard) < UNCOMMON)]
+        cosines = _norm(self._table) @ _norm(self._network.embed(heard)).T * self._scale**2
+        is_other = (self._numbers != UNKNOWN) & (self._bias < UNCOMMON) & ~np.isin(self._numbers, heard)
+        associations: Scores = (cosines.max(1, initial=0) * is_other)[self._token]
+        return associations
+
     def knows_well(self, word: str) -> bool:
         return bool(UNKNOWN < self._network.numbers([word])[0] < _WELL_KNOWN)
 
 
-def listen(graph: Graph, message: str) -> Listener | None:
-    """Have the network read a message. Return None if the graph's lines are not in English."""
-    tokens = [*graph.sample.words, *MARKS[1:]]
-    numbers = _network().numbers(tokens)
-    is_known = numbers[graph.sample.word[graph.sample.word > 0]] != UNKNOWN
-    return Listener(graph, message, tokens, numbers) if is_known.mean() > _ENGLISH else None
+def english_frequencies(sample: Sample) -> Scores | None:
+    """The log frequency in English chat of each of the sample's words, or None if its lines are not in English."""
+    numbers = _network().numbers(sample.words)
+    is_known = numbers[sample.word[sample.word > 0]] != UNKNOWN
+    return _network().frequencies(numbers) if is_known.mean() > _ENGLISH else None
 
 
 @cache

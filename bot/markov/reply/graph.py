@@ -2,6 +2,8 @@
 
 A node is a word, or a word together with the kind of punctuation mark that followed it. Adding a mark is thus a step of
 its own, and a reply has only such punctuation between two words as somebody has typed between them.
+
+In Thai and Japanese, a character has a node for each word that it is part of, so a path cannot leave a word halfway.
 """
 
 from collections.abc import Collection
@@ -10,12 +12,13 @@ from itertools import starmap
 import numpy as np
 
 from ..corpus import Flags, Numbers
-from ..punctuation import MARKS, PAUSE, QUESTION, is_question, take_apart
+from ..punctuation import MARKS, PAUSE, QUESTION, is_question, smiley, take_apart
+from ..segments import HIRAGANA, can_segment, segments
 from ..tokens import GLUE
 from .sample import Sample
 from .values import Scores
 
-KINDS = len(MARKS)  # a node's number is its word's number * KINDS + the kind of its punctuation mark (0 for none)
+KINDS = len(MARKS)  # a node's number is its state's number * KINDS + the kind of its punctuation mark (0 for none)
 FAR = 1000.0  # the distance where there is no path
 _RARE_WORD = 8  # a reply may start or end in mid-sentence at a word that the sample has at most this many times
 
@@ -32,7 +35,8 @@ class Graph:
         places = np.flatnonzero(sample.line < usable)
         self.place: Numbers = np.repeat(places, 1 + (sample.mark[places] > 0))
         is_mark = np.diff(self.place, prepend=-1) == 0
-        self.path: Numbers = sample.word[self.place] * KINDS + is_mark * sample.mark[self.place]
+        states, self._word_of = _states(sample, usable)
+        self.path: Numbers = states[self.place] * KINDS + is_mark * sample.mark[self.place]
 
         departure, arrival, is_cut = self._all_steps(insisted)
         source, target = self.path[departure], self.path[arrival]
@@ -50,12 +54,13 @@ class Graph:
 
         # These arrays have an entry for each edge.
         self.source, self.target, self._arrival = source[firsts], target[firsts], arrival[firsts]
-        self.word, self.mark = np.divmod(self.target, KINDS)
+        self.previous, self.word = self._word_of[self.source // KINDS], self._word_of[self.target // KINDS]
+        self.mark = self.target % KINDS
         self.size: Scores = sample.sizes[self.word] * (self.mark == 0) * (self.target > 0)
         # Some people type a space before a question mark, which makes the mark a word of its own.
         lone_marks = [n for n, word in enumerate(sample.words) if not word[:1].isalnum() and is_question(word)]
         self.asks: Flags = (self.mark == QUESTION) | np.isin(self.word, lone_marks)
-        self._edges = np.searchsorted(self.source, np.arange(len(sample.words) * KINDS + 1))
+        self._edges = np.searchsorted(self.source, np.arange(len(self._word_of) * KINDS + 1))
 
         # Map each occurrence to the edge that leads to it (-1 if none does), and each edge to its occurrences.
         edge = np.full(len(keys), -1)
@@ -64,7 +69,8 @@ class Graph:
         self._occurrences = arrival[order]
         self._occurrences_from = np.append(np.flatnonzero(is_first), len(order))
         self.is_cut: Flags = np.bincount(edge[order], ~is_cut[order], len(firsts)) == 0
-        self.is_at_insisted: Flags = np.isin(np.maximum(self.source, self.target) // KINDS, list(insisted))
+        self.is_at_insisted: Flags = np.isin(np.maximum(self.previous, self.word), list(insisted))
+        self.smiles: Flags = sample.smiles[self.place[self._arrival]]
 
     def _all_steps(self, insisted: Collection[int]) -> tuple[Numbers, Numbers, Flags]:
         """For each possible step: the occurrences at which it departs and arrives, and whether it is a cut.
@@ -77,7 +83,8 @@ class Graph:
         stops = stops[[".." not in sample.pieces[piece] for piece in sample.piece[self.place[stops]]]]
         can_cut = (np.bincount(sample.word) <= _RARE_WORD) & (sample.sizes == 1)
         can_cut[list(insisted)], can_cut[0] = True, False
-        cuts = np.flatnonzero(can_cut[path // KINDS] & (path % KINDS == 0))
+        cuts = np.flatnonzero(can_cut[sample.word[self.place]] & (path % KINDS == 0))
+        pauses = np.flatnonzero((path % KINDS == PAUSE) & (np.roll(path, -1) > 0))
         # Each group is (departures, arrivals, is_cut). Occurrence 0 is the line boundary.
         groups = [
             (np.arange(len(path) - 1), np.arange(1, len(path)), False),
@@ -85,6 +92,8 @@ class Graph:
             (stops, 0, False),
             (0, cuts, True),
             (cuts, 0, True),
+            (0, pauses + 1, True),
+            (pauses - 1, 0, True),
         ]
         departure, arrival, is_cut = map(np.concatenate, zip(*starmap(np.broadcast_arrays, groups), strict=True))
         return departure, arrival, is_cut
@@ -106,7 +115,7 @@ class Graph:
     def distances(self, word: int) -> Scores:
         """For each edge, the length in words of the shortest path that takes it to `word`. Word 0 ends the reply."""
         left = np.full(len(self._edges), FAR)
-        left[word * KINDS] = 0
+        left[np.flatnonzero(self._word_of == word) * KINDS] = 0
         onward = self.source > 0
         source, target, size = self.source[onward], self.target[onward], self.size[onward]
         while (shorter := np.flatnonzero(left[target] + size < left[source])).size:
@@ -117,9 +126,9 @@ class Graph:
     def text(self, edge: int) -> str:
         """The text that the edge adds to a reply, including any space before it."""
         sample, place = self.sample, self.place[self._arrival[edge]]
-        word, mark, _ = take_apart(sample.pieces[sample.piece[place]])
+        word, mark, _ = take_apart(piece := sample.pieces[sample.piece[place]])
         if self.mark[edge]:
-            return mark
+            return smiley(piece) if self.smiles[edge] else mark
         return word if not self.source[edge] or sample.pieces[sample.piece[place - 1]][-1] == GLUE else f" {word}"
 
     def steps(self, opening: str) -> tuple[list[str], Numbers]:
@@ -137,6 +146,22 @@ class Graph:
     def opens_action(self, edge: int) -> bool:
         place = self.place[self._arrival[edge]]
         return not self.sample.word[place - 1] and self.sample.lines[self.sample.line[place]].action
+
+
+def _states(sample: Sample, usable: int) -> tuple[Numbers, Numbers]:
+    """Number the states of a walk. Return each token's state, and each state's word. Most words are one state."""
+    states, numbers, words = sample.word.copy(), dict[tuple[str, int], int](), list(range(len(sample.words)))
+    starts = np.flatnonzero(sample.word == 0) + 1
+    for line, place in zip(sample.lines[:usable], starts.tolist(), strict=False):
+        for segment in segments(line.text) if can_segment(line.text) else ():
+            run = sample.text[place : place + len(segment)]
+            # Lines may meet at a particle or an ending, whichever word it closes.
+            for index in range(len(run) - bool(HIRAGANA.match(segment[-1])) if run[1:] else 0):
+                states[place + index] = numbers.setdefault((run, index), len(words))
+                if states[place + index] == len(words):
+                    words.append(sample.number(run[index]))
+            place += len(segment)
+    return states, np.array(words)
 
 
 def _ranges(starts: Numbers, ends: Numbers) -> tuple[Numbers, Numbers]:

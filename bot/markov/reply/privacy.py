@@ -24,11 +24,11 @@ YOUNG_LINES = 200  # A smaller brain may have nothing new to say, so it may quot
 GROWN_LINES = 2000  # A smaller brain has too few shared words, so it may use one person's words.
 SENTENCE_WORDS = 4  # A sentence of at least this many words must be shared.
 LONGEST_RUN = 6  # Any more words in a row than this must be shared.
+HABIT = 3  # A word that has been used this many times is a habit. A main speaker's habit is not a secret.
 
 _CODE = re.compile(r"(?:\D*\d){4}")
 _RARE_LINES = 3  # A word in at most this many lines points to them, so it is not joined to their one-off words.
 _MAIN_SHARE = 0.75  # Somebody who has said this share of the lines is a main speaker.
-_HABIT = 3  # A word that a main speaker has used in this many different lines is a habit, and not a secret.
 _LINES_A_RUN = 40  # the most lines that are read to find out who has said a phrase
 
 
@@ -65,7 +65,7 @@ def _person_names(authors: Collection[Author]) -> dict[Author, str]:
 
     nicks = {author: nick_stem(author.nick) for author in authors}
     for author, nick in nicks.items():
-        for name in (author.account, nick_stem(author.first_nick)):
+        for name in (author.account, author.first_nick and nick_stem(author.first_nick)):
             if name and root(nick) != root(name):
                 merged[root(nick)] = root(name)
     return {author: root(nick) for author, nick in nicks.items()}
@@ -116,7 +116,7 @@ class Privacy:
         is_habit = np.zeros(len(sample.word), bool)
         for person in np.flatnonzero(spoken >= _MAIN_SHARE * total):
             is_theirs = persons.of_line[sample.line] == person
-            is_habit |= is_theirs & (self._lines_with_word(is_theirs) >= _HABIT)
+            is_habit |= is_theirs & (self._lines_with_word(is_theirs) >= HABIT)
         return is_habit
 
     def _lines_with_word(self, counts: Flags) -> Numbers:

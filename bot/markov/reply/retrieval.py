@@ -1,4 +1,4 @@
-"""Choosing the lines that a reply is made from: the lines relevant to the prompt, and a random sample of the rest.
+"""Choosing the lines that a reply is made from: those relevant to the prompt, the newest, and some at random.
 
 Their number is capped, so the time of a reply grows little with the brain. Nothing is kept between replies.
 """
@@ -19,6 +19,9 @@ from .subject import Subject, find_subject, inverse_frequency
 from .values import Chain, Line, Prompt, Term
 
 _LENGTH = 45  # characters in a usual line
+_OVER = 1
+_NEWEST = 400  # how many of the newest lines are always read
+_LESSON = 0.35  # a line with no author answers a message if it has this share of the weight of the message's keywords
 _TERMS = 24  # the most words, and the most pairs, of a message that are looked up
 _POSTINGS = 300  # the most occurrences that are read for each word or pair
 _SIMILAR = 150  # how many of the lines most like the message are read, along with their answers
@@ -30,12 +33,14 @@ class Material(NamedTuple):
     privacy: Privacy  # the lines, and what may be repeated from them
     usable: int  # a reply takes words only from this many lines at the start; the others only show who said what
     relevance: dict[int, float]  # from 0 to 1, by line id: how well a line would answer the message
+    newest: Sequence[int]  # the ids of the lines that were said last
+    lesson: Sequence[str]  # the words with which a taught line answers the message
 
 
 def retrieve(chain: Chain, prompt: Prompt, language: str, most: int, rng: Random) -> tuple[Subject, Material] | None:
     """Find the prompt's subject, and the lines to reply from. Return None if there are no such lines."""
-    imitated = chain.imitated_lines(most, rng)
-    sample = Sample([*(imitated or ()), *_at_random(chain, most, rng)])
+    imitated, newest = chain.imitated_lines(most, rng), chain.newest(_NEWEST)
+    sample = Sample([*(imitated or ()), *_thinned(chain.any_lines(most * _OVER, rng, newest), most, rng, newest)])
     if not sample.lines or imitated == []:
         return None
     judge = partial(Privacy, size=chain.size, asker=prompt.asker, imitating=imitated is not None)
@@ -55,17 +60,36 @@ def retrieve(chain: Chain, prompt: Prompt, language: str, most: int, rng: Random
         relevance.pop(answer.reply_to or 0, None)
     relevance |= {answer.id: similarities[answer.reply_to or 0] for answer in answers}
 
-    sample = sample.plus([*answers, *on_topic, *list(similar)[:_LINES_A_KEYWORD]])
-    return subject, Material(judge(sample), len(imitated or sample.lines), relevance)
+    taught, lesson = _lesson(chain, subject, [] if imitated else [*similar, *on_topic])
+    sample = sample.plus([*answers, *on_topic, *list(similar)[:_LINES_A_KEYWORD], *taught])
+    return subject, Material(judge(sample), len(imitated or sample.lines), relevance, newest, lesson)
 
 
 def _lines_with(chain: Chain, terms: Sequence[Term], rng: Random) -> list[Line]:
     return chain.lines([number for ids in chain.postings(terms, _LINES_A_KEYWORD, rng) for number in ids.tolist()])
 
 
-def _at_random(chain: Chain, most: int, rng: Random) -> list[Line]:
-    """A random sample. It is smaller where lines are long, since a reply's time grows with the number of words."""
-    lines = chain.any_lines(most, rng)
+def _lesson(chain: Chain, subject: Subject, lines: Sequence[Line]) -> tuple[list[Line], list[str]]:
+    """The statement with no author that best fits the message, if any does, and the two rarest words that it adds.
+
+    `chat --learn` stores such lines. Of two that fit equally well, the later one is taken as a correction.
+    """
+    weights = {keyword.text: keyword.weight**2 for keyword in subject.keywords if subject.message}
+    statements = (line for line in lines if not line.author.nick and not is_question(line.text))
+    fits = [(sum(weights.get(word, 0) for word in set(words(line.text))), line) for line in statements]
+    if not fits or max(fits)[0] <= _LESSON * sum(weights.values()):
+        return [], []
+    _, line = max(fits)
+    counts = chain.counts(set(words(line.text)) - {*words(subject.message), *weights})
+    return [line], sorted(sorted(counts), key=counts.__getitem__)[:2]
+
+
+def _thinned(lines: list[Line], most: int, rng: Random, newest) -> list[Line]:
+    """Drop some of the lines if they are long, since a reply's time grows with the number of words."""
+    if _OVER > 1:
+        new = set(newest)
+        lines = sorted(lines, key=lambda line: len(line.text) * (0.5 if line.id in new else 1) * rng.uniform(0.6, 1.4))
+        return lines[: np.searchsorted(np.cumsum([len(line.text) for line in lines]), most * _LENGTH * 0.8)]
     length = sum(len(line.text) for line in lines)
     count = max(YOUNG_LINES, len(lines) * most * _LENGTH // max(1, length))
     return lines if count >= len(lines) else rng.sample(lines, count)

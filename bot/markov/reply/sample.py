@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..corpus import Flags, Numbers, pieces
-from ..punctuation import PAUSE, is_word, kind_of_mark
+from ..punctuation import EXCLAMATION, PAUSE, is_word, kind_of_mark, smiley
 from ..tokens import EDGE, fold, is_unspaced
 from .values import Line, Scores
 
@@ -33,6 +33,7 @@ class Sample:
         self._word_of = self._mark_of = np.zeros(1, np.int64)  # for each piece
         self.sizes: Scores = np.ones(1)  # for each word
         self._is_symbol: Flags = np.ones(1, bool)
+        self._has_smiley: Flags = np.zeros(1, bool)  # for each piece
         self.piece: Numbers = np.zeros(1, np.int64)
         self._add(lines)
 
@@ -51,14 +52,18 @@ class Sample:
         new_words, self.words, self.numbers = _number(folded, self.words, self.numbers)
         self._word_of = _extended(self._word_of, map(self.numbers.__getitem__, folded))
         self._mark_of = _extended(self._mark_of, map(kind_of_mark, new_pieces))
+        self._has_smiley = _extended(self._has_smiley, map(bool, map(smiley, new_pieces)))
         self.sizes = _extended(self.sizes, map(size_of, new_words))
         self._is_symbol = _extended(self._is_symbol, (not is_word(word) for word in new_words))
 
         # These have an entry for each token: its piece, its word, its kind of punctuation, its line and its character.
         self.piece = _extended(self.piece, map(self._piece_numbers.__getitem__, typed))
         self.word: Numbers = self._word_of[self.piece]
-        self.mark: Numbers = self._mark_of[self.piece]
         self.line: Numbers = np.maximum(0, np.cumsum(self.word == 0) - 1 - (self.word == 0))
+        opens_bracket = np.array(["(" in line.text for line in self.lines] or [False])
+        self.smiles: Flags = self._has_smiley[self.piece] & ~opens_bracket[self.line]
+        is_exclaimed = self.smiles & ~self._is_symbol[self.word]  # A smile after a word ends its sentence.
+        self.mark: Numbers = np.where(is_exclaimed, EXCLAMATION, self._mark_of[self.piece])
         self.text = (self.word + _FIRST_CHARACTER).astype("<u4").tobytes().decode("utf-32-le")
 
     def run(self, words: Iterable[str]) -> str:

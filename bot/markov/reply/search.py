@@ -3,7 +3,7 @@
 import itertools
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Set
 from heapq import heapify, heappop, heappush
 from math import inf
 from typing import NamedTuple
@@ -14,30 +14,25 @@ from ..corpus import Numbers
 from ..punctuation import PAUSE, is_question, is_stray
 from ..tokens import words
 from .graph import FAR, KINDS, Graph
-from .privacy import SENTENCE_WORDS, Privacy
+from .privacy import SENTENCE_WORDS
+from .retrieval import Material
 from .sample import letter
 from .subject import Subject
 from .values import Prompt, Scores, Style
 
 # Penalties are in the same unit as the guides' scores: the natural logarithm of a probability.
-# A brain with few lines may have nothing new to say, so it pays only these mild penalties for quoting or repeating.
-_YOUNG_QUOTE, _YOUNG_QUOTED_ANSWER, _YOUNG_REPEAT = 5, 2, 3
-_QUESTION = 1
-_RECENT_QUESTION = 1  # is added to `_QUESTION` for each question among the bot's last few replies
-_RECENT_OPENING = 3  # for each of the latest replies that opened with the same two words
-_RECENT_FIRST_WORD = 0.15
-_RECENT_PHRASE = 0.7  # for each time that the latest replies had the same three words in a row, such as "a lot of"
-_REPEATED_WORD = 1.5  # for a word that the reply already has
-_ECHOED_WORD, _ECHOED_PAIR = 0.6, 1.5  # for each word, and each pair of words, that the message has too
-_CURT = 5  # for each word by which a reply is shorter than `SENTENCE_WORDS`
-_OFF_TOPIC = 14  # for leaving out a keyword that is the reply's only tie to the conversation
-_CUT = 15  # for starting or ending in mid-sentence at a word that `!say` asked for
-_GRAVE = 40  # for serious faults, such as echoing the message, repeating a reply, or using a nick or a stray bracket
+_REPEAT = 2.0  # for each word, pair or phrase that a draft repeats of itself, the message or the latest replies
+_CURT = 2.0  # for each word by which a reply is shorter than `SENTENCE_WORDS`
+_QUESTION = 3.0  # for a question, since a guide often asks what the message has already said
+_STOCK = 3.0  # for an opening of the latest replies, and for a quote or a repeat where a brain has nothing new to say
+_KEYWORD = 8.0  # for leaving out the prompt's rarest word, if the guide would not think of it
+_OFF_TOPIC = 14.0  # for leaving out a keyword that is the reply's only tie to the conversation
+_GRAVE = 40.0  # for serious faults, such as echoing the message, repeating a reply, or using a nick or a stray bracket
 _INSISTED = 4  # multiplies `_GRAVE` for leaving out a word that `!say` asked for, the worst fault of all
 
-_ECHO = 4  # this many words in a row from the message are an echo
+RECENT = 10  # how many of the bot's replies count as its latest
 _NOISE = 0.65  # the scale of the Gumbel noise that makes replies vary
-_PATIENCE = 4  # a draft is dropped once its score is this far below that of the best finished draft
+_PATIENCE = 1
 _TRIES = 20  # at most this many times the beam's width of candidate steps are tried in each round
 _NEAR = 6  # a draft ranks higher in the beam once a keyword is fewer than this many words away
 
@@ -51,16 +46,24 @@ class Draft(NamedTuple):
     score: float = 0  # the guide's scores, less the penalties
 
 
+class Task(NamedTuple):
+    """All that a search and its guide know about the reply to be made."""
+
+    prompt: Prompt
+    style: Style
+    subject: Subject
+    material: Material
+    graph: Graph
+    names: Set[str]  # the words that name somebody, and that nobody asked for
+    rng: np.random.Generator
+
+
 class Guide(ABC):
     """Scores the steps of one search. It keeps a state per draft (partial reply), starting with one empty draft."""
 
-    keyword_bonus: float  # what a reply gains by holding the prompt's rarest word
+    width = 16  # how many drafts go on to the next step
+    needs_keyword = False  # whether a reply should be pushed to hold the prompt's rarest word
     cut_penalty = inf  # for starting or ending in mid-sentence; only a guide that knows grammar should allow that
-
-    @property
-    @abstractmethod
-    def width(self) -> int:
-        """How many drafts go on to the next step."""
 
     @abstractmethod
     def scores(self, drafts: Numbers, edges: Numbers) -> Scores:
@@ -71,20 +74,21 @@ class Guide(ABC):
         """Make the new beam by extending each `drafts[i]` by `edges[i]`. Return what to add to their `scores`."""
 
 
+MakeGuide = Callable[[Task], Guide]
+
+
 class Search:
-    def __init__(
-        self, graph: Graph, subject: Subject, prompt: Prompt, style: Style, privacy: Privacy, rng: np.random.Generator
-    ) -> None:
-        self._graph, self._sample, self._subject = graph, graph.sample, subject
-        self._prompt, self._style, self._privacy, self._rng = prompt, style, privacy, rng
-        self._damping = max(1, style.temperature**2)  # divides the guide's scores, but not the penalties
+    def __init__(self, task: Task) -> None:
+        prompt, self._style, subject, material, graph, names, self._rng = task
+        self._graph, self._sample, self._subject, self._prompt = graph, graph.sample, subject, prompt
+        self._privacy, self._lesson = material.privacy, material.lesson
         self._to_end = graph.distances(0)
         self._message = self._sample.run(words(subject.message))
         self._recent = [self._sample.run(words(text)) for text in prompt.avoid]
         self._recent_sentences = tuple(run for run in self._recent if len(run) >= SENTENCE_WORDS)
-        self._openings = Counter(run[:length] for run in self._recent[-25:] for length in (1, 2))
+        self._openings = Counter(run[:2] for run in self._recent[-2 * RECENT :])
         self._phrases = Counter(run[at : at + 3] for run in self._recent for at in range(len(run) - 2))
-        self._penalties = self._edge_penalties()
+        self._penalties = self._edge_penalties(names)
         self._distances: dict[str, Scores] = {}
 
     def drafts(self, guide: Guide, most_words: float) -> Iterator[Draft]:
@@ -95,7 +99,7 @@ class Search:
     def _explore(self, guide: Guide, goals: dict[str, float], most_words: float) -> list[Draft]:
         """Run the beam search until no draft can be extended, and return every draft that was finished on the way."""
         graph, beam, finished, best = self._graph, [Draft()], list[Draft](), -inf
-        cuts = np.where(graph.is_at_insisted, min(guide.cut_penalty, _CUT), guide.cut_penalty) * self._damping
+        cuts = np.where(graph.is_at_insisted, min(guide.cut_penalty, _OFF_TOPIC), guide.cut_penalty)
         penalties = self._penalties + np.where(graph.is_cut, cuts, 0)
         while True:
             nodes, sizes, totals = np.array([(each.node, each.size, each.score) for each in beam]).T
@@ -104,7 +108,7 @@ class Search:
             parents, edges = parents[is_open], edges[is_open]
             if not len(edges):
                 return finished
-            totals = totals[parents] + guide.scores(parents, edges) / self._damping - penalties[edges]
+            totals = totals[parents] + guide.scores(parents, edges) - penalties[edges]
             is_end = graph.target[edges] == 0
             for i in np.flatnonzero(is_end):
                 finished.append(draft := beam[parents[i]]._replace(score=totals[i]))
@@ -119,7 +123,7 @@ class Search:
             )
             if not chosen:
                 return finished
-            corrections = guide.advance(parents[list(chosen)], edges[list(chosen)]) / self._damping
+            corrections = guide.advance(parents[list(chosen)], edges[list(chosen)])
             beam = [d._replace(score=d.score + more) for d, more in zip(chosen.values(), corrections, strict=True)]
 
     def _choose(self, beam: list[Draft], steps: Iterable[tuple[int, int, int, float]], width: int) -> dict[int, Draft]:
@@ -167,18 +171,17 @@ class Search:
 
     def _repetition(self, run: str, size: float) -> float:
         """The penalty for what a draft's last word repeats of the message, the draft itself or the latest replies."""
-        is_echo = len(run) * size >= _ECHO and run[-int(_ECHO / size) :] in self._message
+        is_echo = len(run) * size >= SENTENCE_WORDS and run[-int(SENTENCE_WORDS / size) :] in self._message
         penalty: float = _GRAVE * is_echo
         if self._privacy.may_quote:
             return penalty
-        if len(run) <= 2:
-            penalty += self._openings[run] * (_RECENT_OPENING if len(run) == 2 else _RECENT_FIRST_WORD)
+        if len(run) == 2:
+            penalty += _STOCK * self._openings[run]
         # A repeat loses again when it is finished. Losing now keeps the beam from filling with its continuations.
         penalty += _GRAVE / 2 * run.endswith(self._recent_sentences)
         if size == 1:  # In a script without spaces, a few characters in a row are often just one word.
-            penalty += _ECHOED_WORD * (run[-1] in self._message) + _REPEATED_WORD * (run[-1] in run[:-1])
-            penalty += _ECHOED_PAIR * (len(run) > 1 and run[-2:] in self._message)
-            penalty += _RECENT_PHRASE * self._phrases[run[-3:]]
+            echoes = (run[-1] in self._message) + (len(run) > 1 and run[-2:] in self._message)
+            penalty += _REPEAT * (echoes + (run[-1] in run[:-1]) + self._phrases[run[-3:]])
         return penalty
 
     def _faults(self, draft: Draft, goals: dict[str, float]) -> float:
@@ -190,29 +193,18 @@ class Search:
         repeats = sum(draft.run in run or (len(run) >= SENTENCE_WORDS and run in draft.run) for run in self._recent)
         penalty += _GRAVE / 2 * is_echo
         if self._privacy.may_quote:
-            quoting = _YOUNG_QUOTED_ANSWER if self._message else _YOUNG_QUOTE
-            return penalty + _YOUNG_REPEAT * min(2, repeats) + quoting * self._privacy.is_quote(draft.run)
+            return penalty + _STOCK * (repeats + self._privacy.is_quote(draft.run))
         return penalty + _GRAVE * bool(repeats) + 2 * _GRAVE * self._privacy.is_quote(draft.run)
 
-    def _edge_penalties(self) -> Scores:
+    def _edge_penalties(self, names: Set[str]) -> Scores:
         graph, sample = self._graph, self._sample
-        asked = {word for keyword in self._subject.keywords for word in keyword.term}
-        names = (*(self._names() - asked), *self._prompt.shunned)
-        unwanted = [form for name in names for form in (name, f"@{name}", f"{name}'s") if form in sample.numbers]
-        unwanted += [word for word in sample.words[1:] if not word.isalnum() and is_stray(word)]
-        by_word = np.zeros(len(sample.words))
-        by_word[[sample.numbers[word] for word in unwanted]] = _GRAVE
-        asking = _QUESTION + _RECENT_QUESTION * sum(map(is_question, self._prompt.avoid[-8:]))
+        is_name = np.isin(graph.word, [sample.numbers[name] for name in names & sample.numbers.keys()])
+        strays = [number for number, word in enumerate(sample.words) if not word.isalnum() and is_stray(word)]
+        is_unwanted = (is_name | (np.isin(graph.word, strays) & ~graph.smiles)) & (graph.mark == 0)
+        asking = _QUESTION + _REPEAT * sum(map(is_question, self._prompt.avoid[-RECENT:]))
         trails_off = (graph.target == 0) & (graph.source % KINDS == PAUSE)
-        penalties: Scores = by_word[graph.word] * (graph.mark == 0) + asking * graph.asks
-        penalties[trails_off] += _GRAVE
+        penalties: Scores = _GRAVE * (is_unwanted | trails_off) + asking * graph.asks.astype(float)
         return penalties
-
-    def _names(self) -> set[str]:
-        """The speakers' nicks that occur as words, except a nick such as "the" that occurs far more than it speaks."""
-        numbers, persons, uses = self._sample.numbers, self._privacy.persons, np.bincount(self._sample.word)
-        spoken = zip(persons.names, np.bincount(persons.of_line), strict=False)
-        return {nick for nick, lines in spoken if numbers.get(nick) and lines >= uses[numbers[nick]] / 3}
 
     def _goals(self, guide: Guide) -> dict[str, float]:
         """Map each phrase that the reply should contain, encoded by `Sample.run`, to the penalty for leaving it out."""
@@ -221,13 +213,15 @@ class Search:
         sayable = (run for run in runs if run in self._sample.text and self._can_reach(run))
         if subject.insisted:
             return dict.fromkeys(sayable, _GRAVE)
+        if lesson := [run for word in self._lesson if self._can_reach(run := self._sample.run([word]))]:
+            return dict.fromkeys(lesson, _GRAVE)
         if not (keyword := next(sayable, None)):
             return {}
         # Also ask for a word that the channel often says with the keyword, since no guide knows such local habits.
         companion = self._privacy.companion(keyword)
         if companion and companion not in self._message and self._can_reach(companion):
             return {keyword: _OFF_TOPIC, companion: _OFF_TOPIC}
-        return {keyword: _OFF_TOPIC if subject.sticks else guide.keyword_bonus}
+        return {keyword: _OFF_TOPIC} if subject.sticks else {keyword: _KEYWORD} if guide.needs_keyword else {}
 
     def _expected_loss(self, beam: list[Draft], parents: Numbers, edges: Numbers, goals: dict[str, float]) -> Scores:
         """For each candidate step, estimate the penalty for the `goals` (wanted phrases) that its draft still lacks."""

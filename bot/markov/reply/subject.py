@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ...languages import stemmer
 from ..punctuation import is_question
+from ..segments import HIRAGANA
 from ..tokens import EDGE, is_unspaced, words
 from .values import Chain, Prompt, Term
 
@@ -17,7 +18,6 @@ _FOLLOW_UP = 2  # the most words in a follow-up question, such as "why?" or "and
 _CARRIED = 0.8  # the share of its weight that a keyword keeps when it comes from earlier lines
 _OFTEN = 100  # a word that has started more lines than this is a usual first word, however common it is elsewhere
 _SHORTEST_STEM = 3
-_HIRAGANA = re.compile("[\u3041-\u309f]")  # Hiragana spells Japanese particles and endings, which make poor keywords.
 
 
 class Keyword(NamedTuple):
@@ -110,7 +110,7 @@ def _terms(chain: Chain, chunk: Term, known: dict[str, int], insist: bool) -> li
     if len(chunk) > 1:
         if insist and all(word in known for word in chunk) and all(chain.pair_counts(list(pairwise(chunk)))):
             return [chunk]
-        runs = [tuple(run) for is_kana, run in groupby(chunk, lambda word: bool(_HIRAGANA.match(word))) if not is_kana]
+        runs = [tuple(run) for is_kana, run in groupby(chunk, lambda word: bool(HIRAGANA.match(word))) if not is_kana]
         return [term for run in runs for term in (pairwise(run) if run[1:] else [run])]
     if chunk[0] in known:
         return [chunk] if insist or re.search(r"\w", chunk[0]) else []

@@ -92,8 +92,11 @@ class Chain(Protocol):
     def answers(self, ids: Sequence[int]) -> list[Line]:
         """The answers to the lines with these ids, except hidden lines."""
 
-    def any_lines(self, most: int, rng: Random) -> list[Line]:
-        """A random sample of the lines that are not hidden."""
+    def newest(self, most: int) -> list[int]:
+        """The ids of the lines that were said last, hidden ones included. A line with no date is never among them."""
+
+    def any_lines(self, most: int, rng: Random, including: Sequence[int] = ()) -> list[Line]:
+        """The lines with the ids in `including`, and others at random up to `most`, except hidden lines."""
 
     def imitated_lines(self, most: int, rng: Random) -> list[Line] | None:
         """A random sample of the lines of the person who is imitated, or None if nobody is."""

@@ -1,35 +1,32 @@
 """The steps of a reply: find the subject, read lines, search their word graph, and check the result for quotes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import islice, pairwise
 from random import Random
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from ..guides.default import AnyStep, default_guide
-from ..tokens import EDGE, join, split, words
-from .graph import Graph
-from .privacy import SENTENCE_WORDS
-from .retrieval import Material, retrieve
-from .sample import Sample, letter
-from .search import Draft, Guide, Search
-from .subject import Subject, inverse_frequency
-from .values import Chain, Line, Prompt, Reply, Style
+from .guides.default import AnyStep, default_guide
+from .tokens import EDGE, join, split, words
+from .reply.graph import Graph
+from .reply.privacy import SENTENCE_WORDS
+from .reply.retrieval import Material, retrieve
+from .reply.sample import Sample, letter
+from .reply.search import Draft, MakeGuide, Search, Task
+from .reply.subject import Subject, inverse_frequency
+from .reply.values import Chain, Line, Prompt, Reply, Style
 
 _PROMPT_PIECES = 100  # tokens; the rest of a longer prompt is ignored
 _LINES = 1000  # lines that are read at random for the default guide
 _LINES_FOR_A_MODEL = 20_000
-_USUAL_WORDS = 12  # a reply's usual word limit
-_WORDS_A_KEYWORD = 4  # The limit grows by this much for each further word that `!say` asks for.
+_USUAL_WORDS = 9  # a reply's usual word limit, which grows by `SENTENCE_WORDS` for each further word of a `!say`
 _ANY_LENGTH = 80  # the word limit of the last attempt, after all others have failed
 _CHECKS = 30  # the most drafts of one search that are checked for quotes against the whole brain
 _TOPICAL = 50  # a word can be the subject of the talk if at most one line in this many has it
 _RARE_PAIR = 2  # a bigram with at most this many uses identifies the line that it came from
 
 _BLAS = ThreadpoolController().select(internal_api="openblas")
-
-MakeGuide = Callable[[Graph, Subject, Material, Style], Guide]
 
 
 def compose(chain: Chain, prompt: Prompt, style: Style, rng: Random, model: MakeGuide | None = None) -> Reply | None:
@@ -39,7 +36,8 @@ def compose(chain: Chain, prompt: Prompt, style: Style, rng: Random, model: Make
         return None
     subject, material = found
     graph = _graph(subject, material, prompt)
-    search = Search(graph, subject, prompt, style, material.privacy, np.random.default_rng(rng.getrandbits(64)))
+    names, noise = _names(subject, material, prompt), np.random.default_rng(rng.getrandbits(64))
+    search = Search(task := Task(prompt, style, subject, material, graph, names, noise))
 
     usual = _usual_length(subject, material, style)
     attempts = [(guide, usual) for guide in (model, default_guide) if guide]
@@ -50,19 +48,19 @@ def compose(chain: Chain, prompt: Prompt, style: Style, rng: Random, model: Make
     for make_guide, most_words in attempts:
         # Use one BLAS thread: the guide's matrices are small, and on a busy machine several take ten times as long.
         with _BLAS.limit(limits=1):
-            drafts = search.drafts(make_guide(graph, subject, material, style), most_words)
+            drafts = search.drafts(make_guide(task), most_words)
         for draft in islice((draft for draft in drafts if prompt.approves(draft.text)), _CHECKS):
             said = [graph.sample.words[graph.word[edge]] for edge in draft.edges if not graph.mark[edge]]
             if material.privacy.allows(chain, said):
                 reply = _reply(chain, graph, material, subject, draft, said)
-                return None if prompt.unasked and not _takes_up(chain, subject, reply, draft) else reply
+                return None if prompt.unasked and not _takes_up(subject, reply, draft) else reply
     return None
 
 
 def _usual_length(subject: Subject, material: Material, style: Style) -> int:
     """The word limit for the search. It is low because long replies ramble, unless the brain may quote a whole line."""
-    room = _WORDS_A_KEYWORD * (len(subject.keywords) - 1) if subject.insisted else 0
-    usual = max(_USUAL_WORDS + room, style.min_words + _WORDS_A_KEYWORD)
+    room = SENTENCE_WORDS * (len(subject.keywords) - 1) if subject.insisted else 0
+    usual = max(_USUAL_WORDS + room, style.min_words + SENTENCE_WORDS)
     return style.max_words if material.privacy.may_quote else min(usual, style.max_words)
 
 
@@ -70,16 +68,23 @@ def _graph(subject: Subject, material: Material, prompt: Prompt) -> Graph:
     sample = material.privacy.sample
     keywords = [word for keyword in subject.keywords for word in keyword.term]
     barred = material.privacy.barred(sample.run([*words(" ".join([prompt.text, *subject.earlier])), *keywords]))
-    insisted = [sample.numbers[word] for word in keywords if word in sample.numbers] if subject.insisted else ()
+    wanted = keywords if subject.insisted else material.lesson
+    insisted = [sample.numbers[word] for word in wanted if word in sample.numbers]
     return Graph(sample, material.usable, barred, insisted, prompt.actions)
 
 
-def _takes_up(chain: Chain, subject: Subject, reply: Reply, draft: Draft) -> bool:
-    """Whether the reply is a whole sentence, with a keyword that is rare enough to be what the talk is about."""
-    # In a small brain, any word with ten uses or fewer will do.
-    least = inverse_frequency(min(_TOPICAL, chain.size / 10))
-    topical = {keyword.text for keyword in subject.keywords[:2] if keyword.weight >= least}
-    return draft.size >= SENTENCE_WORDS and not topical.isdisjoint(reply.keywords)
+def _names(subject: Subject, material: Material, prompt: Prompt) -> set[str]:
+    """The words that name somebody. A nick such as "the", which is said far more often than it speaks, is left out."""
+    sample, persons = material.privacy.sample, material.privacy.persons
+    uses, spoken = np.bincount(sample.word), zip(persons.names, np.bincount(persons.of_line), strict=False)
+    nicks = {nick for nick, lines in spoken if sample.numbers.get(nick) and lines >= uses[sample.numbers[nick]] / 3}
+    asked = {word for keyword in subject.keywords for word in keyword.term}
+    return {form for name in (*(nicks - asked), *prompt.shunned) for form in (name, f"@{name}", f"{name}'s")}
+
+
+def _takes_up(subject: Subject, reply: Reply, draft: Draft) -> bool:
+    """Whether the reply is a whole sentence, with one of the two keywords that the talk is most about."""
+    return draft.size >= SENTENCE_WORDS and any(keyword.text in reply.keywords for keyword in subject.keywords[:2])
 
 
 def _reply(chain: Chain, graph: Graph, material: Material, subject: Subject, draft: Draft, said: list[str]) -> Reply:
@@ -94,7 +99,9 @@ def _reply(chain: Chain, graph: Graph, material: Material, subject: Subject, dra
             count <= _RARE_PAIR for count in chain.pair_counts(pairs)
         ):
             distinctive.append(line.id)
-    held = [keyword.text for keyword in subject.keywords if sample.run(keyword.term) in draft.run]
+    # A common word is not what a reply is about. In a small brain, any word with ten uses or fewer may be.
+    least = 0 if subject.insisted else inverse_frequency(min(_TOPICAL, chain.size / 10))
+    held = [each.text for each in subject.keywords if each.weight >= least and sample.run(each.term) in draft.run]
     return Reply(
         draft.text,
         graph.opens_action(draft.edges[0]),

@@ -1,0 +1,77 @@
+"""What sets a channel apart: the shared words that it uses far more than its language does, and their phrases.
+
+They are found anew for each reply, in the lines that were read for it. So they follow a forget or an opt-out at once.
+"""
+
+import re
+
+import numpy as np
+
+from ..corpus import Flags, count_distinct
+from ..reply.privacy import HABIT, LONGEST_RUN
+from ..reply.search import Task
+from ..reply.values import Scores
+
+Phrase = tuple[int, ...]  # the numbers of some words in a row
+
+_HANDFUL = 24  # how many phrases one reply may choose from
+_OCCASION = 20  # Uses of a word within this many lines count once, so that a single conversation makes no habit.
+_JOKE = 7.0  # the lift times the logarithm of the occasions, for a word that comes up as a running joke does
+
+_PLAIN_WORD = re.compile(r"[^\W\d][\w'-]{2,}")
+
+
+def typical_phrases(task: Task, frequency: Scores, is_wanted: Flags) -> dict[Phrase, float]:
+    """Draw a handful of phrases, each with a typicality from 0 to 1. Each is built round a word that `is_wanted`."""
+    sample, phrases = task.graph.sample, dict[Phrase, float]()
+    is_usable = sample.line < task.material.usable
+    is_new = np.isin([line.id for line in sample.lines], task.material.newest)[sample.line]
+    # Half of the handful comes from the newest lines, or years of logs would drown out this week's jokes.
+    for where, most in ((is_usable & is_new, _HANDFUL // 2), (is_usable, _HANDFUL)):
+        scores = typicality(task, where, frequency)
+        candidates = np.flatnonzero(is_wanted & (scores > 0))
+        # Draw without replacement, in proportion to the cube of the typicality, by the Gumbel-max trick.
+        keys = 3 * np.log(scores[candidates]) + task.rng.gumbel(size=len(candidates))
+        for word in candidates[np.argsort(-keys)].tolist():
+            if len(phrases) == most:
+                break
+            if _PLAIN_WORD.fullmatch(sample.words[word]) and not any(word in phrase for phrase in phrases):
+                phrase = _extend(task, word, is_usable)
+                if _may_say(task, [sample.words[each] for each in phrase]):
+                    phrases[phrase] = min(1, scores[list(phrase)].max())
+    return phrases
+
+
+def typicality(task: Task, where: Flags, frequency: Scores) -> Scores:
+    """How typical each word is of the tokens that `where` selects, given its log `frequency` in the language.
+
+    A word's lift is the logarithm of how much commoner it is here than in the language, with one occasion left out.
+    """
+    sample = task.graph.sample
+    stretches = np.array([line.id for line in sample.lines])[sample.line] // _OCCASION
+    occasions = np.maximum(1, count_distinct(sample.word, stretches, where))
+    lift = np.log(np.maximum(1, occasions - 1) / max(1, where.sum())) - frequency
+    scores: Scores = np.maximum(0, lift - 1) * np.log(occasions) * (occasions >= HABIT) / _JOKE
+    return scores
+
+
+def _extend(task: Task, word: int, is_usable: Flags) -> Phrase:
+    """Add neighbours to a word for as long as most of its uses have them, and the longer phrase is shared."""
+    sample, persons = task.graph.sample, task.material.privacy.persons
+    places, start, end = np.flatnonzero((sample.word == word) & is_usable), 0, 1
+    while end - start < LONGEST_RUN:
+        for offset in (end, start - 1):
+            neighbours = sample.word[places + offset]
+            commonest = np.bincount(neighbours).argmax()
+            agreeing = places[neighbours == commonest]
+            is_habit = commonest and len(agreeing) >= max(HABIT, len(places) / 2)
+            if is_habit and persons.share(np.zeros_like(agreeing), sample.line[agreeing])[0]:
+                places, start, end = agreeing, min(start, offset), max(end, offset + 1)
+                break
+        else:
+            break
+    return tuple(sample.word[places[0] + start : places[0] + end].tolist())
+
+
+def _may_say(task: Task, said: list[str]) -> bool:
+    return task.names.isdisjoint(said) and task.prompt.permits(" ".join(said))
