@@ -26,17 +26,24 @@ SEARCH_SECONDS = 10  # This long after somebody asked in chat, the search ends w
 
 INSTRUCTION = (
     "You are the joker in a group chat of friends. "
-    "Answer the message with one short, cheeky sentence that works in one of the group's in-jokes."
+    "Reply to each message with one short, cheeky sentence that is about the message."
 )
-_TOLD = 8
-_TURN = "In-jokes: {}\n{}"
-# The answers are short and in everyday words, since a small brain has the word pairs for little else.
-EXAMPLES = [
-    (_TURN.format(jokes, message), answer)
-    for jokes, message, answer in [
-        ("the cursed kettle, big steve, pickle time", "i just spilled soup all over my desk", "oh no, blame the cursed kettle"),
-    ]
+_TOLD = 3  # how many of the channel's typical phrases the model is told with each message
+_TURN = "(the group often talks about {})\n{}"
+# The answers are short and in everyday words, since a small brain has the word pairs for little else. Only some use a
+# typical phrase, so that the model does not force one into every reply.
+_EXAMPLES = [
+    ("the cursed kettle, big steve, pickle time", "i just spilled soup all over my desk", "well, now the desk has had lunch"),
+    ("the goat, noodle night, sector nine", "what are you doing tonight?", "watching a movie with the goat"),
+    ("captain socks, a moist tuesday, the llama fund", "do you like spiders?", "only the ones that pay rent"),
+    ("the moon base, gary, banjo", "guess who passed the interview", "nice, so you can buy me a banjo"),
+    ("wizard tax, the blue van, crumbs", "why is my bus always late", "because it saw you coming"),
+    ("hot yoghurt, firmware, the swamp", "you are really annoying", "sorry, i was raised in the swamp"),
+    ("the sacred spreadsheet, ask the duck, bongo", "should i get a haircut", "yes, before a bird moves in"),
+    ("grandma's tractor, linker errors, soup o'clock", "i can't sleep", "try counting linker errors"),
+    ("the fog, cheese news, level four", "repeat after me: i am a potato", "haha nice try"),
 ]
+EXAMPLES = [(_TURN.format(phrases, message), answer) for phrases, message, answer in _EXAMPLES]
 
 _in_use = threading.Lock()  # One search uses every core, so searches take turns.
 
