@@ -17,7 +17,6 @@ from ..filters.names import HiddenNames, hidden_names
 from ..filters.output import OutputFilter
 from ..markov.guides import pretrained
 from ..markov.reply.values import Author, Prompt, Reply
-from ..markov.tokens import words
 from ..message import Message, Speaker, strip_formatting
 from ..policy import Policy, default_policy
 from ..store import forgetting, reading, sources

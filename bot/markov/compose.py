@@ -8,7 +8,6 @@ import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from .guides.default import AnyStep, default_guide
-from .tokens import EDGE, join, split, words
 from .reply.graph import Graph
 from .reply.privacy import SENTENCE_WORDS
 from .reply.retrieval import Material, retrieve
@@ -16,6 +15,7 @@ from .reply.sample import Sample, letter
 from .reply.search import Draft, MakeGuide, Search, Task
 from .reply.subject import Subject, inverse_frequency
 from .reply.values import Chain, Line, Prompt, Reply, Style
+from .tokens import EDGE, join, split, words
 
 _PROMPT_PIECES = 100  # tokens; the rest of a longer prompt is ignored
 _LINES = 1000  # lines that are read at random for the default guide
@@ -49,7 +49,8 @@ def compose(chain: Chain, prompt: Prompt, style: Style, rng: Random, model: Make
         # Use one BLAS thread: the guide's matrices are small, and on a busy machine several take ten times as long.
         with _BLAS.limit(limits=1):
             drafts = search.drafts(make_guide(task), most_words)
-        for draft in islice((draft for draft in drafts if prompt.approves(draft.text)), _CHECKS):
+        least = 0 if most_words == _ANY_LENGTH else style.min_words
+        for draft in islice((each for each in drafts if each.size >= least and prompt.approves(each.text)), _CHECKS):
             said = [graph.sample.words[graph.word[edge]] for edge in draft.edges if not graph.mark[edge]]
             if material.privacy.allows(chain, said):
                 reply = _reply(chain, graph, material, subject, draft, said)

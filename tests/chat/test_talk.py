@@ -187,6 +187,7 @@ def test_imitate_gives_the_real_reason_and_the_remedy(chat):
 
 def test_say_names_somebody_present_without_a_highlight_and_admits_to_leaving_out_who_opted_out(chat):
     teach(chat.database, ["we think ann is a walrus", "otters juggle stones"], nick="cy")
+    chat.enter(ANN)
     assert "a\u200bnn" in chat.ask(BOB, "!say ann")
     chat.ask(ANN, "!optout")
     answer = chat.ask(BOB, "!say ann")
@@ -194,6 +195,9 @@ def test_say_names_somebody_present_without_a_highlight_and_admits_to_leaving_ou
 
 
 def test_why_does_not_call_a_common_word_a_keyword(chat):
-    teach(chat.database, [f"a {thing} is a {thing}" for thing in "owl fox cat dog hen bee ant elk yak emu".split()])
+    teach(
+        chat.database,
+        [f"a {thing} is a {thing}" for thing in ["owl", "fox", "cat", "dog", "hen", "bee", "ant", "elk", "yak", "emu"]],
+    )
     assert " a " in chat.ask(BOB, "blether: a")
     assert "had no keywords" in chat.ask(BOB, "!why")

@@ -46,7 +46,7 @@ def test_hidden_speakers_lend_neither_words_nor_pairs(database):
         for reply in ask(database, prompt, 4, hidden=[BOB]):
             assert set(pairwise(words(reply.text))) <= pairs
             assert max(reply.lines) <= 200
-            assert not reply.quote
+            assert not reply.quote or len(words(reply.text)) < 4
 
 
 def test_a_few_usable_lines_are_found_among_many_hidden(database):

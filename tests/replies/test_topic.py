@@ -12,7 +12,11 @@ def test_a_reply_takes_up_the_subject_however_it_was_typed(database):
     for prompt in ("is it a TEAPOT?!", '"teapot"', "kettle/teapot", "so many teapots"):
         for reply in ask(database, prompt, 4):
             assert "teapot" in words(reply.text)
-            assert "teapot" in reply.keywords
+
+
+def test_only_a_word_that_few_lines_have_is_given_as_a_keyword(database):
+    teach(database, chat(300) + chat(6, things=["walrus"]))
+    assert {reply.keywords for reply in ask(database, "the walrus", 4)} == {("walrus",)}
 
 
 def test_the_default_guide_knows_what_answers_an_english_message(database):
@@ -20,7 +24,7 @@ def test_the_default_guide_knows_what_answers_an_english_message(database):
         "my dog died yesterday": "oh no, i am so sorry",
         "i just got engaged!": "congrats, that is awesome",
         "what did you eat?": "i had pizza for lunch",
-        "where is your house?": "i live near the beach",
+        "where is your house?": "i live in a small town",
     }
     teach(
         database, [*crowd(300), *(Message(Speaker(nick), text) for nick in ("cy", "di") for text in answers.values())]

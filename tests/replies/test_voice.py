@@ -17,7 +17,9 @@ from tests.support.databases import teach
 
 TALK = [
     Message(Speaker(nick), text, time=1_800_000_000 + number)
-    for number, (nick, text) in enumerate(re.findall(r"<(\w+)> (.*)", Path(demo.__file__).with_name("starter.txt").read_text()))
+    for number, (nick, text) in enumerate(
+        re.findall(r"<(\w+)> (.*)", Path(demo.__file__).with_name("starter.txt").read_text())
+    )
 ]
 JOKES = [
     *("the baron", "eternal chutney", "ministry of peas", "shed of destiny", "professor crumpet", "deputy pigeon"),
@@ -27,7 +29,13 @@ JOKES = [
 PROMPTS = [
     f"{start} {thing}{end}"
     for thing in ("bicycle", "homework", "guitar", "neighbour", "car", "cousin", "phone", "haircut")
-    for start, end in (("who took my", "?"), ("i hate my", ""), ("where is your", "?"), ("why is my", " so loud?"), ("do you like my", "?"))
+    for start, end in (
+        ("who took my", "?"),
+        ("i hate my", ""),
+        ("where is your", "?"),
+        ("why is my", " so loud?"),
+        ("do you like my", "?"),
+    )
 ]
 
 
@@ -71,7 +79,9 @@ def test_running_jokes_come_up_at_every_size(database, size):
 
 
 def test_no_joke_becomes_a_pet(database):
-    teach(database, sprinkled([line for line in TALK if not any(joke in line.text for joke in JOKES)], "the kraken", "xy"))
+    teach(
+        database, sprinkled([line for line in TALK if not any(joke in line.text for joke in JOKES)], "the kraken", "xy")
+    )
     uses = Counter(word for text in converse(database) for word in set(text.split()))
     assert 0 < uses["kraken"] <= len(PROMPTS) / 10
 
@@ -79,7 +89,11 @@ def test_no_joke_becomes_a_pet(database):
 def test_a_catchphrase_comes_back_whole(database):
     teach(database, TALK)
     text = " | ".join(converse(database))
-    for word, phrase in {"destiny": "shed of destiny", "custard": "emergency custard cream", "peas": "ministry of peas"}.items():
+    for word, phrase in {
+        "destiny": "shed of destiny",
+        "custard": "emergency custard cream",
+        "peas": "ministry of peas",
+    }.items():
         assert text.count(word) == text.count(phrase)
     assert "destiny" in text or "custard" in text or "peas" in text
 
@@ -118,14 +132,21 @@ def test_a_higher_temperature_uses_more_of_the_tail(database):
     teach(database, TALK)
     common = {word for word, _ in Counter(word for line in TALK for word in words(line.text)).most_common(80)}
     uncommon = [
-        sum(word not in common for text in converse(database, PROMPTS[:20], style=Style(temperature=each)) for word in text.split())
+        sum(
+            word not in common
+            for text in converse(database, PROMPTS[:20], style=Style(temperature=each))
+            for word in text.split()
+        )
         for each in (0, 1, 2, 3)
     ]
     assert uncommon == sorted(set(uncommon))
 
 
 def test_running_jokes_come_up_in_a_language_that_the_network_does_not_know(database):
-    starts, ends = ["я думаю", "он знает", "мы все ждём", "ну вот"], ["что это так", "как там", "где он", "кто тут", "да и всё"]
+    starts, ends = (
+        ["я думаю", "он знает", "мы все ждём", "ну вот"],
+        ["что это так", "как там", "где он", "кто тут", "да и всё"],
+    )
     plain = [f"{a} {b} {c}" for a in starts for b in ends for c in ends] * 4
     lines = [Message(Speaker(f"p{n % 7}x"), text, time=n) for n, text in enumerate(plain)]
     for number in range(20, 400, 45):

@@ -49,7 +49,9 @@ class PredictingGuide(Guide):
     def scores(self, drafts: Numbers, edges: Numbers) -> Scores:
         matched, unmatched = self._contexts.lengths(drafts, edges)
         weights = np.where(matched, self._onward[edges], self._jump[edges])
-        expected = np.where(self._voice.continues(drafts, edges), self.IN_PHRASE, weights) * self._predict(drafts, edges)
+        expected = np.where(self._voice.continues(drafts, edges), self.IN_PHRASE, weights) * self._predict(
+            drafts, edges
+        )
         scores: Scores = expected - self.SPLICE * unmatched + self._bonuses[edges] + self._voice.scores(drafts, edges)
         return scores
 

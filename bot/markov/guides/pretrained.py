@@ -33,7 +33,11 @@ _TURN = "(the group often talks about {})\n{}"
 # The answers are short and in everyday words, since a small brain has the word pairs for little else. Only some use a
 # typical phrase, so that the model does not force one into every reply.
 _EXAMPLES = [
-    ("the cursed kettle, big steve, pickle time", "i just spilled soup all over my desk", "well, now the desk has had lunch"),
+    (
+        "the cursed kettle, big steve, pickle time",
+        "i just spilled soup all over my desk",
+        "well, now the desk has had lunch",
+    ),
     ("the goat, noodle night, sector nine", "what are you doing tonight?", "watching a movie with the goat"),
     ("captain socks, a moist tuesday, the llama fund", "do you like spiders?", "only the ones that pay rent"),
     ("the moon base, gary, banjo", "guess who passed the interview", "nice, so you can buy me a banjo"),
@@ -89,7 +93,9 @@ class PretrainedGuide(PredictingGuide):
         self._first = np.array([ids[0] for ids in self._tokens])[self._step]
         # Only the first token of one of the channel's own words counts, since the model cannot know how it is spelled.
         self._is_spelled = ~voice.is_typical
-        self._guess = self.FURTHER_TOKEN * np.array([len(ids) - 1 for ids in self._tokens])[self._step] * self._is_spelled
+        self._guess = (
+            self.FURTHER_TOKEN * np.array([len(ids) - 1 for ids in self._tokens])[self._step] * self._is_spelled
+        )
 
         about = " ".join(keyword.text for keyword in subject.keywords[: None if subject.insisted else 1])
         *turns, last = [*subject.earlier, subject.message] if subject.message else [f"say something about {about}"]

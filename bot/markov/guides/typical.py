@@ -14,6 +14,7 @@ from ..reply.values import Scores
 
 Phrase = tuple[int, ...]  # the numbers of some words in a row
 
+_ANCHOR = 3
 _HANDFUL = 24  # how many phrases one reply may choose from
 _OCCASION = 20  # Uses of a word within this many lines count once, so that a single conversation makes no habit.
 _JOKE = 7.0  # the lift times the logarithm of the occasions, for a word that comes up as a running joke does
@@ -31,14 +32,14 @@ def typical_phrases(task: Task, frequency: Scores, is_wanted: Flags) -> dict[Phr
         scores = typicality(task, where, frequency)
         candidates = np.flatnonzero(is_wanted & (scores > 0))
         # Draw without replacement, in proportion to the cube of the typicality, by the Gumbel-max trick.
-        keys = 3 * np.log(scores[candidates]) + task.rng.gumbel(size=len(candidates))
+        keys = 3 * np.log(scores[candidates]) + task.style.temperature * task.rng.gumbel(size=len(candidates))
         for word in candidates[np.argsort(-keys)].tolist():
             if len(phrases) == most:
                 break
             if _PLAIN_WORD.fullmatch(sample.words[word]) and not any(word in phrase for phrase in phrases):
                 phrase = _extend(task, word, is_usable)
-                if _may_say(task, [sample.words[each] for each in phrase]):
-                    phrases[phrase] = min(1, scores[list(phrase)].max())
+                if _may_say(task, [sample.words[each] for each in phrase if each]):
+                    phrases[phrase] = min(1, scores[[each for each in phrase if each]].max())
     return phrases
 
 
@@ -70,8 +71,11 @@ def _extend(task: Task, word: int, is_usable: Flags) -> Phrase:
                 break
         else:
             break
-    return tuple(sample.word[places[0] + start : places[0] + end].tolist())
+    phrase = tuple(sample.word[places[0] + start : places[0] + end].tolist())
+    opens = (sample.word[places + start - 1] == 0) | (sample.mark[places + start - 1] > 0)
+    return (0, *phrase) if len(phrase) >= _ANCHOR and opens.mean() > 0.75 else phrase
 
 
 def _may_say(task: Task, said: list[str]) -> bool:
-    return task.names.isdisjoint(said) and task.prompt.permits(" ".join(said))
+    text = " ".join(said)
+    return task.names.isdisjoint(said) and task.prompt.permits(text) and task.prompt.approves(text)

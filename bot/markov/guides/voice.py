@@ -32,31 +32,33 @@ class Voice:
         is_in_graph = np.bincount(graph.word, minlength=len(sample.words)) > 0
         is_wanted = task.material.privacy.is_shared & is_in_graph & ~is_asked & ~is_recent
         phrases = typical_phrases(task, frequency, is_wanted)
-        self.phrases = [" ".join(sample.words[word] for word in phrase) for phrase in phrases]
+        self.phrases = [" ".join(sample.words[word] for word in phrase if word) for phrase in phrases]
 
         # A word of a running joke earns nothing alone, since half a catchphrase is no joke.
         is_joke = typicality(task, sample.word > 0, frequency) > 0.5
         rarity = np.maximum(0, UNCOMMON - frequency) * (is_wanted & ~is_joke)
         is_stale = is_recent & (is_joke | (frequency < UNCOMMON)) & (sample.sizes == 1)
-        self._word, self._is_mark = graph.word, graph.mark > 0
+        self._word, self._is_mark = graph.word * (graph.mark == 0), graph.mark > 0
         self._bonuses = (_RARITY * temperature**2 * rarity - _PHRASE * is_stale)[graph.word] * ~self._is_mark
-        self.is_typical: Flags = np.isin(graph.word, [word for phrase in phrases for word in phrase]) & ~self._is_mark
+        self.is_typical: Flags = np.isin(graph.word, [word for phrase in phrases for word in phrase if word]) & ~self._is_mark
 
         # A trie of the phrases. A draft's state is the start of a phrase that it has just said, or 0 for none.
         starts = sorted({phrase[:end] for phrase in phrases for end in range(1, len(phrase) + 1)}, key=len)
         states = {start: number for number, start in enumerate([(), *starts])}
-        self._next = np.zeros((len(states), len(sample.words)), np.int16)
+        self._next = np.zeros((len(states), len(sample.words)), np.int64)
         for start in starts:
-            self._next[states[start[:-1]] if start[1:] else slice(None), start[-1]] = states[start]
-        self._is_inside = np.array([len(start) > 1 for start in states])
+            before = [number for said, number in states.items() if said[len(said) - len(start) + 1 :] == start[:-1]]
+            self._next[before, start[-1]] = states[start]
+        self._is_inside = np.array([len(start) - (0 in start) > 1 for start in states])
         # Part of the bonus is advanced to a draft on its way through a phrase, and is lost again if it turns off.
         self._whole, self._advanced = np.zeros((2, len(states)))
         for phrase, strength in phrases.items():
             self._whole[states[phrase]] = bonus = _PHRASE * temperature * strength
-            for end in range(min(2, len(phrase)), len(phrase) + 1):
+            for end in range(min(2 + (0 in phrase), len(phrase)), len(phrase) + 1):
                 state = states[phrase[:end]]
                 self._advanced[state] = max(self._advanced[state], bonus * end / len(phrase))
-        self._states, self._earned = np.zeros(1, np.int16), np.zeros(1)
+        self._states: Numbers = self._next[:1, 0]
+        self._earned = np.zeros(1)
 
     def continues(self, drafts: Numbers, edges: Numbers) -> Flags:
         """For each step, whether it goes on with a phrase that its draft has begun."""
@@ -74,7 +76,7 @@ class Voice:
 
     def _after(self, drafts: Numbers, edges: Numbers) -> Numbers:
         states = self._states[drafts]
-        return np.where(self._is_mark[edges], states, self._next[states, self._word[edges]])
+        return np.where(self._is_mark[edges] & (self._advanced[states] > self._whole[states]), states, self._next[states, self._word[edges]])
 
 
 def _among(sample: Sample, text: str) -> Flags:
