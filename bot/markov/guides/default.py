@@ -37,6 +37,7 @@ class ChainGuide(Guide):
 
     width, needs_keyword = _WIDE, True
     RELEVANT_SHARE = 0.4  # Together, the lines that are relevant to the message count as this share of all lines.
+    WORD = 0.7
     RELEVANCE = 15.0  # the bonus for a line with a relevance of 1
 
     def __init__(self, task: Task, voice: Voice) -> None:
@@ -45,10 +46,12 @@ class ChainGuide(Guide):
         weights = 1 + self.RELEVANT_SHARE * len(of_line) * of_line**2 / (of_line @ of_line + 0.1)
         self._contexts, self._voice = Contexts(graph, task.style.context, weights), voice
         self._relevance = self.RELEVANCE * graph.mean(of_line)
+        self._size = graph.size
         self._gained: Scores = np.zeros(1)  # the bonus that each draft has earned so far
 
     def scores(self, drafts: Numbers, edges: Numbers) -> Scores:
         gains: Scores = np.maximum(0, self._relevance[edges] - self._gained[drafts])
+        gains -= self.WORD * self._size[edges]
         return self._contexts.scores(drafts, edges) + gains + self._voice.scores(drafts, edges)
 
     def advance(self, drafts: Numbers, edges: Numbers) -> Scores:

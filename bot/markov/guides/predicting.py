@@ -24,12 +24,14 @@ class PredictingGuide(Guide):
     word, and inside one of the channel's own phrases a model knows least.
     """
 
-    cut_penalty = 2.0
-    FIRST, LAST, JUMP, ONWARD, IN_PHRASE = 1.3, 2.4, 1.1, 0.7, 0.35  # the weights of the model's log probability
-    MATCH = 2.2  # the weight of the default network's match between the draft and the message
+    cut_penalty = 1.0
+    FIRST, LAST, JUMP, ONWARD, IN_PHRASE = 1.2, 2.3, 1.0, 0.55, 0.3  # the weights of the model's log probability
+    MATCH = 4.0  # the weight of the default network's match between the draft and the message
     WORD, COMMA = 0.6, 3.0  # Each of these earns a bonus, or the shortest reply would always be the likeliest.
-    ASSOCIATION = 6.0
-    SPLICE = 1.0  # a penalty for each word of a step's context that no line has before that step
+    RARE = 1
+    TRI = 0
+    ASSOCIATION = 8.0
+    SPLICE = 3.0  # a penalty for each word of a step's context that no line has before that step
 
     def __init__(self, task: Task, voice: Voice, listener: Listener | None) -> None:
         graph = task.graph
@@ -49,10 +51,12 @@ class PredictingGuide(Guide):
     def scores(self, drafts: Numbers, edges: Numbers) -> Scores:
         matched, unmatched = self._contexts.lengths(drafts, edges)
         weights = np.where(matched, self._onward[edges], self._jump[edges])
+        weights = weights * np.where(self._voice.is_rare[edges], self.RARE, 1)
+        unmatched = unmatched * self.SPLICE + self.TRI * (matched == 0)
         expected = np.where(self._voice.continues(drafts, edges), self.IN_PHRASE, weights) * self._predict(
             drafts, edges
         )
-        scores: Scores = expected - self.SPLICE * unmatched + self._bonuses[edges] + self._voice.scores(drafts, edges)
+        scores: Scores = expected - unmatched + self._bonuses[edges] + self._voice.scores(drafts, edges)
         return scores
 
     def advance(self, drafts: Numbers, edges: Numbers) -> Scores:

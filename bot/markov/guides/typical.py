@@ -17,7 +17,8 @@ Phrase = tuple[int, ...]  # the numbers of some words in a row
 _ANCHOR = 3
 _HANDFUL = 24  # how many phrases one reply may choose from
 _OCCASION = 20  # Uses of a word within this many lines count once, so that a single conversation makes no habit.
-_JOKE = 7.0  # the lift times the logarithm of the occasions, for a word that comes up as a running joke does
+_JOKE = 6.0
+_POWER = 1  # the lift times the logarithm of the occasions, for a word that comes up as a running joke does
 
 _PLAIN_WORD = re.compile(r"[^\W\d][\w'-]{2,}")
 
@@ -39,7 +40,7 @@ def typical_phrases(task: Task, frequency: Scores, is_wanted: Flags) -> dict[Phr
             if _PLAIN_WORD.fullmatch(sample.words[word]) and not any(word in phrase for phrase in phrases):
                 phrase = _extend(task, word, is_usable)
                 if _may_say(task, [sample.words[each] for each in phrase if each]):
-                    phrases[phrase] = min(1, scores[[each for each in phrase if each]].max())
+                    phrases[phrase] = min(1, scores[[each for each in phrase if each]].max()) ** _POWER
     return phrases
 
 

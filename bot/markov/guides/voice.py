@@ -11,7 +11,9 @@ from .network import UNCOMMON, english_frequencies
 from .typical import typical_phrases, typicality
 
 _PHRASE = 9.0  # the bonus for a phrase with a typicality of 1, and the penalty for a word that was just used
-_RARITY = 1.0
+_RARITY = 0.4
+_PUN = 7
+_OPEN = 0
 
 
 class Voice:
@@ -40,6 +42,11 @@ class Voice:
         is_stale = is_recent & (is_joke | (frequency < UNCOMMON)) & (sample.sizes == 1)
         self._word, self._is_mark = graph.word * (graph.mark == 0), graph.mark > 0
         self._bonuses = (_RARITY * temperature**2 * rarity - _PHRASE * is_stale)[graph.word] * ~self._is_mark
+        is_theme, is_own = is_asked & (frequency < UNCOMMON), is_wanted & (frequency < UNCOMMON)
+        is_pun = is_theme[graph.previous] & is_own[graph.word] | is_own[graph.previous] & is_theme[graph.word]
+        self._bonuses += _PUN * temperature * (is_pun & ~self._is_mark)
+        self.is_rare = (is_own[graph.word] & ~self._is_mark)
+        self._bonuses -= _OPEN * (graph.source == 0) * is_joke[graph.word]
         self.is_typical: Flags = np.isin(graph.word, [word for phrase in phrases for word in phrase if word]) & ~self._is_mark
 
         # A trie of the phrases. A draft's state is the start of a phrase that it has just said, or 0 for none.
@@ -53,7 +60,7 @@ class Voice:
         # Part of the bonus is advanced to a draft on its way through a phrase, and is lost again if it turns off.
         self._whole, self._advanced = np.zeros((2, len(states)))
         for phrase, strength in phrases.items():
-            self._whole[states[phrase]] = bonus = _PHRASE * temperature * strength
+            self._whole[states[phrase]] = bonus = temperature * strength * _PHRASE
             for end in range(min(2 + (0 in phrase), len(phrase)), len(phrase) + 1):
                 state = states[phrase[:end]]
                 self._advanced[state] = max(self._advanced[state], bonus * end / len(phrase))

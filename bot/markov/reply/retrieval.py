@@ -19,9 +19,9 @@ from .subject import Subject, find_subject, inverse_frequency
 from .values import Chain, Line, Prompt, Term
 
 _LENGTH = 45  # characters in a usual line
-_OVER = 1
 _NEWEST = 400  # how many of the newest lines are always read
-_LESSON = 0.35  # a line with no author answers a message if it has this share of the weight of the message's keywords
+_LESSON = 0.3  # a line with no author answers a message if it has this share of the weight of the message's keywords
+_MOST_TAUGHT = 0.2  # the share of lines with no author above which they are not taken for lessons
 _TERMS = 24  # the most words, and the most pairs, of a message that are looked up
 _POSTINGS = 300  # the most occurrences that are read for each word or pair
 _SIMILAR = 150  # how many of the lines most like the message are read, along with their answers
@@ -40,7 +40,7 @@ class Material(NamedTuple):
 def retrieve(chain: Chain, prompt: Prompt, language: str, most: int, rng: Random) -> tuple[Subject, Material] | None:
     """Find the prompt's subject, and the lines to reply from. Return None if there are no such lines."""
     imitated, newest = chain.imitated_lines(most, rng), chain.newest(_NEWEST)
-    sample = Sample([*(imitated or ()), *_thinned(chain.any_lines(most * _OVER, rng, newest), most, rng, newest)])
+    sample = Sample([*(imitated or ()), *_thinned(chain.any_lines(most, rng, newest), most, rng)])
     if not sample.lines or imitated == []:
         return None
     judge = partial(Privacy, size=chain.size, asker=prompt.asker, imitating=imitated is not None)
@@ -60,7 +60,9 @@ def retrieve(chain: Chain, prompt: Prompt, language: str, most: int, rng: Random
         relevance.pop(answer.reply_to or 0, None)
     relevance |= {answer.id: similarities[answer.reply_to or 0] for answer in answers}
 
-    taught, lesson = _lesson(chain, subject, [] if imitated else [*similar, *on_topic])
+    # In a brain of books or tweets, a line with no author is just another line.
+    is_chat = sum(not line.author.nick for line in sample.lines) < _MOST_TAUGHT * len(sample.lines)
+    taught, lesson = _lesson(chain, subject, [*similar, *on_topic] if is_chat and not imitated else [])
     sample = sample.plus([*answers, *on_topic, *list(similar)[:_LINES_A_KEYWORD], *taught])
     return subject, Material(judge(sample), len(imitated or sample.lines), relevance, newest, lesson)
 
@@ -77,19 +79,18 @@ def _lesson(chain: Chain, subject: Subject, lines: Sequence[Line]) -> tuple[list
     weights = {keyword.text: keyword.weight**2 for keyword in subject.keywords if subject.message}
     statements = (line for line in lines if not line.author.nick and not is_question(line.text))
     fits = [(sum(weights.get(word, 0) for word in set(words(line.text))), line) for line in statements]
-    if not fits or max(fits)[0] <= _LESSON * sum(weights.values()):
+    asked = words(subject.message)
+    unknown = len(set(asked).difference(chain.counts(asked))) * inverse_frequency(chain.size) ** 2
+    if not fits or max(fits)[0] <= _LESSON * (sum(weights.values()) + unknown):
         return [], []
     _, line = max(fits)
-    counts = chain.counts(set(words(line.text)) - {*words(subject.message), *weights})
+    # "Ann owns a canoe" does not answer "what does Ann own?" with "owns".
+    counts = chain.counts({word for word in words(line.text) if {word, word[:-1]}.isdisjoint([*asked, *weights])})
     return [line], sorted(sorted(counts), key=counts.__getitem__)[:2]
 
 
-def _thinned(lines: list[Line], most: int, rng: Random, newest) -> list[Line]:
+def _thinned(lines: list[Line], most: int, rng: Random) -> list[Line]:
     """Drop some of the lines if they are long, since a reply's time grows with the number of words."""
-    if _OVER > 1:
-        new = set(newest)
-        lines = sorted(lines, key=lambda line: len(line.text) * (0.5 if line.id in new else 1) * rng.uniform(0.6, 1.4))
-        return lines[: np.searchsorted(np.cumsum([len(line.text) for line in lines]), most * _LENGTH * 0.8)]
     length = sum(len(line.text) for line in lines)
     count = max(YOUNG_LINES, len(lines) * most * _LENGTH // max(1, length))
     return lines if count >= len(lines) else rng.sample(lines, count)

@@ -31,7 +31,7 @@ _GRAVE = 40.0  # for serious faults, such as echoing the message, repeating a re
 _INSISTED = 4  # multiplies `_GRAVE` for leaving out a word that `!say` asked for, the worst fault of all
 
 RECENT = 10  # how many of the bot's replies count as its latest
-_NOISE = 0.65  # the scale of the Gumbel noise that makes replies vary
+_NOISE = 0.5  # the scale of the Gumbel noise that makes replies vary
 _PATIENCE = 1
 _TRIES = 20  # at most this many times the beam's width of candidate steps are tried in each round
 _NEAR = 6  # a draft ranks higher in the beam once a keyword is fewer than this many words away
@@ -61,7 +61,7 @@ class Task(NamedTuple):
 class Guide(ABC):
     """Scores the steps of one search. It keeps a state per draft (partial reply), starting with one empty draft."""
 
-    width = 16  # how many drafts go on to the next step
+    width = 20  # how many drafts go on to the next step
     needs_keyword = False  # whether a reply should be pushed to hold the prompt's rarest word
     cut_penalty = inf  # for starting or ending in mid-sentence; only a guide that knows grammar should allow that
 
@@ -187,7 +187,8 @@ class Search:
     def _faults(self, draft: Draft, goals: dict[str, float]) -> float:
         missing = sum(penalty for run, penalty in goals.items() if run not in draft.run)
         penalty = missing * (_INSISTED if self._subject.insisted else 1)
-        penalty += _CURT * max(0, SENTENCE_WORDS - draft.size)
+        # A lesson may not be quoted, so a longer answer would have to add words that make it wrong.
+        penalty += 0 if self._lesson else _CURT * max(0, SENTENCE_WORDS - draft.size)
         penalty += _GRAVE * max(0, self._style.min_words - draft.size)
         is_echo = sum(word in self._message for word in draft.run) > 0.7 * len(draft.run)
         repeats = sum(draft.run in run or (len(run) >= SENTENCE_WORDS and run in draft.run) for run in self._recent)
