@@ -20,11 +20,16 @@ def default_guide(task: Task) -> Guide:
 
 
 class NetworkGuide(PredictingGuide):
-    """The model is the neural network that comes with blether."""
+    """The model is the neural network that comes with blether. It favours dull words, so rare ones earn a bonus."""
+
+    ONWARD, MATCH, SPLICE = 0.6, 4.0, 3.0
+    RARITY, ASSOCIATION = 0.8, 8.0  # the weights of a word's rarity, and of how close it is to a word of the message
 
     def __init__(self, task: Task, voice: Voice) -> None:
         self._network, keywords = Listener(task.graph, task.subject.message), task.subject.keywords
         super().__init__(task, voice, self._network)
+        associations = self._network.associations() * voice.is_own
+        self._bonuses += voice.strength * (self.RARITY * voice.rarity + self.ASSOCIATION * associations)
         # The network knows little of rare words, such as names, and would pass them over.
         self.needs_keyword = bool(keywords) and not self._network.knows_well(keywords[0].term[0])
 
@@ -37,7 +42,7 @@ class ChainGuide(Guide):
 
     width, needs_keyword = _WIDE, True
     RELEVANT_SHARE = 0.4  # Together, the lines that are relevant to the message count as this share of all lines.
-    WORD = 0.7
+    VOICE = 1.0
     RELEVANCE = 15.0  # the bonus for a line with a relevance of 1
 
     def __init__(self, task: Task, voice: Voice) -> None:
@@ -46,13 +51,11 @@ class ChainGuide(Guide):
         weights = 1 + self.RELEVANT_SHARE * len(of_line) * of_line**2 / (of_line @ of_line + 0.1)
         self._contexts, self._voice = Contexts(graph, task.style.context, weights), voice
         self._relevance = self.RELEVANCE * graph.mean(of_line)
-        self._size = graph.size
         self._gained: Scores = np.zeros(1)  # the bonus that each draft has earned so far
 
     def scores(self, drafts: Numbers, edges: Numbers) -> Scores:
         gains: Scores = np.maximum(0, self._relevance[edges] - self._gained[drafts])
-        gains -= self.WORD * self._size[edges]
-        return self._contexts.scores(drafts, edges) + gains + self._voice.scores(drafts, edges)
+        return self._contexts.scores(drafts, edges) + gains + self.VOICE * self._voice.scores(drafts, edges)
 
     def advance(self, drafts: Numbers, edges: Numbers) -> Scores:
         self._contexts.advance(drafts, edges)

@@ -164,11 +164,10 @@ class Listener:
         return gains
 
     def associations(self) -> Scores:
-        """For each edge that adds an uncommon word, that word's best cosine with an uncommon word of the message."""
+        """For each edge, its word's best cosine with an uncommon word of the message."""
         heard = self._heard[(self._heard != UNKNOWN) & (self._network.frequencies(self._heard) < UNCOMMON)]
         cosines = _norm(self._table) @ _norm(self._network.embed(heard)).T * self._scale**2
-        is_other = (self._numbers != UNKNOWN) & (self._bias < UNCOMMON) & ~np.isin(self._numbers, heard)
-        associations: Scores = (cosines.max(1, initial=0) * is_other)[self._token]
+        associations: Scores = (cosines.max(1, initial=0) * (self._numbers != UNKNOWN))[self._token]
         return associations
 
     def knows_well(self, word: str) -> bool:

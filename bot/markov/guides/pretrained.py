@@ -82,6 +82,7 @@ def take_turn(name: str | None, called: float | None = None) -> Iterator[MakeGui
 class PretrainedGuide(PredictingGuide):
     """The model sees only lower case, so a word's capitals do not matter."""
 
+    ONWARD, MATCH, SPLICE = 1.0, 1.5, 0.5
     FURTHER_TOKEN = -1.5  # a guess at the log probability of each of a word's tokens after the first
 
     def __init__(self, model: "LanguageModel", deadline: float, task: Task) -> None:
@@ -91,11 +92,7 @@ class PretrainedGuide(PredictingGuide):
         steps, self._step = graph.steps(model.opening)
         self._tokens = [ids or model.closing for ids in model.encode([step.lower() for step in steps])]
         self._first = np.array([ids[0] for ids in self._tokens])[self._step]
-        # Only the first token of one of the channel's own words counts, since the model cannot know how it is spelled.
-        self._is_spelled = ~voice.is_typical
-        self._guess = (
-            self.FURTHER_TOKEN * np.array([len(ids) - 1 for ids in self._tokens])[self._step] * self._is_spelled
-        )
+        self._guess = self.FURTHER_TOKEN * np.array([len(ids) - 1 for ids in self._tokens])[self._step]
 
         about = " ".join(keyword.text for keyword in subject.keywords[: None if subject.insisted else 1])
         *turns, last = [*subject.earlier, subject.message] if subject.message else [f"say something about {about}"]
@@ -112,5 +109,5 @@ class PretrainedGuide(PredictingGuide):
     def advance(self, drafts: Numbers, edges: Numbers) -> Scores:
         paths, tokens = [self._paths[draft] for draft in drafts], [self._tokens[step] for step in self._step[edges]]
         self._paths, rest, self._next = self._texts.extend(paths, tokens)
-        corrections: Scores = self._onward[edges] * (rest * self._is_spelled[edges] - self._guess[edges])
+        corrections: Scores = self._weights(drafts, edges) * (rest - self._guess[edges])
         return corrections + super().advance(drafts, edges)

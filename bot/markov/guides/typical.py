@@ -11,16 +11,15 @@ from ..corpus import Flags, count_distinct
 from ..reply.privacy import HABIT, LONGEST_RUN
 from ..reply.search import Task
 from ..reply.values import Scores
+from ..tokens import is_unspaced
 
-Phrase = tuple[int, ...]  # the numbers of some words in a row
+Phrase = tuple[int, ...]  # the numbers of some words in a row; 0 is the line boundary
 
-_ANCHOR = 3
 _HANDFUL = 24  # how many phrases one reply may choose from
-_OCCASION = 20  # Uses of a word within this many lines count once, so that a single conversation makes no habit.
-_JOKE = 6.0
-_POWER = 1  # the lift times the logarithm of the occasions, for a word that comes up as a running joke does
+_OCCASION = 40  # Uses of a word within this many lines count once, so that a single conversation makes no habit.
+_JOKE = 6.0  # the lift times the logarithm of the occasions, for a word that comes up as a running joke does
 
-_PLAIN_WORD = re.compile(r"[^\W\d][\w'-]{2,}")
+_LETTERS = re.compile(r"[^\W\d]{3}")  # A bare number, sign or single character is no phrase.
 
 
 def typical_phrases(task: Task, frequency: Scores, is_wanted: Flags) -> dict[Phrase, float]:
@@ -34,13 +33,13 @@ def typical_phrases(task: Task, frequency: Scores, is_wanted: Flags) -> dict[Phr
         candidates = np.flatnonzero(is_wanted & (scores > 0))
         # Draw without replacement, in proportion to the cube of the typicality, by the Gumbel-max trick.
         keys = 3 * np.log(scores[candidates]) + task.style.temperature * task.rng.gumbel(size=len(candidates))
-        for word in candidates[np.argsort(-keys)].tolist():
+        for word in candidates[np.argsort(-keys)][: 2 * _HANDFUL].tolist():
             if len(phrases) == most:
                 break
-            if _PLAIN_WORD.fullmatch(sample.words[word]) and not any(word in phrase for phrase in phrases):
+            if not any(word in phrase for phrase in phrases):
                 phrase = _extend(task, word, is_usable)
                 if _may_say(task, [sample.words[each] for each in phrase if each]):
-                    phrases[phrase] = min(1, scores[[each for each in phrase if each]].max()) ** _POWER
+                    phrases[phrase] = min(1, scores[[each for each in phrase if each]].max())
     return phrases
 
 
@@ -58,7 +57,10 @@ def typicality(task: Task, where: Flags, frequency: Scores) -> Scores:
 
 
 def _extend(task: Task, word: int, is_usable: Flags) -> Phrase:
-    """Add neighbours to a word for as long as most of its uses have them, and the longer phrase is shared."""
+    """Add neighbours to a word for as long as most of its uses have them, and the longer phrase is shared.
+
+    A long phrase that nearly always opens a clause starts with the line boundary, so it earns nothing in mid-sentence.
+    """
     sample, persons = task.graph.sample, task.material.privacy.persons
     places, start, end = np.flatnonzero((sample.word == word) & is_usable), 0, 1
     while end - start < LONGEST_RUN:
@@ -74,9 +76,9 @@ def _extend(task: Task, word: int, is_usable: Flags) -> Phrase:
             break
     phrase = tuple(sample.word[places[0] + start : places[0] + end].tolist())
     opens = (sample.word[places + start - 1] == 0) | (sample.mark[places + start - 1] > 0)
-    return (0, *phrase) if len(phrase) >= _ANCHOR and opens.mean() > 0.75 else phrase
+    return (0, *phrase) if len(phrase) > 2 and opens.mean() > 0.75 else phrase
 
 
 def _may_say(task: Task, said: list[str]) -> bool:
-    text = " ".join(said)
-    return task.names.isdisjoint(said) and task.prompt.permits(text) and task.prompt.approves(text)
+    text, prompt = ("" if is_unspaced(said[0]) else " ").join(said), task.prompt
+    return bool(_LETTERS.search(text)) and task.names.isdisjoint(said) and prompt.permits(text) and prompt.approves(text)

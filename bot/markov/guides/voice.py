@@ -3,87 +3,104 @@
 import numpy as np
 
 from ..corpus import Flags, Numbers
+from ..reply.graph import Graph
 from ..reply.sample import Sample
 from ..reply.search import RECENT, Task
 from ..reply.values import Scores
+from ..segments import HIRAGANA
 from ..tokens import words
 from .network import UNCOMMON, english_frequencies
-from .typical import typical_phrases, typicality
+from .typical import Phrase, typical_phrases, typicality
 
-_PHRASE = 9.0  # the bonus for a phrase with a typicality of 1, and the penalty for a word that was just used
-_RARITY = 0.4
-_PUN = 7
-_OPEN = 0
+_PHRASE = 11.0  # the bonus for a phrase with a typicality of 1, and the penalty for a word that was just used
+_PUN = 7.0  # the bonus for an uncommon word beside one of the message's, as in "clean install" for "i cleaned up"
+_WILD = 1.5
 
 
 class Voice:
-    """Rewards a draft for the most typical phrase that it says in full, and for each uncommon word that is shared.
+    """Rewards a draft for the most typical phrase that it says in full, and above temperature 1 for every rare word.
 
-    An uncommon or typical word of the bot's latest replies is penalised instead, so that none becomes a pet word. The
-    methods take the same arguments as a `Guide`'s.
+    An uncommon or typical word of the bot's latest replies is penalised instead, so that none becomes a pet word. Only
+    shared words earn anything. The methods take the same arguments as a `Guide`'s.
     """
 
     def __init__(self, task: Task) -> None:
         graph, sample, temperature = task.graph, task.graph.sample, task.style.temperature
         english = english_frequencies(sample)
         self.is_english = english is not None
-        # With no word list for the language, go by Zipf's law of abbreviation: the longer a word, the rarer it is.
-        frequency = -2.0 - np.fromiter(map(len, sample.words), float) if english is None else english
+        frequency = _guessed_frequencies(sample) if english is None else english
         is_asked = _among(sample, " ".join([task.subject.message, *(each.text for each in task.subject.keywords)]))
         is_recent = _among(sample, " ".join(task.prompt.avoid[-RECENT:])) & ~is_asked
-        is_in_graph = np.bincount(graph.word, minlength=len(sample.words)) > 0
-        is_wanted = task.material.privacy.is_shared & is_in_graph & ~is_asked & ~is_recent
+        is_shared = task.material.privacy.is_shared & (np.bincount(graph.word, minlength=len(sample.words)) > 0)
+        is_wanted = is_shared & ~is_asked & ~is_recent
+        typical = typicality(task, sample.word > 0, frequency)
+        # A channel with little of its own gets plainer replies, since its rarer words would only seem stuck on.
+        self.strength = temperature * min(1, typical.max(where=is_shared, initial=0))
+
         phrases = typical_phrases(task, frequency, is_wanted)
         self.phrases = [" ".join(sample.words[word] for word in phrase if word) for phrase in phrases]
+        self._trie = _Trie(graph, {phrase: _PHRASE * self.strength * each**0.5 for phrase, each in phrases.items()})
+        self._states, self._earned = self._trie.start, np.zeros(1)
 
         # A word of a running joke earns nothing alone, since half a catchphrase is no joke.
-        is_joke = typicality(task, sample.word > 0, frequency) > 0.5
-        rarity = np.maximum(0, UNCOMMON - frequency) * (is_wanted & ~is_joke)
-        is_stale = is_recent & (is_joke | (frequency < UNCOMMON)) & (sample.sizes == 1)
-        self._word, self._is_mark = graph.word * (graph.mark == 0), graph.mark > 0
-        self._bonuses = (_RARITY * temperature**2 * rarity - _PHRASE * is_stale)[graph.word] * ~self._is_mark
-        is_theme, is_own = is_asked & (frequency < UNCOMMON), is_wanted & (frequency < UNCOMMON)
-        is_pun = is_theme[graph.previous] & is_own[graph.word] | is_own[graph.previous] & is_theme[graph.word]
-        self._bonuses += _PUN * temperature * (is_pun & ~self._is_mark)
-        self.is_rare = (is_own[graph.word] & ~self._is_mark)
-        self._bonuses -= _OPEN * (graph.source == 0) * is_joke[graph.word]
-        self.is_typical: Flags = np.isin(graph.word, [word for phrase in phrases for word in phrase if word]) & ~self._is_mark
-
-        # A trie of the phrases. A draft's state is the start of a phrase that it has just said, or 0 for none.
-        starts = sorted({phrase[:end] for phrase in phrases for end in range(1, len(phrase) + 1)}, key=len)
-        states = {start: number for number, start in enumerate([(), *starts])}
-        self._next = np.zeros((len(states), len(sample.words)), np.int64)
-        for start in starts:
-            before = [number for said, number in states.items() if said[len(said) - len(start) + 1 :] == start[:-1]]
-            self._next[before, start[-1]] = states[start]
-        self._is_inside = np.array([len(start) - (0 in start) > 1 for start in states])
-        # Part of the bonus is advanced to a draft on its way through a phrase, and is lost again if it turns off.
-        self._whole, self._advanced = np.zeros((2, len(states)))
-        for phrase, strength in phrases.items():
-            self._whole[states[phrase]] = bonus = temperature * strength * _PHRASE
-            for end in range(min(2 + (0 in phrase), len(phrase)), len(phrase) + 1):
-                state = states[phrase[:end]]
-                self._advanced[state] = max(self._advanced[state], bonus * end / len(phrase))
-        self._states: Numbers = self._next[:1, 0]
-        self._earned = np.zeros(1)
+        is_joke, is_uncommon = typical > 0.5, (frequency < UNCOMMON) & (sample.sizes == 1)
+        is_own, is_theme, is_word = is_wanted & is_uncommon, is_asked & is_uncommon, graph.mark == 0
+        # These have an entry for each edge.
+        self.is_own: Flags = is_own[graph.word] & is_word
+        self.rarity: Scores = ((UNCOMMON - frequency) * ~is_joke)[graph.word] * self.is_own
+        is_pun = is_theme[graph.previous] & self.is_own | is_own[graph.previous] & is_theme[graph.word] & is_word
+        is_stale = (is_recent & (is_uncommon | is_joke & (sample.sizes == 1)))[graph.word] & is_word
+        self._bonuses = _PUN * self.strength * is_pun + _WILD * max(0, temperature - 1) * self.rarity - _PHRASE * is_stale
 
     def continues(self, drafts: Numbers, edges: Numbers) -> Flags:
         """For each step, whether it goes on with a phrase that its draft has begun."""
-        return self._is_inside[self._after(drafts, edges)]
+        return self._trie.is_inside[self._trie.after(self._states[drafts], edges)]
 
     def scores(self, drafts: Numbers, edges: Numbers) -> Scores:
-        before, after = self._advanced[self._states[drafts]], self._advanced[self._after(drafts, edges)]
-        earned = self._earned[drafts]
+        states, earned = self._states[drafts], self._earned[drafts]
+        before, after = self._trie.advanced[states], self._trie.advanced[self._trie.after(states, edges)]
         scores: Scores = np.maximum(earned, after) - np.maximum(earned, before) + self._bonuses[edges]
         return scores
 
     def advance(self, drafts: Numbers, edges: Numbers) -> None:
-        self._states = self._after(drafts, edges)
-        self._earned = np.maximum(self._earned[drafts], self._whole[self._states])
+        self._states = self._trie.after(self._states[drafts], edges)
+        self._earned = np.maximum(self._earned[drafts], self._trie.whole[self._states])
 
-    def _after(self, drafts: Numbers, edges: Numbers) -> Numbers:
-        states = self._states[drafts]
-        return np.where(self._is_mark[edges] & (self._advanced[states] > self._whole[states]), states, self._next[states, self._word[edges]])
+
+class _Trie:
+    """Follows drafts through the phrases. A state is the start of a phrase that was just said, and state 0 is none."""
+
+    def __init__(self, graph: Graph, bonuses: dict[Phrase, float]) -> None:
+        self._is_mark, self._word = graph.mark > 0, graph.word * (graph.mark == 0)  # A mark counts as a line boundary.
+        starts = sorted({phrase[:end] for phrase in bonuses for end in range(1, len(phrase) + 1)}, key=len)
+        states = {start: number for number, start in enumerate([(), *starts])}
+        self._next = np.zeros((len(states), len(graph.sample.words)), np.int16)
+        for start in starts:
+            before = [number for said, number in states.items() if said[len(said) - len(start) + 1 :] == start[:-1]]
+            self._next[before, start[-1]] = states[start]
+        self.start: Numbers = self._next[:1, 0].astype(np.int64)
+
+        # These have an entry for each state. Part of a bonus is advanced on the way, and lost if the draft turns off.
+        self.is_inside: Flags = np.array([np.count_nonzero(start) > 1 for start in states])
+        self.whole, self.advanced = np.zeros((2, len(states)))
+        for phrase, bonus in bonuses.items():
+            self.whole[states[phrase]] = bonus
+            for end in range(1, len(phrase) + 1):
+                if self.is_inside[state := states[phrase[:end]]] or end == len(phrase):
+                    self.advanced[state] = max(self.advanced[state], bonus * end / len(phrase))
+
+    def after(self, states: Numbers, edges: Numbers) -> Numbers:
+        is_pause_in_phrase = self._is_mark[edges] & (self.advanced[states] > self.whole[states])
+        return np.where(is_pause_in_phrase, states, self._next[states, self._word[edges]])
+
+
+def _guessed_frequencies(sample: Sample) -> Scores:
+    """With no word list for the language, go by Zipf's law of abbreviation: the longer a word, the rarer it is.
+
+    In a script without spaces, a character other than hiragana counts as a word of six letters.
+    """
+    is_character = [size < 1 and not HIRAGANA.match(word) for word, size in zip(sample.words, sample.sizes, strict=True)]
+    return -2.0 - np.where(is_character, 6, list(map(len, sample.words)))
 
 
 def _among(sample: Sample, text: str) -> Flags:

@@ -22,7 +22,7 @@ from .values import Prompt, Scores, Style
 
 # Penalties are in the same unit as the guides' scores: the natural logarithm of a probability.
 _REPEAT = 2.0  # for each word, pair or phrase that a draft repeats of itself, the message or the latest replies
-_CURT = 2.0  # for each word by which a reply is shorter than `SENTENCE_WORDS`
+_CURT = 2.5  # for each word by which a reply is shorter than `SENTENCE_WORDS`
 _QUESTION = 3.0  # for a question, since a guide often asks what the message has already said
 _STOCK = 3.0  # for an opening of the latest replies, and for a quote or a repeat where a brain has nothing new to say
 _KEYWORD = 8.0  # for leaving out the prompt's rarest word, if the guide would not think of it
@@ -32,7 +32,7 @@ _INSISTED = 4  # multiplies `_GRAVE` for leaving out a word that `!say` asked fo
 
 RECENT = 10  # how many of the bot's replies count as its latest
 _NOISE = 0.5  # the scale of the Gumbel noise that makes replies vary
-_PATIENCE = 1
+_PATIENCE = 2  # a draft is dropped once its score is this far below that of the best finished draft
 _TRIES = 20  # at most this many times the beam's width of candidate steps are tried in each round
 _NEAR = 6  # a draft ranks higher in the beam once a keyword is fewer than this many words away
 
