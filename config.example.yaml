@@ -69,7 +69,7 @@ database: brain.db
 # name_first: false     # true: only a line that opens with `blether:`, `blether,` or `@blether` calls it
 # language: english     # for word stems and swear words: a name such as german or korean, its ISO code, or none
 # model: HuggingFaceTB/SmolLM2-360M-Instruct  # steers replies; a hub name or a folder, with the `neural` extra
-# temperature: 1        # 0 to 3: lower is staid, higher is sillier
+# temperature: 1        # 0 to 3: from plain to wild, with ever more of the channel's jokes and rare words
 # context: 3            # 1 to 5: how many words the chain looks back
 # min_words: 1          # the length that replies aim for: from this
 # max_words: 24         # to this, which is at most 80

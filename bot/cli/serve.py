@@ -93,7 +93,7 @@ def demo(model: str | None, seed: int | None) -> None:
     with demo_channel(Random(seed), show, model) as guest:
         click.echo(
             f"You are in {CHANNEL} with {BOT}. Your own client can join too: 127.0.0.1 port {guest.port}, no TLS.\n"
-            f"Try `{BOT}: how is the weather?`, `!say cat` or `!help`. It learns what you type. Ctrl-D ends.",
+            f"Try `{BOT}: who ate my lunch?`, `!say chutney` or `!help`. It learns what you type. Ctrl-D ends.",
             err=True,
         )
         for line in typed_lines(f"<{YOU}> "):

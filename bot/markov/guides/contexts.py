@@ -42,7 +42,7 @@ class Contexts:
         return scores
 
     def lengths(self, drafts: Numbers, edges: Numbers) -> tuple[Numbers, Numbers]:
-        """For each step, how many words of its context, besides the last, some line has before it, and how many none has."""
+        """For each step, how many words of its context, besides the last, some line has too, and how many none has."""
         option, is_option = self._continued(drafts, edges)
         lengths = np.zeros(len(edges), np.int64)
         np.maximum.at(lengths, option[is_option], np.minimum(self._lengths[is_option], self._context - 1))

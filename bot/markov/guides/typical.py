@@ -81,4 +81,6 @@ def _extend(task: Task, word: int, is_usable: Flags) -> Phrase:
 
 def _may_say(task: Task, said: list[str]) -> bool:
     text, prompt = ("" if is_unspaced(said[0]) else " ").join(said), task.prompt
-    return bool(_LETTERS.search(text)) and task.names.isdisjoint(said) and prompt.permits(text) and prompt.approves(text)
+    return (
+        bool(_LETTERS.search(text)) and task.names.isdisjoint(said) and prompt.permits(text) and prompt.approves(text)
+    )

@@ -50,7 +50,9 @@ class Voice:
         self.rarity: Scores = ((UNCOMMON - frequency) * ~is_joke)[graph.word] * self.is_own
         is_pun = is_theme[graph.previous] & self.is_own | is_own[graph.previous] & is_theme[graph.word] & is_word
         is_stale = (is_recent & (is_uncommon | is_joke & (sample.sizes == 1)))[graph.word] & is_word
-        self._bonuses = _PUN * self.strength * is_pun + _WILD * max(0, temperature - 1) * self.rarity - _PHRASE * is_stale
+        self._bonuses = (
+            _PUN * self.strength * is_pun + _WILD * max(0, temperature - 1) * self.rarity - _PHRASE * is_stale
+        )
 
     def continues(self, drafts: Numbers, edges: Numbers) -> Flags:
         """For each step, whether it goes on with a phrase that its draft has begun."""
@@ -99,7 +101,9 @@ def _guessed_frequencies(sample: Sample) -> Scores:
 
     In a script without spaces, a character other than hiragana counts as a word of six letters.
     """
-    is_character = [size < 1 and not HIRAGANA.match(word) for word, size in zip(sample.words, sample.sizes, strict=True)]
+    is_character = [
+        size < 1 and not HIRAGANA.match(word) for word, size in zip(sample.words, sample.sizes, strict=True)
+    ]
     return -2.0 - np.where(is_character, 6, list(map(len, sample.words)))
 
 

@@ -76,7 +76,8 @@ class Graph:
         """For each possible step: the occurrences at which it departs and arrives, and whether it is a cut.
 
         The lines' own steps come first. Further steps let a reply start or end wherever a sentence does. A *cut* starts
-        or ends a reply in mid-sentence, at an `insisted` word or at a word too rare to have been seen in that position.
+        or ends a reply in mid-sentence: at a comma, at an `insisted` word, or at a word too rare to have been seen in
+        that position.
         """
         sample, path = self.sample, self.path
         stops = np.flatnonzero((path % KINDS > PAUSE) & (np.roll(path, -1) > 0))

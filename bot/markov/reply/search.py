@@ -194,7 +194,9 @@ class Search:
         repeats = sum(draft.run in run or (len(run) >= SENTENCE_WORDS and run in draft.run) for run in self._recent)
         penalty += _GRAVE / 2 * is_echo
         if self._privacy.may_quote:
-            return penalty + _STOCK * (min(2, repeats) + self._privacy.is_quote(draft.run) * (1 if self._message else 2))
+            return penalty + _STOCK * (
+                min(2, repeats) + self._privacy.is_quote(draft.run) * (1 if self._message else 2)
+            )
         return penalty + _GRAVE * bool(repeats) + 2 * _GRAVE * self._privacy.is_quote(draft.run)
 
     def _edge_penalties(self, names: Set[str]) -> Scores:
