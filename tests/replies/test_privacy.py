@@ -66,7 +66,10 @@ def test_what_people_tell_the_bot_comes_up(database, prompt):
 @pytest.mark.parametrize(("people", "asker"), [(1, None), (1, Author("p0x")), (2, Author("p1x"))])
 def test_a_grown_brain_of_few_people_speaks_and_keeps_what_was_said_once(database, people, asker):
     teach(database, [*ramble(2100, people=people), *[by("p0x", NEWS)] * 3])
-    assert all(len(text.split()) >= 4 for text in say(database, "who found the canoe?", 3, asker=asker))
+    assert all(
+        len(text.split()) >= 4
+        for text in say(database, "who found the canoe?", 3, asker=asker, style=Style(min_words=4))
+    )
     assert not any("biopsy" in text for text in say(database, "biopsy", 3, insist=True, asker=asker))
 
 

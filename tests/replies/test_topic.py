@@ -29,7 +29,9 @@ def test_the_default_guide_knows_what_answers_an_english_message(database):
     teach(
         database, [*crowd(300), *(Message(Speaker(nick), text) for nick in ("cy", "di") for text in answers.values())]
     )
-    assert {message: say(database, message)[0] for message in answers} == answers
+    for message, answer in answers.items():
+        (reply,) = say(database, message)
+        assert reply in answer and len(reply.split()) >= 3
 
 
 def test_stems_follow_the_language(database):

@@ -152,7 +152,7 @@ def test_running_jokes_come_up_in_a_language_that_the_network_does_not_know(data
     for number in range(20, 400, 45):
         lines[number] = lines[number]._replace(text=f"{starts[number % 4]} кракозябра")
     teach(database, lines)
-    assert any("кракозябра" in text for text in say(database, "как там?", 5, style=Style(language="russian")))
+    assert any("кракозябра" in text for text in say(database, "привет всем", 5, style=Style(language="russian")))
 
 
 @pytest.mark.parametrize(

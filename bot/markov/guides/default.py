@@ -42,7 +42,6 @@ class ChainGuide(Guide):
 
     width, needs_keyword = _WIDE, True
     RELEVANT_SHARE = 0.4  # Together, the lines that are relevant to the message count as this share of all lines.
-    VOICE = 1.0
     RELEVANCE = 15.0  # the bonus for a line with a relevance of 1
 
     def __init__(self, task: Task, voice: Voice) -> None:
@@ -55,7 +54,7 @@ class ChainGuide(Guide):
 
     def scores(self, drafts: Numbers, edges: Numbers) -> Scores:
         gains: Scores = np.maximum(0, self._relevance[edges] - self._gained[drafts])
-        return self._contexts.scores(drafts, edges) + gains + self.VOICE * self._voice.scores(drafts, edges)
+        return self._contexts.scores(drafts, edges) + gains + self._voice.scores(drafts, edges)
 
     def advance(self, drafts: Numbers, edges: Numbers) -> Scores:
         self._contexts.advance(drafts, edges)

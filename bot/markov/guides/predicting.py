@@ -20,12 +20,12 @@ from .voice import Voice
 class PredictingGuide(Guide):
     """A step is good if a model expects it, if it fits the message, and if it is in the channel's voice.
 
-    The model's opinion counts most where a reply opens or ends. Where it goes on along a line, a person chose the word,
+    The model's opinion counts most on where a reply may end. Where it goes on along a line, a person chose the word,
     and inside one of the channel's own phrases a model knows least.
     """
 
     cut_penalty = 1.5
-    FIRST, LAST, IN_PHRASE = 1.2, 2.3, 0.3  # the weights of the model's log probability in those steps
+    LAST, IN_PHRASE = 2.3, 0.3  # the weights of the model's log probability in those steps
     WORD, COMMA = 0.6, 3.0  # Each of these earns a bonus, or the shortest reply would always be the likeliest.
     VOICE = 1.0
     ONWARD: float  # the weight of the model's log probability in a step along a line
@@ -35,8 +35,9 @@ class PredictingGuide(Guide):
     def __init__(self, task: Task, voice: Voice, listener: Listener | None) -> None:
         graph = task.graph
         self._contexts, self._voice, self._listener = Contexts(graph, task.style.context), voice, listener
-        cases, weights = [graph.source == 0, graph.target == 0, graph.source % KINDS > 0], [self.FIRST, self.LAST, 1]
-        self._jump, self._onward = np.select(cases, weights, 1), np.select(cases, weights, self.ONWARD)
+        self._jump = np.where(graph.target == 0, self.LAST, 1)
+        is_in_clause = (graph.source > 0) & (graph.target > 0) & (graph.source % KINDS == 0)
+        self._onward = np.where(is_in_clause, self.ONWARD, self._jump)
         self._bonuses = self.WORD * graph.size + self.COMMA * (graph.mark == PAUSE)
 
     @abstractmethod

@@ -25,11 +25,11 @@ GROWN_LINES = 2000  # A smaller brain has too few shared words, so it may use on
 SENTENCE_WORDS = 4  # A sentence of at least this many words must be shared.
 LONGEST_RUN = 6  # Any more words in a row than this must be shared.
 HABIT = 3  # A word that has been used this many times is a habit. A main speaker's habit is not a secret.
+LINES_A_TERM = 40  # the most lines that are read for one keyword, or to find out who has said a phrase
 
 _CODE = re.compile(r"(?:\D*\d){4}")
 _RARE_LINES = 3  # A word in at most this many lines points to them, so it is not joined to their one-off words.
 _MAIN_SHARE = 0.75  # Somebody who has said this share of the lines is a main speaker.
-_LINES_A_RUN = 40  # the most lines that are read to find out who has said a phrase
 
 
 class Persons:
@@ -210,9 +210,9 @@ def _lines_with_parts(chain: Chain, said: Sequence[str]) -> list[Line]:
     for start in range(len(said)):
         for end in range(start + SENTENCE_WORDS, len(said) + 1):
             if sum(map(size_of, said[start:end])) >= SENTENCE_WORDS:
-                lines = chain.lines_with(tuple(said[start:end]), _LINES_A_RUN)
+                lines = chain.lines_with(tuple(said[start:end]), LINES_A_TERM)
                 found |= {line.id: line for line in lines}
                 # Below the cap, every line with this phrase was read, and so was every line with a longer form of it.
-                if len(lines) < _LINES_A_RUN:
+                if len(lines) < LINES_A_TERM:
                     break
     return list(found.values())

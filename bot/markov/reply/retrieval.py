@@ -13,7 +13,7 @@ import numpy as np
 
 from ..punctuation import is_question
 from ..tokens import EDGE, words
-from .privacy import YOUNG_LINES, Privacy
+from .privacy import LINES_A_TERM, YOUNG_LINES, Privacy
 from .sample import Sample
 from .subject import Subject, find_subject, inverse_frequency
 from .values import Chain, Line, Prompt, Term
@@ -26,7 +26,6 @@ _TERMS = 24  # the most words, and the most pairs, of a message that are looked 
 _POSTINGS = 300  # the most occurrences that are read for each word or pair
 _SIMILAR = 150  # how many of the lines most like the message are read, along with their answers
 _STATEMENT = 0.6  # the relevance of a similar line that is no question and has no answer, as a share of its similarity
-_LINES_A_KEYWORD = 40  # lines that are read for each keyword
 
 
 class Material(NamedTuple):
@@ -46,7 +45,7 @@ def retrieve(chain: Chain, prompt: Prompt, language: str, most: int, rng: Random
     judge = partial(Privacy, size=chain.size, asker=prompt.asker, imitating=imitated is not None)
     # If a private word could be a keyword or find lines, the reply would show that somebody has said it.
     asked = chain.counts(words(" ".join([prompt.text, *prompt.topic[-2:]])))
-    rare = [(word,) for word, count in asked.items() if count <= _LINES_A_KEYWORD]
+    rare = [(word,) for word, count in asked.items() if count <= LINES_A_TERM]
     with_rare = sample.plus(_lines_with(chain, rare, Random(rng.random())))
     prompt = prompt._replace(private=judge(with_rare).private_among(asked))
 
@@ -63,12 +62,12 @@ def retrieve(chain: Chain, prompt: Prompt, language: str, most: int, rng: Random
     # In a brain of books or tweets, a line with no author is just another line.
     is_chat = sum(not line.author.nick for line in sample.lines) < _MOST_TAUGHT * len(sample.lines)
     taught, lesson = _lesson(chain, subject, [*similar, *on_topic] if is_chat and not imitated else [])
-    sample = sample.plus([*answers, *on_topic, *list(similar)[:_LINES_A_KEYWORD], *taught])
+    sample = sample.plus([*answers, *on_topic, *list(similar)[:LINES_A_TERM], *taught])
     return subject, Material(judge(sample), len(imitated or sample.lines), relevance, newest, lesson)
 
 
 def _lines_with(chain: Chain, terms: Sequence[Term], rng: Random) -> list[Line]:
-    return chain.lines([number for ids in chain.postings(terms, _LINES_A_KEYWORD, rng) for number in ids.tolist()])
+    return chain.lines([number for ids in chain.postings(terms, LINES_A_TERM, rng) for number in ids.tolist()])
 
 
 def _lesson(chain: Chain, subject: Subject, lines: Sequence[Line]) -> tuple[list[Line], list[str]]:

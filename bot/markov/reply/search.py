@@ -23,8 +23,7 @@ from .values import Prompt, Scores, Style
 # Penalties are in the same unit as the guides' scores: the natural logarithm of a probability.
 _REPEAT = 2.0  # for each word, pair or phrase that a draft repeats of itself, the message or the latest replies
 _CURT = 2.5  # for each word by which a reply is shorter than `SENTENCE_WORDS`
-_QUESTION = 3.0  # for a question, since a guide often asks what the message has already said
-_STOCK = 3.0  # for an opening of the latest replies, and for a quote or a repeat where a brain has nothing new to say
+_STOCK = 3.0  # for a question, an opening of the latest replies, or a quote or repeat from a brain with nothing new
 _KEYWORD = 8.0  # for leaving out the prompt's rarest word, if the guide would not think of it
 _OFF_TOPIC = 14.0  # for leaving out a keyword that is the reply's only tie to the conversation
 _GRAVE = 40.0  # for serious faults, such as echoing the message, repeating a reply, or using a nick or a stray bracket
@@ -204,7 +203,8 @@ class Search:
         is_name = np.isin(graph.word, [sample.numbers[name] for name in names & sample.numbers.keys()])
         strays = [number for number, word in enumerate(sample.words) if not word.isalnum() and is_stray(word)]
         is_unwanted = (is_name | (np.isin(graph.word, strays) & ~graph.smiles)) & (graph.mark == 0)
-        asking = _QUESTION + _REPEAT * sum(map(is_question, self._prompt.avoid[-RECENT:]))
+        # A guide often asks what the message has already said.
+        asking = _STOCK + _REPEAT * sum(map(is_question, self._prompt.avoid[-RECENT:]))
         trails_off = (graph.target == 0) & (graph.source % KINDS == PAUSE)
         penalties: Scores = _GRAVE * (is_unwanted | trails_off) + asking * graph.asks.astype(float)
         return penalties
@@ -224,7 +224,9 @@ class Search:
         companion = self._privacy.companion(keyword)
         if companion and companion not in self._message and self._can_reach(companion):
             return {keyword: _OFF_TOPIC, companion: _OFF_TOPIC}
-        return {keyword: _OFF_TOPIC} if subject.sticks else {keyword: _KEYWORD} if guide.needs_keyword else {}
+        if subject.sticks or (guide.needs_keyword and keyword == self._message):
+            return {keyword: _OFF_TOPIC}
+        return {keyword: _KEYWORD} if guide.needs_keyword else {}
 
     def _expected_loss(self, beam: list[Draft], parents: Numbers, edges: Numbers, goals: dict[str, float]) -> Scores:
         """For each candidate step, estimate the penalty for the `goals` (wanted phrases) that its draft still lacks."""

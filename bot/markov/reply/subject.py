@@ -15,7 +15,6 @@ from .values import Chain, Prompt, Term
 
 _KEYWORDS = 8
 _FOLLOW_UP = 2  # the most words in a follow-up question, such as "why?" or "and then?"
-_CARRIED = 0.8  # the share of its weight that a keyword keeps when it comes from earlier lines
 _OFTEN = 100  # a word that has started more lines than this is a usual first word, however common it is elsewhere
 _SHORTEST_STEM = 3
 
@@ -48,7 +47,7 @@ def find_subject(chain: Chain, prompt: Prompt, language: str, rng: Random) -> Su
     is_a_subject = own and len(words(prompt.text)) == 1 and not _opens_lines(chain, own[0].term[0])
     earlier = () if is_a_subject else prompt.topic[-2:]
     carried = _keywords(chain, " ".join(earlier), prompt, language)
-    both = own + [Keyword(term, weight * _CARRIED) for term, weight in carried if term not in dict(own)]
+    both = own + [keyword for keyword in carried if keyword.term not in dict(own)]
     return Subject(sorted(both, key=lambda keyword: -keyword.weight)[:_KEYWORDS], prompt.text, earlier, sticks=True)
 
 
