@@ -22,7 +22,8 @@ def default_guide(task: Task) -> Guide:
 class NetworkGuide(PredictingGuide):
     """The model is the neural network that comes with blether. It favours dull words, so rare ones earn a bonus."""
 
-    ONWARD, MATCH, SPLICE = 0.6, 4.0, 3.0
+    curt_penalty = repeat_penalty = 2.3  # It is at its best in a few words, and is quick to copy the message.
+    ONWARD, IN_PHRASE, WORD, MATCH, SPLICE = 0.6, 0.3, 0.6, 4.0, 3.0
     RARITY, ASSOCIATION = 0.8, 8.0  # the weights of a word's rarity, and of how close it is to a word of the message
 
     def __init__(self, task: Task, voice: Voice) -> None:

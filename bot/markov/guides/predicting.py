@@ -20,15 +20,16 @@ from .voice import Voice
 class PredictingGuide(Guide):
     """A step is good if a model expects it, if it fits the message, and if it is in the channel's voice.
 
-    The model's opinion counts most on where a reply may end. Where it goes on along a line, a person chose the word,
-    and inside one of the channel's own phrases a model knows least.
+    The model's opinion counts most on where a reply may end. A weak model's counts less in a step along a line, where a
+    person chose the word, and least inside one of the channel's own phrases.
     """
 
     cut_penalty = 1.5
-    LAST, IN_PHRASE = 2.3, 0.3  # the weights of the model's log probability in those steps
-    WORD, COMMA = 0.6, 3.0  # Each of these earns a bonus, or the shortest reply would always be the likeliest.
-    VOICE = 1.0
-    ONWARD: float  # the weight of the model's log probability in a step along a line
+    LAST = 2.3  # the weight of the model's log probability in the step that ends a reply
+    ONWARD = IN_PHRASE = 1.0  # its weights in a step along a line, and inside a phrase
+    VOICE = 1.0  # the weight of the channel's voice
+    COMMA = 3.0  # A comma and each `WORD` earn a bonus, or the shortest reply would always be the likeliest.
+    WORD: float
     MATCH: float  # the weight of the default network's match between the draft and the message
     SPLICE: float  # a penalty for each word of a step's context that no line has before that step
 
@@ -44,13 +45,11 @@ class PredictingGuide(Guide):
     def _predict(self, drafts: Numbers, edges: Numbers) -> Scores:
         """The model's log probability of each step, or an estimate of it."""
 
-    def _weights(self, drafts: Numbers, edges: Numbers, is_onward: Numbers | bool = True) -> Scores:
-        weights = np.where(is_onward, self._onward[edges], self._jump[edges])
-        return np.where(self._voice.continues(drafts, edges), self.IN_PHRASE, weights)
-
     def scores(self, drafts: Numbers, edges: Numbers) -> Scores:
         matched, unmatched = self._contexts.lengths(drafts, edges)
-        expected = self._weights(drafts, edges, matched) * self._predict(drafts, edges) - self.SPLICE * unmatched
+        weights = np.where(matched, self._onward[edges], self._jump[edges])
+        weights[self._voice.continues(drafts, edges)] = self.IN_PHRASE
+        expected = weights * self._predict(drafts, edges) - self.SPLICE * unmatched
         scores: Scores = expected + self._bonuses[edges] + self.VOICE * self._voice.scores(drafts, edges)
         return scores
 

@@ -28,7 +28,7 @@ INSTRUCTION = (
     "You are the joker in a group chat of friends. "
     "Reply to each message with one short, cheeky sentence that is about the message."
 )
-_TOLD = 3  # how many of the channel's typical phrases the model is told with each message
+_TOLD = 8  # how many of the channel's typical phrases the model is told with each message
 _TURN = "(the group often talks about {})\n{}"
 # The answers are short and in everyday words, since a small brain has the word pairs for little else. Only some use a
 # typical phrase, so that the model does not force one into every reply.
@@ -80,9 +80,9 @@ def take_turn(name: str | None, called: float | None = None) -> Iterator[MakeGui
 
 
 class PretrainedGuide(PredictingGuide):
-    """The model sees only lower case, so a word's capitals do not matter."""
+    """The model is told some of the channel's phrases with each message. It sees only lower case."""
 
-    ONWARD, MATCH, SPLICE = 1.0, 1.5, 0.5
+    VOICE, WORD, MATCH, SPLICE = 0.5, 1.2, 1.5, 0.5
     FURTHER_TOKEN = -1.5  # a guess at the log probability of each of a word's tokens after the first
 
     def __init__(self, model: "LanguageModel", deadline: float, task: Task) -> None:
@@ -109,5 +109,5 @@ class PretrainedGuide(PredictingGuide):
     def advance(self, drafts: Numbers, edges: Numbers) -> Scores:
         paths, tokens = [self._paths[draft] for draft in drafts], [self._tokens[step] for step in self._step[edges]]
         self._paths, rest, self._next = self._texts.extend(paths, tokens)
-        corrections: Scores = self._weights(drafts, edges) * (rest - self._guess[edges])
-        return corrections + super().advance(drafts, edges)
+        corrections: Scores = rest - self._guess[edges] + super().advance(drafts, edges)
+        return corrections

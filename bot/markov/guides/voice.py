@@ -14,7 +14,6 @@ from .typical import Phrase, typical_phrases, typicality
 
 _PHRASE = 11.0  # the bonus for a phrase with a typicality of 1, and the penalty for a word that was just used
 _PUN = 7.0  # the bonus for an uncommon word beside one of the message's, as in "clean install" for "i cleaned up"
-_WILD = 1.5
 
 
 class Voice:
@@ -35,7 +34,7 @@ class Voice:
         is_wanted = is_shared & ~is_asked & ~is_recent
         typical = typicality(task, sample.word > 0, frequency)
         # A channel with little of its own gets plainer replies, since its rarer words would only seem stuck on.
-        self.strength = temperature * min(1, typical.max(where=is_shared, initial=0))
+        self.strength = temperature**0.5 * min(1, typical.max(where=is_shared, initial=0))
 
         phrases = typical_phrases(task, frequency, is_wanted)
         self.phrases = [" ".join(sample.words[word] for word in phrase if word) for phrase in phrases]
@@ -50,9 +49,7 @@ class Voice:
         self.rarity: Scores = ((UNCOMMON - frequency) * ~is_joke)[graph.word] * self.is_own
         is_pun = is_theme[graph.previous] & self.is_own | is_own[graph.previous] & is_theme[graph.word] & is_word
         is_stale = (is_recent & (is_uncommon | is_joke & (sample.sizes == 1)))[graph.word] & is_word
-        self._bonuses = (
-            _PUN * self.strength * is_pun + _WILD * max(0, temperature - 1) * self.rarity - _PHRASE * is_stale
-        )
+        self._bonuses = _PUN * self.strength * is_pun + max(0, temperature - 1) / 2 * self.rarity - _PHRASE * is_stale
 
     def continues(self, drafts: Numbers, edges: Numbers) -> Flags:
         """For each step, whether it goes on with a phrase that its draft has begun."""

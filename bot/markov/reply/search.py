@@ -21,8 +21,6 @@ from .subject import Subject
 from .values import Prompt, Scores, Style
 
 # Penalties are in the same unit as the guides' scores: the natural logarithm of a probability.
-_REPEAT = 2.0  # for each word, pair or phrase that a draft repeats of itself, the message or the latest replies
-_CURT = 2.5  # for each word by which a reply is shorter than `SENTENCE_WORDS`
 _STOCK = 3.0  # for a question, an opening of the latest replies, or a quote or repeat from a brain with nothing new
 _KEYWORD = 8.0  # for leaving out the prompt's rarest word, if the guide would not think of it
 _OFF_TOPIC = 14.0  # for leaving out a keyword that is the reply's only tie to the conversation
@@ -63,6 +61,10 @@ class Guide(ABC):
     width = 20  # how many drafts go on to the next step
     needs_keyword = False  # whether a reply should be pushed to hold the prompt's rarest word
     cut_penalty = inf  # for starting or ending in mid-sentence; only a guide that knows grammar should allow that
+    curt_penalty = 4.0  # for each word by which a reply is shorter than `SENTENCE_WORDS`
+    repeat_penalty = (
+        0.8  # for each word, pair or phrase that a draft repeats of itself, the message or the latest replies
+    )
 
     @abstractmethod
     def scores(self, drafts: Numbers, edges: Numbers) -> Scores:
@@ -93,7 +95,7 @@ class Search:
     def drafts(self, guide: Guide, most_words: float) -> Iterator[Draft]:
         """Finished drafts, the best first."""
         goals = self._goals(guide)
-        return self._ranked(self._explore(guide, goals, most_words), goals)
+        return self._ranked(self._explore(guide, goals, most_words), guide, goals)
 
     def _explore(self, guide: Guide, goals: dict[str, float], most_words: float) -> list[Draft]:
         """Run the beam search until no draft can be extended, and return every draft that was finished on the way."""
@@ -112,34 +114,36 @@ class Search:
             for i in np.flatnonzero(is_end):
                 finished.append(draft := beam[parents[i]]._replace(score=totals[i]))
                 if totals[i] > best:
-                    best = max(best, totals[i] - self._faults(draft, goals))
+                    best = max(best, totals[i] - self._faults(draft, guide, goals))
 
             priority = totals - self._expected_loss(beam, parents, edges, goals) + self._noise(len(edges))
             onward = np.flatnonzero(~is_end & (totals > best - _PATIENCE))
             order = onward[np.argsort(-priority[onward])]
             chosen = self._choose(
-                beam, zip(order.tolist(), parents[order], edges[order], totals[order], strict=True), guide.width
+                beam, zip(order.tolist(), parents[order], edges[order], totals[order], strict=True), guide
             )
             if not chosen:
                 return finished
             corrections = guide.advance(parents[list(chosen)], edges[list(chosen)])
             beam = [d._replace(score=d.score + more) for d, more in zip(chosen.values(), corrections, strict=True)]
 
-    def _choose(self, beam: list[Draft], steps: Iterable[tuple[int, int, int, float]], width: int) -> dict[int, Draft]:
-        """Take the first `width` steps that break no rule. Each step is (key, index into `beam`, edge, score)."""
-        chosen, alike = dict[int, Draft](), Counter[str]()
+    def _choose(
+        self, beam: list[Draft], steps: Iterable[tuple[int, int, int, float]], guide: Guide
+    ) -> dict[int, Draft]:
+        """Fill the beam with the first steps that break no rule. Each step is (key, index into `beam`, edge, score)."""
+        chosen, alike, width = dict[int, Draft](), Counter[str](), guide.width
         for key, parent, edge, score in itertools.islice(steps, _TRIES * width):
             # At most a quarter of the beam may share its first two words, or it would fill with variants of a sentence.
             if len(beam[parent].run) >= 2 and alike[beam[parent].run[:2]] >= width / 4:
                 continue
-            if draft := self._extend(beam[parent], edge, score):
+            if draft := self._extend(beam[parent], edge, score, guide):
                 chosen[key] = draft
                 alike[draft.run[:2]] += 1
                 if len(chosen) == width:
                     break
         return chosen
 
-    def _ranked(self, finished: list[Draft], goals: dict[str, float]) -> Iterator[Draft]:
+    def _ranked(self, finished: list[Draft], guide: Guide, goals: dict[str, float]) -> Iterator[Draft]:
         """Yield the drafts, best first and without duplicates. For speed, `_faults` is called lazily."""
         bounds = np.array([draft.score for draft in finished]) + self._noise(len(finished))
         queue, seen = [(-bound, i, False) for i, bound in enumerate(bounds.tolist())], set[str]()
@@ -147,12 +151,12 @@ class Search:
         while queue:
             cost, i, is_exact = heappop(queue)
             if not is_exact:
-                heappush(queue, (cost + self._faults(finished[i], goals), i, True))
+                heappush(queue, (cost + self._faults(finished[i], guide, goals), i, True))
             elif finished[i].run not in seen:
                 seen.add(finished[i].run)
                 yield finished[i]
 
-    def _extend(self, draft: Draft, edge: int, score: float) -> Draft | None:
+    def _extend(self, draft: Draft, edge: int, score: float, guide: Guide) -> Draft | None:
         """Extend the draft by the edge, and give it `score` less any new penalty. Return None if a rule forbids it."""
         graph, run = self._graph, draft.run
         if not graph.mark[edge]:
@@ -161,14 +165,14 @@ class Search:
                 return None  # The draft is repeating its own words.
             if self._privacy.forbids_ending(run):
                 return None
-            score -= self._repetition(run, graph.size[edge])
+            score -= self._repetition(run, graph.size[edge], guide)
         text = draft.text + graph.text(edge)
         if not self._prompt.permits(text):
             return None
         size = draft.size + graph.size[edge]
         return Draft((*draft.edges, edge), graph.target[edge], run, text, size, score)
 
-    def _repetition(self, run: str, size: float) -> float:
+    def _repetition(self, run: str, size: float, guide: Guide) -> float:
         """The penalty for what a draft's last word repeats of the message, the draft itself or the latest replies."""
         is_echo = len(run) * size >= SENTENCE_WORDS and run[-int(SENTENCE_WORDS / size) :] in self._message
         penalty: float = _GRAVE * is_echo
@@ -180,14 +184,14 @@ class Search:
         penalty += _GRAVE / 2 * run.endswith(self._recent_sentences)
         if size == 1:  # In a script without spaces, a few characters in a row are often just one word.
             echoes = (run[-1] in self._message) + (len(run) > 1 and run[-2:] in self._message)
-            penalty += _REPEAT * (echoes + (run[-1] in run[:-1]) + self._phrases[run[-3:]])
+            penalty += guide.repeat_penalty * (echoes + (run[-1] in run[:-1]) + self._phrases[run[-3:]])
         return penalty
 
-    def _faults(self, draft: Draft, goals: dict[str, float]) -> float:
+    def _faults(self, draft: Draft, guide: Guide, goals: dict[str, float]) -> float:
         missing = sum(penalty for run, penalty in goals.items() if run not in draft.run)
         penalty = missing * (_INSISTED if self._subject.insisted else 1)
         # A lesson may not be quoted, so a longer answer would have to add words that make it wrong.
-        penalty += 0 if self._lesson else _CURT * max(0, SENTENCE_WORDS - draft.size)
+        penalty += 0 if self._lesson else guide.curt_penalty * max(0, SENTENCE_WORDS - draft.size)
         penalty += _GRAVE * max(0, self._style.min_words - draft.size)
         is_echo = sum(word in self._message for word in draft.run) > 0.7 * len(draft.run)
         repeats = sum(draft.run in run or (len(run) >= SENTENCE_WORDS and run in draft.run) for run in self._recent)
@@ -204,7 +208,7 @@ class Search:
         strays = [number for number, word in enumerate(sample.words) if not word.isalnum() and is_stray(word)]
         is_unwanted = (is_name | (np.isin(graph.word, strays) & ~graph.smiles)) & (graph.mark == 0)
         # A guide often asks what the message has already said.
-        asking = _STOCK + _REPEAT * sum(map(is_question, self._prompt.avoid[-RECENT:]))
+        asking = _STOCK + sum(map(is_question, self._prompt.avoid[-RECENT:]))
         trails_off = (graph.target == 0) & (graph.source % KINDS == PAUSE)
         penalties: Scores = _GRAVE * (is_unwanted | trails_off) + asking * graph.asks.astype(float)
         return penalties
