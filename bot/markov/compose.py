@@ -18,7 +18,7 @@ from .reply.values import Chain, Line, Prompt, Reply, Style
 from .tokens import EDGE, join, split, words
 
 _PROMPT_PIECES = 100  # tokens; the rest of a longer prompt is ignored
-_LINES = 1000  # lines that are read at random for the default guide
+_LINES = 1000  # lines that are read for the default guide, besides those that the prompt finds
 _LINES_FOR_A_MODEL = 20_000
 _USUAL_WORDS = 9  # a reply's usual word limit, which grows by `SENTENCE_WORDS` for each further word of a `!say`
 _ANY_LENGTH = 80  # the word limit of the last attempt, after all others have failed

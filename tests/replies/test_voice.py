@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from blether import Brain, demo
+from blether.markov.guides import typical
 from blether.markov.guides.default import default_guide
 from blether.markov.guides.voice import Voice
 from blether.markov.reply.values import Author, Style
@@ -176,3 +177,33 @@ def test_a_later_lesson_corrects_an_earlier_one(tmp_path):
         teach(brain.database, TALK)
         brain.learn(["My name is Sir Honkington", "My name is Lady Quackery"])
         assert "quackery" in words(brain.reply("what is your name?"))
+
+
+def test_a_nick_is_no_joke_in_any_of_its_forms(database):
+    teach(database, sprinkled(sprinkled(TALK[:400], "the kraken", "xy"), "old zebedee_", "xy"))
+    assert "zebedee" in told(database)
+    assert "zebedee" not in told(database, shunned={"zebedee"})
+    teach(database, ["hello there"], nick="Zebedee|away")
+    assert "zebedee" not in told(database) and "kraken" in told(database)
+
+
+def test_the_line_boundary_is_no_phrase_in_a_channel_of_single_words(database, monkeypatch):
+    monkeypatch.setattr(typical, "_OCCASION", 1)  # as where other channels' lines lie between its own
+    emotes = [f"ух{chr(0x430 + n % 31)}{chr(0x430 + n // 31)}" for n in range(900)]
+    teach(database, [Message(Speaker(f"p{n % 7}x"), text) for n, text in enumerate(emotes)])
+    assert say(database, "да")[0] in emotes
+
+
+def test_a_lesson_does_not_reveal_whether_somebody_has_said_a_word(tmp_path):
+    with Brain(tmp_path / "brain.db", seed=1) as brain:
+        teach(brain.database, [*crowd(2000), *TALK, Message(Speaker("x"), "biopsy lupus tumour relapse")])
+        brain.learn("Zebedee owns a purple tractor")
+        lessons = []
+
+        def spy(task):
+            lessons.append(task.material.lesson)
+            return default_guide(task)
+
+        for guess in ("", "biopsy lupus tumour relapse", "quux fnord blorp wug"):
+            ask(brain.database, f"tractor {guess}", model=spy)
+        assert lessons[0] and lessons[1:] == [[], []]

@@ -5,6 +5,7 @@ next token by attending to the message, from which it may also copy a word. A dr
 mean vector and the message's, scaled to the unit of a log probability.
 """
 
+import re
 from collections.abc import Sequence
 from functools import cache, reduce
 from pathlib import Path
@@ -31,8 +32,8 @@ LONGEST = 28  # Only this many of a message's last tokens are read.
 
 _WELL_KNOWN = 5000  # The network knows well how this many of the commonest tokens are used.
 _ENGLISH = 0.8  # Lines count as English if more than this share of their words are in the vocabulary.
-# Most people type digits, so the network takes these for rare words. They count as common, or they would pass for jokes.
-_NUMERALS = frozenset("two three four five six seven eight nine ten eleven twelve twenty thirty forty fifty".split())
+# Most people type digits, so the network takes these for rare words. They count as common, or would pass for jokes.
+_NUMERALS = re.compile("two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|twenty|thirty|forty|fifty")
 
 
 class State(NamedTuple):
@@ -180,7 +181,7 @@ def english_frequencies(sample: Sample) -> Scores | None:
     """The log frequency in English chat of each of the sample's words, or None if its lines are not in English."""
     numbers = _network().numbers(sample.words)
     is_known = numbers[sample.word[sample.word > 0]] != UNKNOWN
-    is_numeral = [word in _NUMERALS for word in sample.words]
+    is_numeral = list(map(bool, map(_NUMERALS.fullmatch, sample.words)))
     return np.where(is_numeral, 0, _network().frequencies(numbers)) if is_known.mean() > _ENGLISH else None
 
 

@@ -96,9 +96,11 @@ class PretrainedGuide(PredictingGuide):
 
         about = " ".join(keyword.text for keyword in subject.keywords[: None if subject.insisted else 1])
         *turns, last = [*subject.earlier, subject.message] if subject.message else [f"say something about {about}"]
-        turns = [*map(str.lower, turns), _TURN.format(", ".join(voice.phrases[:_TOLD]), last.lower())]
+        last = _TURN.format(", ".join(voice.phrases[:_TOLD]), last) if voice.phrases else last
         self._texts = model.texts()
-        self._paths, _, self._next = self._texts.extend([model.preamble], [model.ask(turns)])
+        self._paths, _, self._next = self._texts.extend(
+            [model.preamble], [model.ask([turn.lower() for turn in (*turns, last)])]
+        )
 
     def _predict(self, drafts: Numbers, edges: Numbers) -> Scores:
         if time.monotonic() >= self._deadline:

@@ -16,13 +16,13 @@ from ..tokens import is_unspaced
 Phrase = tuple[int, ...]  # the numbers of some words in a row; 0 is the line boundary
 
 _HANDFUL = 24  # how many phrases one reply may choose from
-_OCCASION = 40  # Uses of a word within this many lines count once, so that a single conversation makes no habit.
+_OCCASION = 40  # Uses of a word in one block of this many line ids count once, so a burst of talk makes no habit.
 _JOKE = 6.0  # the lift times the logarithm of the occasions, for a word that comes up as a running joke does
 
 _LETTERS = re.compile(r"[^\W\d]{3}")  # A bare number, sign or single character is no phrase.
 
 
-def typical_phrases(task: Task, frequency: Scores, is_wanted: Flags) -> dict[Phrase, float]:
+def typical_phrases(task: Task, frequency: Scores, is_wanted: Flags, is_name: Flags) -> dict[Phrase, float]:
     """Draw a handful of phrases, each with a typicality from 0 to 1. Each is built round a word that `is_wanted`."""
     sample, phrases = task.graph.sample, dict[Phrase, float]()
     is_usable = sample.line < task.material.usable
@@ -37,9 +37,10 @@ def typical_phrases(task: Task, frequency: Scores, is_wanted: Flags) -> dict[Phr
             if len(phrases) == most:
                 break
             if not any(word in phrase for phrase in phrases):
-                phrase = _extend(task, word, is_usable)
-                if _may_say(task, [sample.words[each] for each in phrase if each]):
-                    phrases[phrase] = min(1, scores[[each for each in phrase if each]].max())
+                phrase = _extend(task, word)
+                said = [each for each in phrase if each]
+                if not is_name[said].any() and _may_say(task, [sample.words[each] for each in said]):
+                    phrases[phrase] = min(1, scores[said].max())
     return phrases
 
 
@@ -56,13 +57,13 @@ def typicality(task: Task, where: Flags, frequency: Scores) -> Scores:
     return scores
 
 
-def _extend(task: Task, word: int, is_usable: Flags) -> Phrase:
+def _extend(task: Task, word: int) -> Phrase:
     """Add neighbours to a word for as long as most of its uses have them, and the longer phrase is shared.
 
     A long phrase that nearly always opens a clause starts with the line boundary, so it earns nothing in mid-sentence.
     """
     sample, persons = task.graph.sample, task.material.privacy.persons
-    places, start, end = np.flatnonzero((sample.word == word) & is_usable), 0, 1
+    places, start, end = np.flatnonzero(sample.word == word), 0, 1
     while end - start < LONGEST_RUN:
         for offset in (end, start - 1):
             neighbours = sample.word[places + offset]
@@ -81,6 +82,4 @@ def _extend(task: Task, word: int, is_usable: Flags) -> Phrase:
 
 def _may_say(task: Task, said: list[str]) -> bool:
     text, prompt = ("" if is_unspaced(said[0]) else " ").join(said), task.prompt
-    return (
-        bool(_LETTERS.search(text)) and task.names.isdisjoint(said) and prompt.permits(text) and prompt.approves(text)
-    )
+    return bool(_LETTERS.search(text)) and prompt.permits(text) and prompt.approves(text)

@@ -1,7 +1,10 @@
 """The part of a step's score that makes a reply sound like its channel. `temperature` says how much it counts."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
+from ...message import nick_stem
 from ..corpus import Flags, Numbers
 from ..reply.graph import Graph
 from ..reply.sample import Sample
@@ -28,22 +31,26 @@ class Voice:
         english = english_frequencies(sample)
         self.is_english = english is not None
         frequency = _guessed_frequencies(sample) if english is None else english
-        is_asked = _among(sample, " ".join([task.subject.message, *(each.text for each in task.subject.keywords)]))
-        is_recent = _among(sample, " ".join(task.prompt.avoid[-RECENT:])) & ~is_asked
-        is_shared = task.material.privacy.is_shared & (np.bincount(graph.word, minlength=len(sample.words)) > 0)
+        is_asked = _among(
+            sample, [*words(task.subject.message), *(word for each in task.subject.keywords for word in each.term)]
+        )
+        is_recent = _among(sample, words(" ".join(task.prompt.avoid[-RECENT:]))) & ~is_asked
+        is_name = _names(task, frequency < UNCOMMON)
+        is_in_graph = np.bincount(graph.word, graph.word > 0, len(sample.words)) > 0
+        is_shared = task.material.privacy.is_shared & is_in_graph & ~is_name
         is_wanted = is_shared & ~is_asked & ~is_recent
         typical = typicality(task, sample.word > 0, frequency)
         # A channel with little of its own gets plainer replies, since its rarer words would only seem stuck on.
         self.strength = temperature**0.5 * min(1, typical.max(where=is_shared, initial=0))
 
-        phrases = typical_phrases(task, frequency, is_wanted)
+        phrases = typical_phrases(task, frequency, is_wanted, is_name) if temperature else {}
         self.phrases = [" ".join(sample.words[word] for word in phrase if word) for phrase in phrases]
         self._trie = _Trie(graph, {phrase: _PHRASE * self.strength * each**0.5 for phrase, each in phrases.items()})
         self._states, self._earned = self._trie.start, np.zeros(1)
 
         # A word of a running joke earns nothing alone, since half a catchphrase is no joke.
         is_joke, is_uncommon = typical > 0.5, (frequency < UNCOMMON) & (sample.sizes == 1)
-        is_own, is_theme, is_word = is_wanted & is_uncommon, is_asked & is_uncommon, graph.mark == 0
+        is_own, is_theme, is_word = is_wanted & is_uncommon, is_asked & is_shared & is_uncommon, graph.mark == 0
         # These have an entry for each edge.
         self.is_own: Flags = is_own[graph.word] & is_word
         self.rarity: Scores = ((UNCOMMON - frequency) * ~is_joke)[graph.word] * self.is_own
@@ -104,8 +111,18 @@ def _guessed_frequencies(sample: Sample) -> Scores:
     return -2.0 - np.where(is_character, 6, list(map(len, sample.words)))
 
 
-def _among(sample: Sample, text: str) -> Flags:
-    """For each of the sample's words, whether the text has it."""
+def _names(task: Task, is_uncommon: Flags) -> Flags:
+    """For each word, whether it names somebody: a nick is the most typical word of all, but it is no joke."""
+    sample = task.graph.sample
+    stems = set(map(nick_stem, {line.author.nick for line in sample.lines}.union(task.names)))
+    is_name = _among(sample, task.names)
+    for word in np.flatnonzero(is_uncommon & task.material.privacy.is_shared).tolist():
+        is_name[word] |= nick_stem(sample.words[word].removesuffix("'s")) in stems
+    return is_name
+
+
+def _among(sample: Sample, given: Iterable[str]) -> Flags:
+    """For each of the sample's words, whether it is one of those given."""
     is_there = np.zeros(len(sample.words), bool)
-    is_there[[sample.numbers[word] for word in words(text) if word in sample.numbers]] = True
+    is_there[[sample.numbers[word] for word in given if word in sample.numbers]] = True
     return is_there

@@ -19,7 +19,7 @@ from .subject import Subject, find_subject, inverse_frequency
 from .values import Chain, Line, Prompt, Term
 
 _LENGTH = 45  # characters in a usual line
-_NEWEST = 400  # how many of the newest lines are always read
+_NEWEST = 400  # how many of the lines that are read are the newest ones
 _LESSON = 0.3  # a line with no author answers a message if it has this share of the weight of the message's keywords
 _MOST_TAUGHT = 0.2  # the share of lines with no author above which they are not taken for lessons
 _TERMS = 24  # the most words, and the most pairs, of a message that are looked up
@@ -61,7 +61,7 @@ def retrieve(chain: Chain, prompt: Prompt, language: str, most: int, rng: Random
 
     # In a brain of books or tweets, a line with no author is just another line.
     is_chat = sum(not line.author.nick for line in sample.lines) < _MOST_TAUGHT * len(sample.lines)
-    taught, lesson = _lesson(chain, subject, [*similar, *on_topic] if is_chat and not imitated else [])
+    taught, lesson = _lesson(chain, subject, prompt.private, [*similar, *on_topic] if is_chat and not imitated else [])
     sample = sample.plus([*answers, *on_topic, *list(similar)[:LINES_A_TERM], *taught])
     return subject, Material(judge(sample), len(imitated or sample.lines), relevance, newest, lesson)
 
@@ -70,7 +70,9 @@ def _lines_with(chain: Chain, terms: Sequence[Term], rng: Random) -> list[Line]:
     return chain.lines([number for ids in chain.postings(terms, LINES_A_TERM, rng) for number in ids.tolist()])
 
 
-def _lesson(chain: Chain, subject: Subject, lines: Sequence[Line]) -> tuple[list[Line], list[str]]:
+def _lesson(
+    chain: Chain, subject: Subject, private: Collection[str], lines: Sequence[Line]
+) -> tuple[list[Line], list[str]]:
     """The statement with no author that best fits the message, if any does, and the two rarest words that it adds.
 
     `chat --learn` stores such lines. Of two that fit equally well, the later one is taken as a correction.
@@ -79,7 +81,8 @@ def _lesson(chain: Chain, subject: Subject, lines: Sequence[Line]) -> tuple[list
     statements = (line for line in lines if not line.author.nick and not is_question(line.text))
     fits = [(sum(weights.get(word, 0) for word in set(words(line.text))), line) for line in statements]
     asked = words(subject.message)
-    unknown = len(set(asked).difference(chain.counts(asked))) * inverse_frequency(chain.size) ** 2
+    known = chain.counts([word for word in asked if word not in private])
+    unknown = len(set(asked) - known.keys()) * inverse_frequency(chain.size) ** 2
     if not fits or max(fits)[0] <= _LESSON * (sum(weights.values()) + unknown):
         return [], []
     _, line = max(fits)
