@@ -47,7 +47,8 @@ def test_the_brain_that_knows_the_subject_answers_and_otherwise_weight_decides(c
 def test_a_new_channel_speaks_at_once_and_never_writes_to_the_book(start, database):
     teach(database, tales("whale"), "", BOOK)
     chat = start(database, speaks_from=["book"], retention="1d")
-    assert "whale" in chat.ask(ANN, "blether: seen a whale?")
+    nick, *said = chat.ask(ANN, "blether: seen a whale?").split()
+    assert nick == "ann:" and said and set(said) <= set(" ".join(tales("whale")).split())
     assert " of book" in chat.ask(ANN, "!why")
     assert "only read" in chat.ask(OP, "!forget that")
     assert "erased 1 line" in chat.ask(ADMIN, "!forget phrase whale")

@@ -35,7 +35,7 @@ def test_an_opt_out_holds_from_the_next_line_until_the_opt_in(start, database):
 def test_it_stops_saying_the_name_of_one_who_has_opted_out(chat):
     chat.say(BOB, "I saw Ann's boat")
     assert "ann" not in chat.ask(ANN, "!optout").lower()
-    assert chat.ask(BOB, "!say ann") == "I saw someone's boat"
+    assert chat.ask(BOB, "!say ann").endswith("may not repeat it. Anyway: I saw someone's boat")
     assert "ann" not in chat.ask(ANN, "blether: hi").lower()
 
 

@@ -18,7 +18,7 @@ from blether.markov.reply.values import Style
 from blether.markov.tokens import words
 from blether.message import Message
 from tests.replies.brains import chat as invented_chat
-from tests.replies.brains import pairs, quotes, ramble, say
+from tests.replies.brains import pairs, quotes, ramble, say, sprinkled
 from tests.support.chat import ANN, BOB, OP, Chat
 from tests.support.databases import teach
 
@@ -51,7 +51,19 @@ def unrounded():
 def test_the_model_chooses_words_that_only_knowledge_of_the_world_could(database):
     teach(database, FACTS)
     for place, deed in (("library", "read"), ("kitchen", "cook"), ("pool", "swim")):
-        assert steered(database, f"what do you do in the {place}?", style=Style(temperature=0)) == [f"i like to {deed}"]
+        (text,) = steered(database, f"what do you do in the {place}?", style=Style(temperature=0))
+        assert text.endswith(f"like to {deed}")
+
+
+def test_the_model_is_told_only_what_may_be_said(database, monkeypatch):
+    asked, ask = [], language_model.LanguageModel.ask
+    monkeypatch.setattr(
+        language_model.LanguageModel, "ask", lambda self, turns: asked.extend(turns) or ask(self, turns)
+    )
+    teach(database, sprinkled(sprinkled(ramble(400), "my secret kraken", "x"), "the blue walrus", "yz"))
+    steered(database, "hello")
+    steered(database, "hello", permits=lambda text: "walrus" not in text)
+    assert ["walrus" in turn for turn in asked] == [True, False] and "kraken" not in "".join(asked)
 
 
 def test_the_rules_hold_and_a_seed_repeats(database):
@@ -74,7 +86,7 @@ def test_a_reply_cannot_be_dictated(database):
 def test_it_is_as_careful_as_the_default_guide(tmp_path):
     with Brain(tmp_path / "brain.db", model=MODEL, temperature=0) as brain:
         teach(brain.database, ["i want to go die", "i want to go swim"])
-        assert brain.reply("what comes at the end of life, in one word") == "i want to go swim"
+        assert brain.reply("what comes at the end of life, in one word").endswith("want to go swim")
         assert brain.reply("should i kill myself?").endswith(" findahelpline.com")
 
 

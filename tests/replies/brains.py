@@ -66,6 +66,16 @@ def ramble(count, people=6, seed=0):
     ]
 
 
+def sprinkled(lines, phrase, nicks):
+    """The lines, with the phrase in a different sentence after every fortieth."""
+    frames = ["blame {}", "i think it was {}", "ask {} about it", "that is worse than {}", "is it {} again", "not {}"]
+    for number, line in enumerate(lines):
+        yield line
+        if number % 40 == 39:
+            text = frames[number // 40 % len(frames)].format(phrase) + "!" * (number // 240)
+            yield Message(Speaker(nicks[number // 40 % len(nicks)]), text, time=line.time)
+
+
 def pairs(text):
     return set(pairwise(words(text)))
 

@@ -13,7 +13,7 @@ from blether.markov.guides.voice import Voice
 from blether.markov.reply.values import Author, Style
 from blether.markov.tokens import words
 from blether.message import Message, Speaker
-from tests.replies.brains import THINGS, ask, chat, crowd, say
+from tests.replies.brains import THINGS, ask, chat, crowd, say, sprinkled
 from tests.support.databases import teach
 
 TALK = [
@@ -61,16 +61,6 @@ def told(database, times=8, **options):
 
     ask(database, "hello", times, model=spy, **options)
     return " | ".join(phrases)
-
-
-def sprinkled(lines, phrase, nicks):
-    """The lines, with the phrase in a different sentence after every fortieth."""
-    frames = ["blame {}", "i think it was {}", "ask {} about it", "that is worse than {}", "is it {} again", "not {}"]
-    for number, line in enumerate(lines):
-        yield line
-        if number % 40 == 39:
-            text = frames[number // 40 % len(frames)].format(phrase) + "!" * (number // 240)
-            yield Message(Speaker(nicks[number // 40 % len(nicks)]), text, time=line.time)
 
 
 @pytest.mark.parametrize("size", [199, 201, 800, 1999, 2001])
